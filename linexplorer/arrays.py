@@ -1,4 +1,4 @@
-"""Names for the kinds of array that are passed around."""
+"""Names for the kinds of array that are passed around, and small operations on them."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,3 +18,40 @@ def contains(rows: Rows, wanted: Rows) -> Mask:
         return np.zeros(len(wanted), dtype=np.bool_)
     found: Mask = rows.take(np.searchsorted(rows, wanted), mode="clip") == wanted
     return found
+
+
+def take(values: Vector, rows: Rows) -> Vector:
+    """`values[rows]`, without a copy when the rows are consecutive."""
+    if len(rows) and rows[-1] - rows[0] + 1 == len(rows):
+        return values[rows[0] : rows[-1] + 1]
+    return values[rows]
+
+
+def common(rows: Rows, others: Rows) -> Rows:
+    """The positions in `rows` of those that are also in `others`."""
+    if len(rows) < len(others):
+        return np.flatnonzero(contains(others, rows))
+    return np.searchsorted(rows, others[contains(rows, others)])
+
+
+def union(rows: Rows, more: Rows) -> Rows:
+    if not (len(rows) and len(more)):
+        return rows if len(rows) else more
+    new = more[~contains(rows, more)]
+    return np.insert(rows, np.searchsorted(rows, new), new)
+
+
+def without(rows: Rows, unwanted: Rows) -> Rows:
+    return np.delete(rows, common(rows, unwanted)) if len(unwanted) else rows
+
+
+def lengths(matrix: Matrix, axis: int = 0) -> Vector:
+    """Euclidean norms that neither overflow nor underflow, for small matrices."""
+    result: Vector = np.hypot.reduce(matrix, axis=axis, initial=0.0)
+    return result
+
+
+def divide(numerator: Vector | float, denominator: Vector | float) -> Vector:
+    """The quotient, and NaN where the denominator is zero."""
+    quotient: Vector = numerator / np.where(np.equal(denominator, 0), np.nan, denominator)
+    return quotient

@@ -1,6 +1,7 @@
 """An immutable table of named columns."""
 
 import difflib
+import itertools
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
@@ -8,7 +9,7 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from linexplorer.arrays import Vector
+from linexplorer.arrays import Rows, Vector, contains
 from linexplorer.errors import AmbiguousInput, InputError, Question
 
 
@@ -27,6 +28,8 @@ class Column:
     """The cells of a numeric column that held something else, by row. They are NaN in `values`."""
     is_index: bool = False
     """Whether it only names or numbers the rows, and so belongs in no model by default."""
+    is_derived: bool = False
+    """Whether it was computed from a fit, and so belongs in no model by default."""
     question: Question | None = None
     """What must be answered before the values can be trusted."""
 
@@ -37,6 +40,28 @@ class Column:
     def is_numeric(self) -> bool:
         return self.kind != "text"
 
+    def spell(self, value: float) -> str:
+        """One of its values as people write it."""
+        if self.kind == "text":
+            return self.levels[int(value)]
+        if self.kind == "date":
+            moment = np.datetime64(round(value * 86_400), "s")
+            return str(moment).replace("T", " ").removesuffix(" 00:00:00")
+        return f"{value:.15g}"
+
+    def code(self, written: float | str) -> float:
+        """The value that is written so: the inverse of `spell`."""
+        try:
+            if self.kind == "text":
+                return float(list(self.levels).index(str(written)))
+            if self.kind == "date" and isinstance(written, str):
+                since = np.datetime64(written.strip(), "s") - np.datetime64(0, "s")
+                return float(since / np.timedelta64(1, "D"))
+            return float(str(written).replace("−", "-"))
+        except ValueError:
+            wanted = {"text": "one of the levels", "date": "a date like 2020-12-31"}
+            raise InputError(f"“{written}” is not {wanted.get(self.kind, 'a number')}.") from None
+
 
 class Table:
     """Columns of equal length. `notes` says what was assumed in reading them.
@@ -46,7 +71,9 @@ class Table:
     (['x'], array([1., 2.]), 2)
     """
 
-    def __init__(self, columns: Mapping[str, Column], notes: Sequence[str] = ()) -> None:
+    def __init__(
+        self, columns: Mapping[str, Column], notes: Sequence[str] = (), ids: Rows | None = None
+    ) -> None:
         lengths = {name: len(column.values) for name, column in columns.items()}
         if len(set(lengths.values())) > 1:
             sizes = ", ".join(f"{name} has {length:,}" for name, length in lengths.items())
@@ -54,6 +81,7 @@ class Table:
         self._columns = dict(columns)
         self._length = max(lengths.values(), default=0)
         self.notes = tuple(notes)
+        self._ids = ids
 
     def __len__(self) -> int:
         return self._length
@@ -75,14 +103,47 @@ class Table:
     def columns(self) -> list[str]:
         return list(self._columns)
 
+    @property
+    def measurements(self) -> list[str]:
+        """The columns that are data in their own right: what "." stands for in a formula."""
+        return [name for name, c in self._columns.items() if not (c.is_index or c.is_derived)]
+
+    def with_columns(self, columns: Mapping[str, Column]) -> "Table":
+        return Table({**self._columns, **columns}, self.notes, self._ids)
+
+    def ids_of(self, rows: Rows) -> Rows:
+        """A row's id is its position before any row was deleted."""
+        return rows if self._ids is None else self._ids[rows]
+
+    def rows_of(self, ids: Rows) -> Rows:
+        """The positions of those of `ids` that are in the table."""
+        if self._ids is None:
+            return ids[ids < len(self)]
+        return np.searchsorted(self._ids, ids[contains(self._ids, ids)])
+
+    def row_numbers(self, rows: Rows) -> Rows:
+        """What rows are called: they count from 1, and keep their number when others go."""
+        return self.ids_of(rows) + 1
+
+    def name_of_row(self, row: int) -> str:
+        """Its number, and its name if the table has a column of row names."""
+        names = (c for c in self._columns.values() if c.is_index and c.kind == "text")
+        known = [f" ({c.spell(c.values[row])})" for c in names if not np.isnan(c.values[row])]
+        return f"Row {self.row_numbers(np.array([row]))[0]:,}{''.join(known[:1])}"
+
+    def unused_name(self, name: str) -> str:
+        numbered = (f"{name}_{k}" for k in itertools.count(2))
+        return next(n for n in itertools.chain([name], numbered) if n not in self._columns)
+
+    def has(self, name: str) -> bool:
+        return len(self._matches(name)) == 1
+
     def column(self, name: str) -> Column:
         return self._columns[self.find(name)]
 
     def find(self, name: str) -> str:
         """The column that `name` means: itself, or the only one alike but for case and spacing."""
-        if name in self._columns:
-            return name
-        alike = [column for column in self._columns if _plain(column) == _plain(name)]
+        alike = self._matches(name)
         if len(alike) == 1:
             return alike[0]
         nearest = alike or difflib.get_close_matches(name, self._columns, n=1)
@@ -92,6 +153,11 @@ class Table:
             more = ", …" if len(self._columns) > 12 else "."
             hint = f"The columns are {', '.join(self.columns[:12])}{more}"
         raise InputError(f"There is no column “{name}”. {hint}")
+
+    def _matches(self, name: str) -> list[str]:
+        if name in self._columns:
+            return [name]
+        return [column for column in self._columns if _plain(column) == _plain(name)]
 
 
 def _plain(name: str) -> str:

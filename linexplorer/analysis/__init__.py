@@ -1,0 +1,1 @@
+"""What a fit says: inference, diagnostics, prediction and geometry."""

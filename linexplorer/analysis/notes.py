@@ -1,0 +1,118 @@
+"""What a reader of a fit must be told, in plain sentences, and only when it matters."""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+
+from linexplorer.analysis.goodness import r_squared
+from linexplorer.analysis.influence import Influence
+from linexplorer.arrays import Rows, lengths
+from linexplorer.fitting.fit import Fit
+from linexplorer.wording import count, listing, number
+
+DECISIVE_DISTANCE = 1.0  # leaving the row out moves the estimates to about their 50% region's edge
+
+
+def notes(fit: Fit) -> list[str]:
+    assumed = fit.observations.table.notes
+    reading = [f"Assumed in reading the file: {'; '.join(assumed)}."] if assumed else []
+    return [*reading, *fit_notes(fit), *row_notes(fit)]
+
+
+def fit_notes(fit: Fit) -> list[str]:
+    """The notes that need no pass over the rows."""
+    return [*_left_out(fit), *degeneracies(fit), *_conventions(fit)]
+
+
+def degeneracies(fit: Fit) -> Iterator[str]:
+    """Why a fit has less to say than its formula asks."""
+    columns = fit.design.columns
+    for levels in fit.design.categories.values():
+        if len(levels.labels) == 1:
+            yield (
+                f"{levels.source.label} has only one level, “{levels.labels[0]}”, in the rows "
+                "used, so it is left out of the model."
+            )
+    if fit.n == fit.rank < len(columns):
+        lacking = listing([columns[j].label for j in fit.solution.redundant])
+        yield (
+            f"{count(fit.n, 'row')} cannot support {len(columns)} coefficients: there is no "
+            f"estimate for {lacking}, and no standard errors."
+        )
+        return
+    yield from _redundancies(fit)
+    if math.isnan(r_squared(fit)) and fit.n > 1:
+        yield f"{fit.model.response.label} does not vary, so R², t, F and p are undefined."
+    elif not fit.df_residual:
+        yield (
+            "With as many coefficients as rows the fit passes through every point, "
+            "and nothing is left to estimate standard errors from."
+        )
+    elif fit.is_exact:
+        yield "The fit is exact: every residual is zero, so t, F and p are undefined."
+
+
+def row_notes(fit: Fit) -> list[str]:
+    """Single rows that decide the result."""
+    if fit.is_exact or not fit.rank:
+        return []
+    pinned, worst = [], (DECISIVE_DISTANCE, -1)
+    for batch in fit.observations.batches():
+        influence = Influence(fit, batch)
+        pinned.append(batch.rows[influence.leverage == 1])
+        distances = np.nan_to_num(influence.cooks_distance)
+        worst = max(worst, (float(distances.max()), int(batch.rows[distances.argmax()])))
+    found = []
+    if len(rows := np.concatenate(pinned)):
+        robust = fit.model.se in ("HC2", "HC3")
+        found.append(
+            f"Leverage is 1 in {_rows(fit, rows)}: the fit passes through such a row whatever its "
+            "response, so it has no studentized residual or Cook's distance."
+            + f" {fit.model.se} divides by 1 − leverage, and so cannot be had."
+            * robust
+        )
+    # With very few rows to spare, nearly every row is decisive, and that is no news.
+    if worst[1] >= 0 and fit.df_residual > 3:
+        found.append(
+            f"{_rows(fit, np.array([worst[1]])).capitalize()} largely decides the result: "
+            f"its Cook's distance is {number(worst[0], 3)}."
+        )
+    return found
+
+
+def _rows(fit: Fit, rows: Rows) -> str:
+    numbers = [f"{n}" for n in fit.observations.table.row_numbers(rows[:6])]
+    return f"row{'s' * (len(rows) > 1)} {listing(numbers, total=len(rows))}"
+
+
+def _left_out(fit: Fit) -> Iterator[str]:
+    for left_out in fit.observations.left_out:
+        rows = left_out.rows
+        yield f"{count(len(rows), 'row')} left out because {left_out.reason}: {_rows(fit, rows)}."
+
+
+def _redundancies(fit: Fit) -> Iterator[str]:
+    solution, columns = fit.solution, fit.design.columns
+    if not len(solution.redundant):
+        return
+    sizes = lengths(solution.factor[int(fit.model.intercept) :, :-1])
+    by_cause: dict[str, list[str]] = {}
+    for j, null in zip(solution.redundant, solution.null_space.T, strict=True):
+        matters = np.abs(null) * sizes > 1e-7 * sizes[j]
+        others = [columns[k].label for k in np.flatnonzero(matters) if k != j]
+        cause = f"follows from {listing(others)}" if others else "does not vary"
+        by_cause.setdefault(cause, []).append(columns[j].label)
+    for cause, names in list(by_cause.items())[:10]:
+        subject = names[0] if len(names) == 1 else f"Each of {listing(names)}"
+        yield f"{subject} {cause}, so it is redundant and has no estimate."
+    if len(by_cause) > 10:
+        yield f"In all, {count(len(solution.redundant), 'column')} are redundant."
+
+
+def _conventions(fit: Fit) -> Iterator[str]:
+    if not fit.model.intercept:
+        yield (
+            "With no intercept, R² is uncentred: it is measured about zero, and cannot be "
+            "compared with that of a model with an intercept."
+        )

@@ -1,0 +1,158 @@
+"""Predictions for new rows, with both intervals."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from linexplorer.analysis.inference import Inference
+from linexplorer.arrays import Mask, Matrix, Rows, Vector, lengths
+from linexplorer.data.table import Column, Table
+from linexplorer.errors import AmbiguousInput, InputError
+from linexplorer.fitting.fit import Fit
+from linexplorer.model.arithmetic import evaluate
+from linexplorer.model.observations import Batch, Observations
+from linexplorer.progress import Progress, unwatched
+from linexplorer.wording import count, listing
+
+
+@dataclass(frozen=True, eq=False)
+class Prediction:
+    """One entry for each new row, NaN where there is none. As an array, it is `fit`."""
+
+    scale: str
+    """What is predicted: `log(price)`, if that is the response, and not the price."""
+    row: Rows
+    """The rows' numbers in their table."""
+    fit: Vector
+    mean_low: Vector
+    mean_high: Vector
+    low: Vector
+    high: Vector
+    extrapolated: Mask
+    notes: list[str] = field(default_factory=list)
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> NDArray[Any]:
+        return np.array(self.fit, dtype=dtype, copy=copy)
+
+    def __len__(self) -> int:
+        return len(self.fit)
+
+
+def bands(inference: Inference, batch: Batch) -> Matrix:
+    """Five rows: ŷ, the interval for the mean, and the interval for a new observation."""
+    fit = inference.fit
+    with np.errstate(all="ignore"):
+        centre = fit.fitted_in(batch)
+        mean_error = inference.mean_error(fit.directions_in(batch))
+        w = 1.0 if batch.weights is None else np.where(batch.weights > 0, batch.weights, np.nan)
+        near = inference.quantile * mean_error
+        far = inference.quantile * np.hypot(mean_error, fit.sigma / np.sqrt(w))
+        rows = np.array([centre, centre - near, centre + near, centre - far, centre + far])
+    return np.where(np.isfinite(rows), rows, np.nan)
+
+
+def predict(inference: Inference, new: Table, progress: Progress = unwatched) -> Prediction:
+    fit = inference.fit
+    notes: list[str] = []
+    values = {name: np.full(len(new), np.nan) for name in fit.model.inputs}
+    weighted_by = fit.model.weights.inputs if fit.model.weights else []
+    for name in dict.fromkeys([*fit.model.predictors, *filter(new.has, weighted_by)]):
+        values[name] = _translate(name, fit.observations.table.column(name), new, notes)
+    known = np.ones(len(new), dtype=np.bool_)
+    for name in fit.model.predictors:
+        known &= np.isfinite(values[name])
+    for levels in dict.fromkeys(fit.design.categories.values()):
+        codes = evaluate(levels.source, values)
+        if (unseen := known & ~np.isin(codes, levels.codes)).any():
+            column = fit.observations.table.column(levels.source.inputs[0])
+            notes.append(
+                _unseen(levels.source.label, [*map(column.spell, np.unique(codes[unseen]))])
+            )
+            known &= ~unseen
+
+    rows = Observations(fit.design, new, values, np.flatnonzero(known))
+    results = np.full((5, len(new)), np.nan)
+    extrapolated = np.zeros(len(new), dtype=np.bool_)
+    if known.any():
+        results[:, known] = rows.collect(lambda batch: bands(inference, batch), progress)
+        extrapolated[known] = rows.collect(Hull(fit).excludes)
+    extrapolated &= ~np.isnan(results[0])
+    row = new.row_numbers(np.arange(len(new)))
+    notes += _remarks(fit, row, results, extrapolated)
+    centre, mean_low, mean_high, low, high = results
+    scale = fit.model.response.label
+    return Prediction(scale, row, centre, mean_low, mean_high, low, high, extrapolated, notes)
+
+
+class Hull:
+    """The region that the data covers: each predictor's range, and no more remote than any row."""
+
+    def __init__(self, fit: Fit) -> None:
+        self._fit = fit
+        # One predictor's range is its whole hull, however a curve bends between the points.
+        self._furthest = np.inf
+        if len(fit.model.predictors) > 1:
+            self._furthest = float(fit.observations.collect(self._remoteness).max())
+
+    def excludes(self, batch: Batch) -> Any:
+        with np.errstate(all="ignore"):
+            outside = self._remoteness(batch) > self._furthest * (1 + 1e-9)
+            for name in self._fit.design.numeric_predictors:
+                low, high = self._fit.observations.ranges[name]
+                outside |= (batch.values[name] < low) | (batch.values[name] > high)
+            # A row that breaks a dependence among the columns is outside all that was seen.
+            null, x = self._fit.solution.null_space, batch.matrix[:-1]
+            typical = lengths(self._fit.solution.factor[:, :-1])[:, None] / np.sqrt(self._fit.n)
+            broken = np.abs(null.T @ x) > 1e-7 * (np.abs(null.T) @ (np.abs(x) + typical))
+        return outside | broken.any(axis=0)
+
+    def _remoteness(self, batch: Batch) -> Vector:
+        directions = self._fit.directions_in(batch)
+        squared: Vector = np.einsum("ij,ij->j", directions, directions)
+        return squared
+
+
+def _translate(name: str, known: Column, new: Table, notes: list[str]) -> Vector:
+    """A column of the new table, in the codes of the column that was fitted."""
+    if not new.has(name):
+        raise InputError(f"The new rows have no column “{name}”, which the model needs.")
+    column = new.column(name)
+    if column.question:
+        raise AmbiguousInput(column.question)
+    present = ~np.isnan(column.values)
+    if known.is_numeric:
+        if column.kind != known.kind and present.any():
+            raise InputError(f"“{name}” held {known.kind}s, but the new rows hold {column.kind}.")
+        return column.values
+    found, where = np.unique(column.values[present], return_inverse=True)
+    labels = [column.spell(value) for value in found]
+    codes = {label: code for code, label in enumerate(known.levels)}
+    if unseen := [label for label in labels if label not in codes]:
+        notes.append(_unseen(name, unseen))
+    values = np.full(len(new), np.nan)
+    values[present] = np.array([codes.get(label, np.nan) for label in labels])[where]
+    return values
+
+
+def _unseen(name: str, labels: list[str]) -> str:
+    quoted = listing([f"“{label}”" for label in labels])
+    return f"The fit has not seen {name} {quoted}, so such rows get no prediction."
+
+
+def _remarks(fit: Fit, numbers: Rows, results: Matrix, extrapolated: Mask) -> Iterator[str]:
+    def among(chosen: Mask) -> str:
+        rows = numbers[chosen]
+        return f"{count(len(rows), 'row')} ({listing([str(i) for i in rows[:6]], len(rows))})"
+
+    if (lacking := np.isnan(results[0])).any():
+        yield f"No prediction for {among(lacking)}, where a predictor is missing or unusable."
+    if fit.model.weights and (unweighted := np.isnan(results[3]) & ~np.isnan(results[1])).any():
+        yield (
+            f"No prediction interval for {among(unweighted)}: it needs the new row's weight, "
+            f"{fit.model.weights.label}."
+        )
+    if extrapolated.any():
+        yield f"Extrapolated beyond the data: {among(extrapolated)}."

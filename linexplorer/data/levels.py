@@ -1,0 +1,10 @@
+"""The order of a category's levels, which decides its reference level."""
+
+import polars as pl
+
+
+def sorted_levels(levels: pl.Series) -> pl.Series:
+    """As in a dictionary: signs, digits, then letters; accents and capitals only break ties."""
+    lower = pl.first().str.to_lowercase().str.normalize("NFD")
+    plain = lower.str.replace_all(r"\pM", "").str.replace_all(r"[^\pL\pN]", "\x01$0")
+    return levels.to_frame().sort(plain, lower, pl.first(), descending=[False, False, True])[:, 0]

@@ -1,0 +1,95 @@
+"""What a single cell can look like. The patterns suit both Python and polars."""
+
+import re
+from enum import Enum, auto
+
+Row = list[str]
+
+CURRENCY = r"(?:[A-Z]{0,2}\$|[€£¥₹₩₽₺]|USD|EUR|GBP|CHF|kr|zł|Kč)"
+_SPACE = "[ \u00a0\u2009\u202f]"
+_EXPONENT = r"(?:[eE][-+−]?\d+|[dD][-+]\d+)?"
+_THOUSANDS = rf"[1-9]\d{{0,2}}(?:(?:{_SPACE}|['’MARK])\d{{3}})+"
+_LAKHS = r"[1-9]\d?(?:,\d\d)+,\d{3}"
+DIGITS = {
+    ".": rf"(?:(?:{_LAKHS}|{_THOUSANDS.replace('MARK', ',')}|\d+)(?:\.\d*)?|\.\d+){_EXPONENT}",
+    ",": rf"(?:(?:{_THOUSANDS.replace('MARK', '.')}|\d+)(?:,\d+)?|,\d+){_EXPONENT}",
+}
+"""A number without its sign, by decimal mark."""
+
+
+def _dressed(digits: str) -> str:
+    """With a sign in any usual place, a currency or percent sign, and footnote marks."""
+    sign, money = rf"(?:[-+−–]{_SPACE}?)?", rf"(?:{CURRENCY}{_SPACE}*)?"
+    suffix = rf"(?:{_SPACE}?(?:%|{CURRENCY}))?"
+    signed = rf"(?:{sign}{money}|{money}{sign}){digits}{suffix}"
+    return rf"(?:{signed}|{money}{digits}-|{money}\({money}{digits}{suffix}\){suffix})[*#†]*"
+
+
+NUMBER = {
+    mark: rf"^(?:{_dressed(digits)}|[-+−]?(?i:inf|infinity|∞))$" for mark, digits in DIGITS.items()
+}
+
+MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+_MONTH = (
+    r"(?P<m>jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
+    r"|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\.?"
+)
+_DAY = r"(?P<d>\d\d?)(?:st|nd|rd|th|\.)?"
+_YEAR = r"(?P<y>\d{4}|\d\d)"
+_WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?"
+_TIME = (
+    r"(?P<hour>\d\d?):(?P<minute>[0-5]\d)(?::(?P<second>[0-6]\d(?:[.,]\d+)?))?\s?(?P<half>[ap]m)?"
+    r" ?(?:z|utc|gmt)?(?:(?P<zone_hour>[-+]\d\d):?(?P<zone_minute>\d\d)?)?"
+)
+DATES = [
+    rf"^(?i:{_WEEKDAY}{day}(?:(?:t|,? +){_TIME})?)$"
+    for day in (
+        r"(?P<y>\d{4})[-/.](?P<m>\d\d?)[-/.](?P<d>\d\d?)",
+        r"(?P<first>\d\d?)[-/](?P<middle>\d\d?)[-/](?P<last>\d{4}|\d\d)",
+        r"(?P<first>\d\d?)\. ?(?P<middle>\d\d?)\. ?(?P<last>\d{4})",
+        r"(?P<first>\d\d)\.(?P<middle>\d\d)\.(?P<last>\d\d)",
+        rf"{_DAY}[-/ ]?{_MONTH}[-/, ]*{_YEAR}",
+        rf"{_MONTH}[-/ ]{_DAY}[-/, ]+{_YEAR}",
+        rf"(?P<y>\d{{4}})[-/ ]{_MONTH}(?:[-/ ]{_DAY})?",
+        rf"{_MONTH}[-/, ]+(?P<y>\d{{4}})",
+        r"(?P<y>[12]\d{3})[-/m](?P<m>0[1-9]|1[0-2])",
+        r"(?P<m>0?[1-9]|1[0-2])/(?P<y>(?:19|20)\d\d)",
+    )
+]
+DATE = re.sub(r"\?P<\w+>", "?:", "|".join(DATES))
+VALUE = "|".join([*NUMBER.values(), DATE])
+
+MISSING_LABELS = ("NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "null", "\\N", "?", ".")
+"""What is missing even among words, where “None”, “Na” and “-” are levels."""
+MISSING = (
+    r"^(?i:[-–—−.*?_:/]+|n\.?/?a\.?|#n/a|#nv|<na>|[-+]?nan|nat|null|none|nil|missing|\\n|k\.a\."
+    rf"|{CURRENCY} *-+)$"
+)
+"""What is missing among numbers and dates."""
+CENSORED = r"^[<>≤≥]"
+COMMENT = r"^(?:#+(?:$|[^A-Z#]|[A-Z][^A-Z/]|[A-Z]+(?:$|[ :=_,]))|%(?:$|[ %])|//)"
+"""The start of a comment, but not of a spreadsheet's #N/A or #DIV/0!."""
+
+
+class Kind(Enum):
+    EMPTY = auto()
+    MISSING = auto()
+    VALUE = auto()
+    WORD = auto()
+
+
+_is_value = re.compile(rf"^-?\d+(?:[.,]\d+)?$|{VALUE}").match
+_is_missing = re.compile(MISSING).match
+is_comment = re.compile(COMMENT).match
+
+
+def kind_of(cell: str) -> Kind:
+    if not cell:
+        return Kind.EMPTY
+    if _is_value(cell):
+        return Kind.VALUE
+    return Kind.MISSING if _is_missing(cell) else Kind.WORD
+
+
+def count_values(row: Row) -> int:
+    return sum(kind_of(cell) is Kind.VALUE for cell in row)

@@ -1,0 +1,50 @@
+"""What every kind of file is brought to before its columns are typed."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import islice, zip_longest
+
+import polars as pl
+
+from linexplorer.data.reading.cells import Row
+from linexplorer.data.reading.layout import Layout
+from linexplorer.errors import InputError
+from linexplorer.progress import Progress
+
+MAX_CELLS = 500_000_000
+BATCH = 50_000
+
+
+@dataclass
+class Grid:
+    cells: pl.DataFrame
+    """The rows from `layout.start` on. A column holds numbers, or trimmed text; blanks are null."""
+    layout: Layout
+    separator: str = ""
+    decimal: str | None = None
+    """The decimal mark of the columns that already hold numbers, if they had one."""
+
+
+def check_size(rows: int, columns: int) -> None:
+    if rows * columns > MAX_CELLS:
+        raise InputError(
+            f"The table has {rows:,} rows of {columns:,} columns, "
+            f"more than the limit of {MAX_CELLS:,} cells."
+        )
+
+
+def frame_of(rows: Iterable[Row], count: int, width: int, progress: Progress) -> pl.DataFrame:
+    """About `count` rows of any length as columns of text, at least `width` of them."""
+    frames = [pl.DataFrame(schema={str(at): pl.String for at in range(width)})]
+    rest = iter(rows)
+    while batch := [row or [""] for row in islice(rest, BATCH)]:
+        check_size(count, max(map(len, batch)))
+        columns = {str(at): column for at, column in enumerate(zip_longest(*batch))}
+        frames.append(pl.DataFrame(columns, schema=dict.fromkeys(columns, pl.String)))
+        progress(0.2 + 0.4 * min(1, len(frames) * BATCH / count))
+    return trimmed(pl.concat(frames, how="diagonal"))
+
+
+def trimmed(cells: pl.DataFrame) -> pl.DataFrame:
+    text = pl.col(pl.String).str.strip_chars()
+    return cells.with_columns(pl.when(text != "").then(text))

@@ -1,0 +1,98 @@
+"""From a grid of cells, wherever it came from, to a table."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from unicodedata import normalize
+
+import numpy as np
+import polars as pl
+
+from linexplorer.data.reading.columns import Typist, is_index, kind_of_column
+from linexplorer.data.reading.grid import Grid
+from linexplorer.data.reading.numbers import Evidence, weigh
+from linexplorer.data.reading.options import ReadOptions
+from linexplorer.data.reading.rows import data_rows
+from linexplorer.data.table import Column, Table
+from linexplorer.errors import InputError
+from linexplorer.progress import Progress
+
+
+def table_from_grid(grid: Grid, options: ReadOptions, progress: Progress) -> Table:
+    """Empties the grid as it goes, so that the data are never in memory twice."""
+    progress(0.6)
+    layout = grid.layout
+    frame, on_rows = data_rows(grid.cells, layout, to_end=options.last_row is not None)
+    if frame.is_empty():
+        raise InputError("The file has no rows of data.")
+    notes = [*layout.notes, *on_rows, *(["Decimal comma"] if grid.decimal == "," else [])]
+    given = [_tidy(name) for name in _padded(layout.names, frame.width)]
+    units = _padded(layout.units, frame.width)
+    used = [at for at, column in enumerate(frame) if given[at] or column.null_count() < len(frame)]
+    names = _distinct([given[at] or f"V{at + 1}" for at in used], notes)
+    cells = {
+        name: _blank_codes(frame[:, at], options) for name, at in zip(names, used, strict=True)
+    }
+    grid.cells = frame = pl.DataFrame()
+
+    kinds = {name: kind_of_column(cells[name]) for name in names} | _chosen_kinds(names, options)
+    evidence = {
+        name: weigh(cells[name]) if cells[name].dtype == pl.String else Evidence(grid.decimal)
+        for name in names
+        if kinds[name] == "number"
+    }
+    typist, columns = Typist(options, grid.separator, notes), {}
+    for done, (name, at) in enumerate(zip(names, used, strict=True)):
+        progress(0.7 + 0.3 * done / len(names))
+        if kinds[name] == "number":
+            marks = {its.mark for other, its in evidence.items() if its.mark and other != name}
+            column = typist.numbers(name, cells.pop(name), evidence[name], marks)
+        else:
+            column = (typist.dates if kinds[name] == "date" else typist.labels)(
+                name, cells.pop(name)
+            )
+        columns[name] = replace(
+            column,
+            unit=_bare(units[at]) or column.unit,
+            is_index=is_index(given[at], column, done == 0, bool(layout.names)),
+        )
+    progress(1.0)
+    return Table(columns, list(dict.fromkeys(notes)))
+
+
+def _padded(row: Sequence[str], width: int) -> list[str]:
+    return [*row, *[""] * (width - len(row))]
+
+
+def _tidy(name: str) -> str:
+    return " ".join(normalize("NFC", name).split())
+
+
+def _bare(unit: str) -> str:
+    bracketed = unit[:1] + unit[-1:] in ("()", "[]")
+    return (unit[1:-1] if bracketed else unit).strip().removeprefix("-")
+
+
+def _distinct(names: Sequence[str], notes: list[str]) -> list[str]:
+    """A second x becomes x_2."""
+    taken, distinct = set(names), dict[str, None]()
+    for name in names:
+        new, number = name, 1
+        while new in distinct or (number > 1 and new in taken):
+            number += 1
+            new = f"{name}_{number}"
+        distinct[new] = None
+    if renamed := [name for name in distinct if name not in taken]:
+        more = ", …" if len(renamed) > 3 else ""
+        notes.append(f"Numbered the repeated names: {', '.join(renamed[:3])}{more}")
+    return list(distinct)
+
+
+def _blank_codes(cells: pl.Series, options: ReadOptions) -> pl.Series:
+    if cells.dtype == pl.String and options.missing_codes:
+        return cells.set(cells.is_in(options.missing_codes), None)
+    return cells
+
+
+def _chosen_kinds(names: Sequence[str], options: ReadOptions) -> dict[str, str]:
+    heading = Table(dict.fromkeys(names, Column(np.empty(0))))
+    return {heading.find(name): kind for name, kind in options.column_types.items()}

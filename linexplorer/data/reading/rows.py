@@ -1,0 +1,123 @@
+"""Leaves out the rows below the header that are not data: blanks, comments, notes and totals."""
+
+from collections.abc import Sequence
+
+import polars as pl
+
+from linexplorer import wording
+from linexplorer.data.reading.cells import CENSORED, COMMENT, MISSING, VALUE
+from linexplorer.data.reading.layout import Layout
+from linexplorer.data.reading.totals import without_totals
+
+
+def data_rows(cells: pl.DataFrame, layout: Layout, to_end: bool) -> tuple[pl.DataFrame, list[str]]:
+    """The rows of data, and notes on the others. With `to_end` the user said where the data end."""
+    notes = []
+    facts = _facts(cells, layout)
+    end = len(cells) if to_end else _end_of_table(facts, layout)
+    if below := (facts[end:]["filled"] > 0).sum():
+        notes.append(f"Skipped {wording.count(int(below), 'row')} below the table")
+    facts = facts[:end]
+    for column, noun in ("comment", "comment row"), ("repeat", "repeated header"):
+        if count := facts[column].sum():
+            notes.append(f"Skipped {wording.count(int(count), noun)}")
+    keep = (facts["filled"] > 0) & ~facts["comment"] & ~facts["repeat"]
+    cells = cells[:end] if keep.all() else cells[:end].filter(keep)
+
+    shifted = _shifted(cells, layout)
+    if shifted.any():
+        row = shifted.arg_true()[0] + 1
+        count = wording.count(int(shifted.sum()), "row")
+        notes.append(f"Left out the values of {count} with too many fields, from row {row:,}")
+        cells = cells.select(pl.when(~shifted).then(pl.all()))
+    if not to_end:
+        cells, on_totals = without_totals(cells, layout)
+        notes += on_totals
+    return cells, notes
+
+
+def _facts(cells: pl.DataFrame, layout: Layout) -> pl.DataFrame:
+    """For each row, what it holds in the columns that are meant for numbers and dates."""
+    measured = [str(at) for at in range(layout.width) if at not in layout.labels]
+    texts = [pl.col(name) for name in measured if cells[name].dtype == pl.String]
+    numbers = [pl.col(name) for name in measured if cells[name].dtype != pl.String]
+    first = pl.nth(0) if cells.dtypes[0] == pl.String else pl.lit(None, pl.String)
+    facts = cells.select(
+        filled=_count([pl.col(name).is_not_null() for name in cells.columns]),
+        present=_count([cell.is_not_null() for cell in numbers + texts]),
+        values=_count([*(cell.is_not_null() for cell in numbers), *map(_is_value, texts)]),
+        starts_filled=pl.nth(0).is_not_null().cast(pl.UInt32),
+        marked=first.str.contains(COMMENT).fill_null(False),
+        repeat=_repeats(cells, layout.names) | _repeats(cells, layout.units),
+    )
+    # The slower tests are kept for the few rows that hold more than values.
+    odd = (facts["present"] > facts["values"]).arg_true()
+    tests = {"codes": f"{MISSING}|{CENSORED}", "names": r"^[(\[]?\pL"}
+    for name, pattern in tests.items():
+        counts = pl.zeros(len(cells), pl.UInt32, eager=True)
+        if len(odd):
+            found = [cell.str.contains(pattern) for cell in texts]
+            counts.scatter(odd, cells[odd].select(_count(found)).to_series())
+        facts = facts.with_columns(counts.alias(name))
+    # In a column of labels, #3 is a label.
+    is_label = (pl.col("values") > 0) & (0 in layout.labels)
+    return facts.with_columns(
+        words=pl.col("present") - pl.col("values") - pl.col("codes"),
+        comment=pl.col("marked") & ~is_label & bool(measured),
+    )
+
+
+def _is_value(cell: pl.Expr) -> pl.Expr:
+    return cell.str.contains(VALUE)
+
+
+def _count(tests: Sequence[pl.Expr]) -> pl.Expr:
+    return pl.sum_horizontal(tests).cast(pl.UInt32) if tests else pl.lit(0, pl.UInt32)
+
+
+def _repeats(cells: pl.DataFrame, row: Sequence[str]) -> pl.Expr:
+    named = [(str(at), cell) for at, cell in enumerate(row[: cells.width]) if cell]
+    if not named or any(cells[name].dtype != pl.String for name, _ in named):
+        return pl.lit(False)
+    return pl.all_horizontal(pl.col(name).eq_missing(cell) for name, cell in named)
+
+
+def _end_of_table(facts: pl.DataFrame, layout: Layout) -> int:
+    """Where another table starts, or else the notes that follow the last row of data."""
+    measured = layout.width - len(layout.labels)
+    if not measured or not facts["values"].sum():
+        return len(facts)
+    filled, values, words = pl.col("filled"), pl.col("values"), pl.col("words")
+    blank = filled == 0
+    # A header after a gap, with nothing but titles in between.
+    after_gap = pl.when(blank).then(True).when(values > 0).then(False).forward_fill().shift()
+    is_header = (values == 0) & (pl.min_horizontal("names", words) >= min(2, measured))
+    is_new = is_header & (filled >= min(2, layout.width)) & ~pl.col("repeat") & ~pl.col("comment")
+    starts = facts.select(is_new & after_gap & (values.cum_sum() > 0)).to_series().arg_true()
+    double_spaced = (facts["filled"] == 0).sum() > 0.45 * len(facts)
+    facts = facts if double_spaced or starts.is_empty() else facts[: starts[0]]
+
+    is_record = ((values > 0) & (values >= words)) | (
+        (words == 0) & ((filled > pl.col("starts_filled")) | (pl.col("codes") > 0))
+    )
+    records = facts.select(is_record & ~pl.col("comment")).to_series().arg_true()
+    end = int(records[-1]) + 1 if len(records) else len(facts)
+    # Rows with stray cells are still data, as long as they follow on directly.
+    stops = facts[end:].select((values == 0) & (filled < max(3, layout.width))).to_series()
+    return end + int(stops.arg_true()[0]) if stops.any() else len(facts)
+
+
+def _shifted(cells: pl.DataFrame, layout: Layout) -> pl.Series:
+    """Rows that an unquoted separator made too long, so that cells sit in the wrong columns.
+
+    A row that is in order and merely ends in a remark is not one of them.
+    """
+    extra = [pl.col(name) for name in cells.columns[layout.width :]]
+    if not extra:
+        return pl.Series([False])
+    misplaced = [_is_value(cell) for cell in extra] + [
+        _is_value(cell) if at in layout.labels else ~cell.str.contains(f"{VALUE}|{MISSING}")
+        for at, cell in enumerate(map(pl.col, cells.columns[: layout.width]))
+    ]
+    too_long = pl.any_horizontal(cell.is_not_null() for cell in extra)
+    return cells.select(too_long & pl.any_horizontal(misplaced).fill_null(False)).to_series()

@@ -1,0 +1,130 @@
+"""From a file, perhaps gzipped, to UTF-8 text whose lines end in LF or CRLF."""
+
+import gzip
+import io
+import re
+import sys
+import zlib
+from codecs import BOM_UTF8
+from collections.abc import Iterator
+from pathlib import Path
+from typing import IO
+
+from linexplorer.errors import InputError
+from linexplorer.progress import Progress
+
+MAX_BYTES = 4 * 10**9
+CHUNK = 1 << 24
+
+OTHER_FORMATS = {
+    b"PK\x03\x04": "a spreadsheet or a zip archive",
+    b"\xd0\xcf\x11\xe0": "an Excel workbook",
+    rb"PAR1\x15": "a Parquet file",
+    rb"\$FL[23]@": "an SPSS file",
+    rb"<stata_dta>|[\x6e-\x73][\x01\x02]\x01\x00": "a Stata file",
+    rb"%PDF-": "a PDF document",
+    rb"BZh\d1AY|\xfd7zXZ|\x28\xb5\x2f\xfd|7z\xbc\xaf": "an archive other than gzip",
+    rb"(?i)\s*<(!doctype|html|\?xml|table)": "a web page or XML",
+    rb'\s*(\[\s*)?\{\s*"': "JSON",
+}
+CONTROL_CHARACTERS = re.compile(rb"[\x01-\x08\x0e-\x19]")
+
+
+def read_text(path: str, encoding: str | None, progress: Progress) -> bytes:
+    name = "Standard input" if path == "-" else f"“{path}”"
+    data = _read_bytes(path, name, progress)
+    if data.startswith(b"\x1f\x8b"):
+        data = _unpack(data, name, progress)
+    progress(0.1)
+    for signature, what in OTHER_FORMATS.items():
+        if re.match(signature, data[:1000]):
+            raise InputError(f"{name} is {what}, which cannot be read. Save the table as CSV.")
+    text = _decode(data, encoding, name)
+    start = text[:10_000]
+    if len(CONTROL_CHARACTERS.findall(start)) > len(start) / 50:
+        raise InputError(f"{name} is a binary file, not a table in text.")
+    # Data loggers pad with NUL, and DOS programs end a file with Ctrl-Z.
+    text = text.removeprefix(BOM_UTF8).replace(b"\0", b"").removesuffix(b"\x1a")
+    if b"\r" in text and re.search(rb"\r(?!\n)", text):
+        text = re.sub(rb"\r+\n", b"\n", text).replace(b"\r", b"\n")
+    if not text or text.isspace():
+        raise InputError(f"{name} is empty.")
+    return text
+
+
+def _read_bytes(path: str, name: str, progress: Progress) -> bytes:
+    try:
+        if path == "-":
+            return b"".join(_chunks(sys.stdin.buffer, f"{name} holds", progress))
+        file = Path(path).expanduser()
+        if file.is_dir():
+            raise InputError(f"{name} is a folder, not a file.")
+        if (size := file.stat().st_size) > MAX_BYTES:
+            raise _too_large(f"{name} holds {size / 1e9:,.1f} GB,")
+        with file.open("rb") as stream:
+            # A pipe has no size, so it is counted as it comes.
+            return stream.read() if size else b"".join(_chunks(stream, f"{name} holds", progress))
+    except FileNotFoundError:
+        raise InputError(f"There is no file {name}.") from None
+    except OSError as error:
+        raise InputError(f"{name} cannot be read: {error.strerror or error}.") from None
+
+
+def _unpack(packed: bytes, name: str, progress: Progress) -> bytes:
+    def chunks() -> Iterator[bytes]:
+        return _chunks(gzip.GzipFile(fileobj=io.BytesIO(packed)), f"{name} unpacks to", progress)
+
+    try:
+        # The size that gzip records wraps around at 4 GiB. So whatever proves large is measured
+        # without being kept, lest it fill the memory before it is refused.
+        kept, size = [], 0
+        for chunk in chunks():
+            size += len(chunk)
+            if size <= MAX_BYTES / 16:
+                kept.append(chunk)
+        return b"".join(kept) if size <= MAX_BYTES / 16 else b"".join(chunks())
+    except (EOFError, gzip.BadGzipFile, zlib.error):
+        raise InputError(f"{name} is a gzip archive that is damaged or cut short.") from None
+
+
+def _chunks(stream: IO[bytes] | gzip.GzipFile, subject: str, progress: Progress) -> Iterator[bytes]:
+    size = 0
+    while chunk := stream.read(CHUNK):
+        size += len(chunk)
+        if size > MAX_BYTES:
+            raise _too_large(subject)
+        progress(0.0)
+        yield chunk
+
+
+def _too_large(subject: str) -> InputError:
+    return InputError(f"{subject} more than the limit of {MAX_BYTES / 1e9:g} GB.")
+
+
+def _decode(data: bytes, encoding: str | None, name: str) -> bytes:
+    if encoding:
+        try:
+            return data.decode(encoding).encode()
+        except UnicodeError:
+            raise InputError(f"{name} is not text in the encoding {encoding}.") from None
+    if data.isascii():
+        return data
+    from charset_normalizer import from_bytes
+
+    # Tables do not look like prose, so the library is given next to nothing to judge by looks.
+    # It still checks that every byte is valid.
+    encodings = ["utf_8", "utf_16", "cp1252"]
+    match = from_bytes(
+        data,
+        steps=1,
+        chunk_size=4,
+        threshold=10,
+        cp_isolation=encodings,
+        preemptive_behaviour=False,
+    ).best()
+    if match is None:
+        raise InputError(
+            f"{name} is a binary file, or text that is not UTF-8, UTF-16 or Windows-1252. "
+            "If it is text, name its encoding with --encoding."
+        )
+    return str(match).encode()

@@ -1,0 +1,150 @@
+"""From text to a grid: the first lines are studied, then all are split as fast as they allow."""
+
+import io
+import re
+from collections.abc import Sequence
+from itertools import islice
+
+import polars as pl
+
+from linexplorer.data.reading.cells import NUMBER, Row
+from linexplorer.data.reading.grid import MAX_CELLS, Grid, check_size, frame_of, trimmed
+from linexplorer.data.reading.layout import Layout, find_layout
+from linexplorer.data.reading.options import ReadOptions
+from linexplorer.data.reading.splitting import Splitter, choose_splitter
+from linexplorer.errors import InputError
+from linexplorer.progress import Progress
+
+SAMPLE_LINES = 300
+SAMPLE_BYTES = 200_000
+
+Schema = dict[str, type[pl.DataType]]
+
+
+def grid_from_text(text: bytes, options: ReadOptions, progress: Progress) -> Grid:
+    skipped = (options.header_row or 1) - 1
+    lines = _first_lines(text, skipped)[: options.last_row]
+    splitter = choose_splitter(lines[skipped:] or lines, options.field_separator)
+    numbered = list(splitter.numbered_rows(lines))
+    rows = [row for _, row in numbered]
+    layout = find_layout(rows, options.header_row, spaced=splitter.separator == " ")
+    if layout.start >= len(rows):
+        raise InputError("The file has no rows of data, only a header.")
+    if len(text) / 4 * layout.width > MAX_CELLS:
+        check_size(text.count(b"\n"), layout.width)
+    progress(0.2)
+
+    first_line, sample = numbered[layout.start][0], rows[layout.start :]
+    grid = _split_by_polars(text, splitter, layout, first_line, sample, options)
+    if grid is None:
+        lines = text.decode().replace("\r\n", "\n").split("\n")[first_line:]
+        cells = frame_of(splitter.rows(lines), len(lines), layout.width, progress)
+        grid = Grid(cells, layout, splitter.separator)
+    if options.last_row:
+        grid.cells = grid.cells.head(options.last_row - layout.start)
+    return grid
+
+
+def _first_lines(text: bytes, skipped: int) -> list[str]:
+    """Enough lines to get well into the table, however long the prose above it."""
+    stream = io.BytesIO(text)
+    lines = list(islice(stream, min(skipped, len(text))))
+    count = size = 0
+    for line in islice(stream, 20 * SAMPLE_LINES):
+        lines.append(line)
+        if not line.startswith(b"#") and re.search(rb"\d", line):
+            count, size = count + 1, size + len(line)
+        if count == SAMPLE_LINES or (size > SAMPLE_BYTES and count > 10):
+            break
+    return [line.decode().rstrip("\r\n") for line in lines]
+
+
+def _split_by_polars(
+    text: bytes,
+    splitter: Splitter,
+    layout: Layout,
+    first_line: int,
+    sample: Sequence[Row],
+    options: ReadOptions,
+) -> Grid | None:
+    """The grid, or None where the rows are too irregular for polars to be trusted with them."""
+    separator = splitter.separator
+    if len(separator.encode()) > 1:
+        return None
+    if separator == " ":
+        if any(len(row) != layout.width or " " in "".join(row) or not all(row) for row in sample):
+            return None
+        text = _single_spaced(text)
+    elif b'"' in text and f'{separator} "'.encode() in text:
+        return None
+
+    as_text: Schema = {str(at): pl.String for at in range(layout.width)}
+    decimal, typed = _plain_numbers(sample, separator, options)
+    for schema in [as_text | typed, as_text] if typed else [as_text]:
+        try:
+            cells = pl.read_csv(
+                text,
+                has_header=False,
+                skip_lines=first_line,
+                separator=separator,
+                schema=schema,
+                decimal_comma=decimal == ",",
+                missing_columns="insert",
+            )
+        except pl.exceptions.PolarsError:
+            continue
+        has_decimals = pl.Float64 in schema.values()
+        if has_decimals and decimal == "," and _lost_points(text, first_line, cells):
+            continue
+        if separator == " " and _has_short_rows(cells):
+            return None
+        return Grid(trimmed(cells), layout, separator, decimal if has_decimals else None)
+    return None
+
+
+def _plain_numbers(
+    sample: Sequence[Row], separator: str, options: ReadOptions
+) -> tuple[str, Schema]:
+    """The decimal mark, and the columns whose first cells leave no doubt how to parse them."""
+    if options.types:
+        return ".", {}
+    width = max(map(len, sample))
+    columns = [[row[at] for row in sample if at < len(row) and row[at]] for at in range(width)]
+    whole = [at for at, cells in enumerate(columns) if cells and _all(r"-?\d{1,18}", cells)]
+    fractional = {
+        mark: [
+            at
+            for at, cells in enumerate(columns)
+            if _all(rf"[-+]?\d*[{mark}]?\d+([eE][-+]?\d+)?", cells)
+            and sum(not re.match(NUMBER[other], cell) for cell in cells[:50]) > len(cells[:50]) / 2
+        ]
+        for mark, other in (".,", ",.")
+    }
+    decimal = "," if fractional[","] and separator != "," else "."
+    schema: Schema = {str(at): pl.Int64 for at in whole}
+    return decimal, schema | {str(at): pl.Float64 for at in fractional[decimal]}
+
+
+def _all(pattern: str, cells: Row) -> bool:
+    return all(map(re.compile(pattern).fullmatch, cells))
+
+
+def _lost_points(text: bytes, first_line: int, cells: pl.DataFrame) -> bool:
+    """Among decimal commas polars takes 1.234 for a fraction, where it means a thousand."""
+    start = sum(map(len, islice(io.BytesIO(text), first_line)))
+    if text.find(b".", start) < 0:
+        return False
+    words = cells.select(pl.col(pl.String))
+    kept = sum(int(column.str.count_matches(".", literal=True).sum()) for column in words)
+    return text.count(b".", start) > kept
+
+
+def _single_spaced(text: bytes) -> bytes:
+    text = text.replace(b"\t", b" ").replace(b"\r", b"")
+    while b"  " in text:
+        text = text.replace(b"    ", b" ").replace(b"  ", b" ")
+    return text.replace(b"\n ", b"\n").replace(b" \n", b"\n").strip(b" ")
+
+
+def _has_short_rows(cells: pl.DataFrame) -> bool:
+    return cells[:, -1].null_count() != cells[:, 0].null_count()

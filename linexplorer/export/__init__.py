@@ -1,0 +1,1 @@
+"""Results in the forms that leave the program: text and JSON."""

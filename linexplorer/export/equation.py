@@ -1,0 +1,60 @@
+"""The fitted equation, as a reader would write it."""
+
+import math
+
+from linexplorer.fitting.fit import Fit
+from linexplorer.model.bases import Levels, Powers
+from linexplorer.model.design import ModelColumn
+from linexplorer.model.expression import Chain
+from linexplorer.wording import number
+
+_SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+MOST_TERMS = 8
+
+
+def equation(fit: Fit, like: Fit) -> str:
+    """Coefficients keep the decimals that they have in `like`."""
+    parts = []
+    for column, b, b_like in list(zip(fit.design.columns, fit.coef, like.coef, strict=True))[
+        :MOST_TERMS
+    ]:
+        if not math.isnan(b):
+            size = number(abs(b), 3, b_like)
+            parts.append(f"{'−' if b < 0 else '+'} {size} {_symbol(fit, column)}".rstrip())
+    text = " ".join(parts).removeprefix("+ ") or "0"
+    text = "−" + text[2:] if text.startswith("− ") else text
+    return f"ŷ = {text}{' + …' * (len(fit.coef) > MOST_TERMS)}"
+
+
+def changes(fit: Fit, before: Fit) -> str:
+    """How each coefficient has changed, as "Δ intercept +0.12   Δ x −0.30"."""
+    parts = []
+    for column, b, old in list(zip(fit.design.columns, fit.coef, before.coef, strict=True))[
+        :MOST_TERMS
+    ]:
+        if not math.isnan(b - old):
+            parts.append(f"Δ {_symbol(fit, column) or 'intercept'} {signed(b - old, old, 3)}")
+    return "    ".join(parts)
+
+
+def signed(change: float, like: float, digits: int) -> str:
+    """A change in the decimals of what changed, or in as many more as it takes to show."""
+    text = number(abs(change), digits, like)
+    if change and not text.strip("0."):
+        text = number(abs(change), 2)
+    return text if math.isnan(change) else f"{'−' if change < 0 else '+'}{text}"
+
+
+def _symbol(fit: Fit, column: ModelColumn) -> str:
+    members = dict(column.product)
+    symbols = []
+    for family in (family for family in fit.design.families if family in members):
+        k, source = members[family], family.source
+        if isinstance(family, Levels):
+            symbols.append(f"[{source.label} {family.labels[k - 1]}]")
+        elif isinstance(family, Powers) and "scale(" not in column.name:
+            base = f"({source.label})" if isinstance(source, Chain) else source.label
+            symbols.append(base + (str(k).translate(_SUPERSCRIPTS) if k > 1 else ""))
+        else:
+            return column.label
+    return "·".join(symbols)

@@ -1,0 +1,28 @@
+"""A fit as text for a terminal."""
+
+from linexplorer.analysis.inference import Inference
+from linexplorer.analysis.notes import notes
+from linexplorer.export.tables import anova_table, coefficient_table, headline
+
+DIGITS = 6
+
+
+def summary_text(inference: Inference) -> str:
+    fit = inference.fit
+    weights = f", weighted by {fit.model.weights.label}" if fit.model.weights else ""
+    parts = [
+        fit.model.formula + weights,
+        str(coefficient_table(inference, DIGITS)),
+        "   ".join(f"{name} = {value}" for name, value in headline(inference, 4).items()),
+        str(anova_table(fit, DIGITS)) if len(fit.model.terms) > 1 else "",
+        "\n".join(f"Note: {note}" for note in notes(fit)),
+    ]
+    return plain("\n\n".join(filter(None, parts)))
+
+
+def plain(text: str) -> str:
+    """With the minus sign that other programs read, and no control codes for the terminal."""
+    return text.translate(_PLAIN)
+
+
+_PLAIN = {ord("−"): "-"} | {c: "�" for c in (*range(32), *range(127, 160)) if chr(c) != "\n"}

@@ -1,0 +1,155 @@
+"""The numbers of a fit as tables of text, for the terminal and the window alike."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from linexplorer.analysis import checks, goodness, influence
+from linexplorer.analysis.anova import anova
+from linexplorer.analysis.inference import Inference
+from linexplorer.analysis.prediction import Prediction
+from linexplorer.arrays import Vector
+from linexplorer.fitting.fit import Fit
+from linexplorer.wording import UNDEFINED, number, p_value
+
+
+@dataclass(frozen=True)
+class TextTable:
+    """The first column names the rows."""
+
+    header: Sequence[str]
+    rows: Sequence[Sequence[str]]
+
+    @staticmethod
+    def of(columns: dict[str, Sequence[str]]) -> "TextTable":
+        return TextTable(list(columns), list(zip(*columns.values(), strict=True)))
+
+    def __str__(self) -> str:
+        lines = [self.header, *self.rows]
+        widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+        return "\n".join(
+            "  ".join([name.ljust(widths[0]), *map(str.rjust, cells, widths[1:])]).rstrip()
+            for name, *cells in lines
+        )
+
+
+def coefficient_table(
+    inference: Inference, digits: int, like: Inference | None = None
+) -> TextTable:
+    """With `like`, numbers keep the decimals that they had there, so that they do not jump."""
+    like = like or inference
+    level = f"{100 * inference.fit.model.level:g}%"
+    scale = np.fmax(np.abs(like.fit.coef), like.se)
+
+    def column(values: Vector, likes: Vector, shown: int = digits) -> list[str]:
+        return [number(value, shown, k) for value, k in zip(values, likes, strict=True)]
+
+    return TextTable.of(
+        {
+            "Term": [c.label for c in inference.fit.design.columns],
+            "Estimate": column(inference.fit.coef, scale),
+            f"{inference.fit.model.se or 'Std.'} error": column(inference.se, like.se),
+            "t": column(inference.t, np.fmax(np.abs(like.t), 1), 4),
+            "p": [p_value(p) for p in inference.p],
+            f"{level} low": column(inference.low, scale),
+            f"{level} high": column(inference.high, scale),
+        }
+    )
+
+
+def headline(inference: Inference, digits: int) -> dict[str, str]:
+    fit = inference.fit
+    return {
+        "n": f"{fit.n:,}",
+        "σ̂": number(fit.sigma, digits),
+        r_squared_name(fit): number(goodness.r_squared(fit), digits + 1, like=1),
+        "Adjusted R²": number(goodness.adjusted_r_squared(fit), digits + 1, like=1),
+        f"F({inference.f_df}, {fit.df_residual:,})": number(inference.f, digits),
+        "p": p_value(inference.f_p),
+    }
+
+
+def r_squared_name(fit: Fit) -> str:
+    return "R²" if fit.model.intercept else "Uncentred R²"
+
+
+def anova_table(fit: Fit, digits: int) -> TextTable:
+    table = anova(fit)
+    rss = number(fit.residual_length * fit.residual_length, digits)
+    header = ["Term", "df"]
+    columns = [[*table.terms, "Residual"], [f"{df:,}" for df in (*table.df, fit.df_residual)]]
+    for name, ss in (("Sequential SS", table.sequential_ss), ("Partial SS", table.partial_ss)):
+        header += [name, "F", "p"]
+        columns += [
+            [*(number(value, digits) for value in ss), rss],
+            [*map(number, table.f(ss)), ""],
+            [*map(p_value, table.p(ss)), ""],
+        ]
+    return TextTable(header, list(zip(*columns, strict=True)))
+
+
+def collinearity_table(fit: Fit, digits: int) -> TextTable:
+    return TextTable.of(
+        {
+            "Term": [column.label for column in fit.design.columns],
+            "Standardised": [number(b, digits) for b in goodness.standardised_coefficients(fit)],
+            "VIF": [number(vif, digits) for vif in goodness.variance_inflation(fit)],
+        }
+    )
+
+
+def matrix_table(fit: Fit, matrix: Vector, write: Callable[[float], str]) -> TextTable:
+    labels = [column.label for column in fit.design.columns]
+    rows = [[label, *map(write, row)] for label, row in zip(labels, matrix, strict=True)]
+    return TextTable(["", *labels], rows)
+
+
+def checks_table(fit: Fit, digits: int) -> TextTable:
+    values = {
+        "Log-likelihood": goodness.log_likelihood(fit),
+        "AIC": goodness.aic(fit),
+        "BIC": goodness.bic(fit),
+        "Leave-one-out error": influence.leave_one_out_error(fit),
+        "Condition number": goodness.condition_number(fit),
+        "Durbin–Watson": checks.durbin_watson(fit),
+    }
+    rows = [[name, number(value, digits), "", ""] for name, value in values.items()]
+    tests = {
+        "Breusch–Pagan χ²": checks.breusch_pagan(fit),
+        "Lack of fit F": checks.lack_of_fit(fit),
+    }
+    for name, test in tests.items():
+        if test:
+            df = ", ".join(map(str, test.df))
+            rows.append([name, number(test.statistic, digits), df, p_value(test.p)])
+        else:
+            rows.append([name, UNDEFINED, "", ""])
+    return TextTable(["Check", "Value", "df", "p"], rows)
+
+
+def row_table(fit: Fit, digits: int) -> TextTable:
+    columns = {
+        "Fitted": fit.fitted,
+        "Residual": fit.residuals,
+        "Leverage": fit.leverage,
+        "Studentized": influence.per_row(fit, "studentized"),
+        "Cook's distance": influence.per_row(fit, "cooks_distance"),
+    }
+    numbers = fit.observations.table.row_numbers(fit.observations.rows)
+    written = {
+        name: [number(v, digits) for v in values.tolist()] for name, values in columns.items()
+    }
+    return TextTable.of({"Row": [*map(str, numbers)], **written})
+
+
+def prediction_table(prediction: Prediction, digits: int, most: int | None = None) -> TextTable:
+    names = [f"Predicted {prediction.scale}", "Mean low", "Mean high", "New low", "New high"]
+    columns = [
+        getattr(prediction, k)[:most] for k in ("fit", "mean_low", "mean_high", "low", "high")
+    ]
+    written = {
+        k: [number(v, digits) for v in c.tolist()] for k, c in zip(names, columns, strict=True)
+    }
+    flags = ["extrapolated" if outside else "" for outside in prediction.extrapolated[:most]]
+    return TextTable.of({"Row": [*map(str, prediction.row[:most])], **written, "": flags})

@@ -1,0 +1,1 @@
+"""Least squares itself. All that is not per row follows from one small triangular factor."""

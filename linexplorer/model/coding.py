@@ -1,0 +1,138 @@
+"""Lays out the columns of a model on a table, in R's order and under R's names."""
+
+import itertools
+import math
+from collections import Counter
+from collections.abc import Iterator
+
+from linexplorer.arrays import NO_ROWS, Rows
+from linexplorer.data.table import Table
+from linexplorer.errors import AmbiguousInput, InputError
+from linexplorer.model.bases import Basis, Powers
+from linexplorer.model.design import INTERCEPT, Design, ModelColumn
+from linexplorer.model.expression import Call, Chain, Expression, Number
+from linexplorer.model.formula import Model
+from linexplorer.model.learning import Learner
+from linexplorer.model.observations import Observations
+from linexplorer.model.rebasing import Span
+from linexplorer.model.screening import Screening
+from linexplorer.model.terms import MAX_COLUMNS, term_text
+from linexplorer.model.variables import MAX_DEGREE, is_category, read_curve, source_of
+
+_Factors = Counter[Basis | Expression]
+"""A product in the making: powers of plain expressions, and members of other families."""
+
+_Coding = list[tuple[str, _Factors]]
+"""The named columns of one variable."""
+
+
+def observe(
+    model: Model, table: Table, excluded: Rows = NO_ROWS, centred: bool = True
+) -> Observations:
+    """The rows of `table` that `model` can use, with the design that reads them."""
+    for name in model.inputs:
+        if question := table.column(name).question:
+            raise AmbiguousInput(question)
+    values = {name: table.column(name).values for name in model.inputs}
+    learner = Learner(model, table, values, excluded)
+    screening = Screening(table, values, excluded)
+    for name in [*model.response.inputs, *model.predictors]:
+        screening.require_present(name)
+    for source in [model.response, *map(source_of, model.variables)]:
+        screening.require_defined(learner.freeze(source), source.label)
+    weights = model.weights and learner.freeze(model.weights)
+    if weights:
+        screening.require_weights(weights)
+    rows = screening.rows
+
+    codings = {v: _code(v, table, learner, rows) for v in model.variables}
+    layout = list(_lay_out(model, table, codings))
+    powers = _choose_powers([factors for _, _, factors in layout], learner, rows, centred)
+    columns = tuple(
+        ModelColumn(name, term, frozenset((powers.get(f, f), k) for f, k in factors.items()))  # type: ignore[misc]
+        for name, term, factors in layout
+    )
+    has_constant = Span([column.product for column in columns]).express(frozenset()) is not None
+    response = learner.located(Powers(learner.freeze(model.response)), rows, has_constant)
+    used = (powers.get(f, f) for coding in codings.values() for _, fs in coding for f in fs)
+    families = tuple(dict.fromkeys(f for f in used if not isinstance(f, Expression)))
+    design = Design(model, columns, response, weights, families)
+    return Observations(design, table, values, rows, excluded, screening.left_out)
+
+
+def _code(variable: Expression, table: Table, learner: Learner, rows: Rows) -> _Coding:
+    if is_category(variable, table):
+        levels = learner.levels(source_of(variable), rows)
+        names = [variable.text + label for label in levels.labels]
+        return [(name, Counter({levels: k})) for k, name in enumerate(names, 1)]
+    if isinstance(variable, Call) and variable.function == "scale":
+        family: Basis | Expression = learner.standardised(learner.freeze(variable.operands[0]))
+        return [(variable.text, Counter({family: 1}))]
+    if (curve := read_curve(variable)) is None:
+        return [(variable.text, _as_powers(learner.freeze(variable)))]
+    if curve.function == "ns":
+        family = learner.spline(curve, variable)
+    else:
+        family = (
+            learner.freeze(curve.of) if curve.raw else learner.polynomials(curve, variable.label)
+        )
+    suffixes = map(str, range(1, curve.size + 1)) if curve.size > 1 else [""]
+    return [(variable.text + s, Counter({family: k})) for k, s in enumerate(suffixes, 1)]
+
+
+def _as_powers(expression: Expression) -> _Factors:
+    """`I(x^2 * z)` as {x: 2, z: 1}, so that its lower terms can be recognised."""
+    factors: _Factors = Counter()
+    match expression:
+        case Call(function="" | "I", operands=(inner,)):
+            return _as_powers(inner)
+        case Chain(operators=("^",), operands=(base, Number(value=k))) if k in range(
+            1, MAX_DEGREE + 1
+        ):
+            factors.update({f: power * int(k) for f, power in _as_powers(base).items()})
+        case Chain() if set(expression.operators) == {"*"}:
+            for operand in expression.operands:
+                factors.update(_as_powers(operand))
+    is_plain = all(isinstance(f, Expression) and f.inputs for f in factors)
+    return factors if is_plain and 0 < factors.total() <= MAX_DEGREE else Counter({expression: 1})
+
+
+def _lay_out(
+    model: Model, table: Table, codings: dict[Expression, _Coding]
+) -> Iterator[tuple[str, int | None, _Factors]]:
+    """A category loses its reference level where earlier terms already cover it."""
+    if model.intercept:
+        yield INTERCEPT, None, Counter()
+    has_constant, total = model.intercept, int(model.intercept)
+    for position, term in enumerate(model.terms):
+        chosen = []
+        for variable in term:
+            skipped = 0
+            if is_category(variable, table):
+                rest = set(term) - {variable}
+                is_covered = not rest or any(rest <= set(t) for t in model.terms[:position])
+                skipped, has_constant = int(is_covered and has_constant), True
+            chosen.append(codings[variable][skipped:])
+        total += math.prod(map(len, chosen))
+        if total > MAX_COLUMNS:
+            raise InputError(
+                f"{term_text(term)} brings the model to {total:,} columns, "
+                f"which is past the limit of {MAX_COLUMNS:,}."
+            )
+        for parts in itertools.product(*reversed(chosen)):  # the first variable changes fastest
+            names, factors = zip(*reversed(parts), strict=True)
+            yield ":".join(names), position, sum(factors[1:], factors[0])
+
+
+def _choose_powers(
+    products: list[_Factors], learner: Learner, rows: Rows, centred: bool
+) -> dict[Basis | Expression, Basis]:
+    """A family for each plain expression, centred where the model has all its lower terms."""
+    degrees: _Factors = Counter()
+    for factors in products:
+        for factor, k in factors.items():
+            degrees[factor] = max(degrees[factor], k)
+    plain = {f: Powers(f, k) for f, k in degrees.items() if isinstance(f, Expression)}
+    span = Span([frozenset((plain.get(f, f), k) for f, k in p.items()) for p in products])  # type: ignore[arg-type]
+    closed = span.closed(list(plain.values())) if centred else set()
+    return {f: learner.located(family, rows, family in closed) for f, family in plain.items()}
