@@ -1,0 +1,3 @@
+from linexplorer_app.cli import main
+
+raise SystemExit(main())

@@ -1,0 +1,1 @@
+"""Controls that views, panels and dialogs share."""

@@ -1,0 +1,35 @@
+"""Shows how far a worker has come, with a way to stop it."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QProgressBar, QWidget
+
+from linexplorer_app.controls.basic import button, row
+from linexplorer_app.state.worker import Worker
+
+
+class WorkIndicator(QWidget):
+    """Work that is over within one tick never shows it."""
+
+    def __init__(self, worker: Worker, cancel: Callable[[], None]) -> None:
+        super().__init__(visible=False)
+        self._worker = worker
+        self.bar = QProgressBar(textVisible=False, maximumWidth=160)
+        self.cancel = button("Cancel", cancel)
+        self.setLayout(layout := row(self.bar, self.cancel))
+        layout.setContentsMargins(0, 0, 6, 0)
+        self._ticker = QTimer(self, interval=120)
+        self._ticker.timeout.connect(self._tick)
+        worker.busy_changed.connect(self._busy_changed)
+
+    def _busy_changed(self, is_busy: bool) -> None:
+        if not is_busy:
+            self._ticker.stop()
+            self.hide()
+        elif not self._ticker.isActive():
+            self._ticker.start()
+
+    def _tick(self) -> None:
+        self.bar.setValue(round(100 * self._worker.share_done))
+        self.show()

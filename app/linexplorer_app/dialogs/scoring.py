@@ -1,0 +1,137 @@
+"""Predicts the rows of another file, or of the table itself."""
+
+from pathlib import Path
+
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QDialog, QFileDialog, QScrollArea, QVBoxLayout, QWidget
+
+from linexplorer.analysis.prediction import Prediction, predict
+from linexplorer.data.reading import read_table
+from linexplorer.data.table import Table
+from linexplorer.document.document import for_another_file
+from linexplorer.errors import InputError
+from linexplorer.export.cells import write_predictions
+from linexplorer.export.tables import TextTable, prediction_table
+from linexplorer.progress import Progress
+from linexplorer.wording import count
+from linexplorer_app.controls.basic import button, label, row
+from linexplorer_app.controls.progress import WorkIndicator
+from linexplorer_app.controls.table import TableView
+from linexplorer_app.state.snapshot import Snapshot
+from linexplorer_app.state.worker import Worker
+from linexplorer_app.state.workspace import Workspace
+
+TABLE_FILES = "Tables (*.csv *.tsv *.tab *.txt *.dat *.data *.gz);;All files (*)"
+MOST_SHOWN = 500
+
+
+class ScoringDialog(QDialog):
+    """It follows the fit for as long as it is open."""
+
+    def __init__(self, parent: QWidget, workspace: Workspace) -> None:
+        super().__init__(parent, windowTitle="Predict other rows", objectName="view")
+        self.resize(720, 480)
+        self.result_shown: tuple[Table, Prediction] | None = None
+        self.worker = Worker(self)
+        self._workspace = workspace
+        self._path: Path | None = None
+        self._predicted_from: object = None
+        self.heading, self.notes, self.table = (
+            label(role="title", wrap=True),
+            label(role="notes", wrap=True),
+            TableView(),
+        )
+        self.save_button = button("Save as CSV…", self._choose_target)
+        scroller = QScrollArea(widgetResizable=True)
+        scroller.setWidget(self.table)
+        layout = QVBoxLayout(self)
+        choices = (
+            button("Another file…", self._choose_file),
+            button("This table", lambda: self.score(None)),
+        )
+        layout.addLayout(
+            row(
+                *choices,
+                QWidget(),
+                WorkIndicator(self.worker, self.worker.cancel),
+                self.save_button,
+                stretch=2,
+            )
+        )
+        for widget in (self.heading, scroller, self.notes):
+            layout.addWidget(widget)
+        workspace.changed.connect(self._follow)
+
+    def score(self, path: Path | None) -> None:
+        """With None, the table on screen, its rows with an empty response included."""
+        study = self._workspace.snapshot.study
+        self._path, self._predicted_from, fit = path, study, study.fit
+        self._show(None)
+
+        def work(progress: Progress) -> tuple[Table, Prediction]:
+            if fit is None:
+                raise InputError(str(study.problem))
+            options = for_another_file(study.document.source.options)
+            new = read_table(path, progress=progress, **options) if path else study.table
+            return new, predict(fit.inference, new, progress)
+
+        self.worker.run(work, self._show, self._fail)
+
+    def save(self, target: Path) -> None:
+        if not (result := self.result_shown):
+            return
+        sources = (self._path, self._workspace.document.source.path)
+        if target.exists() and any(s and s.exists() and target.samefile(s) for s in sources):
+            self.notes.setText(
+                f"{target.name} holds the data, and is never written to. Choose another name."
+            )
+            return
+        self.worker.run(
+            lambda _: write_predictions(target, *result),
+            lambda _: self.notes.setText(f"Saved as {target.name}."),
+            self._fail,
+        )
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self._follow(self._workspace.snapshot)
+
+    def _follow(self, snapshot: Snapshot) -> None:
+        if (
+            self.isVisible()
+            and snapshot.study is not self._predicted_from
+            and not snapshot.is_moving
+        ):
+            self.score(self._path)
+
+    def _show(self, result: tuple[Table, Prediction] | None) -> None:
+        self.result_shown = result
+        self.save_button.setEnabled(result is not None)
+        self.table.present(
+            prediction_table(result[1], 5, MOST_SHOWN) if result else TextTable([], [])
+        )
+        self.notes.setText("\n".join(result[1].notes) if result else "")
+        model = self._workspace.snapshot.study.document.model
+        rows = f": {count(len(result[0]), 'row')}" if result else ""
+        cut = (
+            f" (the first {MOST_SHOWN} are shown)" if result and len(result[0]) > MOST_SHOWN else ""
+        )
+        name = self._path.name if self._path else "This table"
+        self.heading.setText(
+            f"{name}{rows}{cut}. {100 * model.level:g}% intervals for the mean and for a new observation."
+        )
+
+    def _fail(self, error: Exception) -> None:
+        if not isinstance(error, InputError):
+            raise error
+        self.notes.setText(str(error))
+
+    def _choose_file(self) -> None:
+        if name := QFileDialog.getOpenFileName(self, "Rows to predict", "", TABLE_FILES)[0]:
+            self.score(Path(name))
+
+    def _choose_target(self) -> None:
+        if name := QFileDialog.getSaveFileName(
+            self, "Save the predictions", "predictions.csv", "CSV (*.csv)"
+        )[0]:
+            self.save(Path(name))

@@ -1,0 +1,131 @@
+"""Opens the window. Qt is imported only once it is known to be able to start."""
+
+import atexit
+import os
+import signal
+import subprocess
+import sys
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from linexplorer.data.frames import as_table
+from linexplorer.document.document import Document, Source, read_source
+from linexplorer.document.examples import first_screen
+from linexplorer.errors import InputError
+from linexplorer.model.formula import Settings
+
+if TYPE_CHECKING:
+    from linexplorer_app.window.main_window import MainWindow
+
+# Qt aborts the whole process when it finds no display, so another process tries first.
+PROBE = """
+import os, sys
+from PySide6.QtCore import QtMsgType, qInstallMessageHandler
+from PySide6.QtGui import QGuiApplication
+
+def report(kind, context, message):
+    print(message, file=sys.stderr, flush=True)
+    if kind == QtMsgType.QtFatalMsg:
+        os._exit(1)
+
+qInstallMessageHandler(report)
+application = QGuiApplication([])
+os._exit(0 if application.screens() else 1)
+"""
+NO_DISPLAY = """There is no display to open the window on.{detail}
+These work without one:
+  linexplorer fit FILE FORMULA
+  linexplorer predict FILE FORMULA NEW_FILE"""
+
+_open_windows: list["MainWindow"] = []  # a window that nobody holds would vanish
+
+
+def explore(
+    data: Any = None,
+    formula: str | None = None,
+    views: Sequence[str] | None = None,
+    block: bool = True,
+    **settings: Any,
+) -> "MainWindow":
+    """Opens a window on a path, or on whatever `linexplorer.fit` takes.
+
+    With `views`, exactly those are shown, side by side. With `block=False` it returns at once,
+    for IPython or a script to drive. `settings` are `weights`, `se`, `level` and `reference`.
+    """
+    if data is None:
+        source = first_screen().source
+    elif isinstance(data, str | os.PathLike):
+        source = read_source(Path(data), {})
+    else:
+        source = Source(as_table(data), "Data")
+    window = _show(Document.of(source, formula, Settings(**settings)), views)
+    if block:
+        _run_until_closed(window)
+    return window
+
+
+def open_window(
+    file: str | None,
+    formula: str | None,
+    views: Sequence[str] | None,
+    settings: Settings,
+    options: Mapping[str, Any],
+) -> None:
+    """For the command line. A large file is read in the background, once the window is up."""
+    path = Path(file) if file else None
+    is_large = bool(path and path.is_file() and path.stat().st_size > 20_000_000)
+    source = read_source(path, options) if path and not is_large else first_screen().source
+    window = _show(Document.of(source, *(() if is_large else (formula, settings))), views)
+    if path and is_large:
+        window.open(path, options, formula, settings)
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Qt's loop would swallow Ctrl+C
+    _run_until_closed(window)
+
+
+def _show(document: Document, views: Sequence[str] | None) -> "MainWindow":
+    _start_qt()
+    from PySide6.QtWidgets import QApplication
+    from shiboken6 import isValid
+
+    from linexplorer_app.window.main_window import MainWindow
+
+    window = MainWindow(document, views)
+    _open_windows[:] = [*(w for w in _open_windows if isValid(w) and w.isVisible()), window]
+    window.show()
+    QApplication.processEvents()
+    return window
+
+
+def _start_qt() -> None:
+    widgets = sys.modules.get("PySide6.QtWidgets")
+    if widgets and widgets.QApplication.instance():
+        return
+    if sys.platform == "linux":
+        _require_display()
+    from PySide6.QtWidgets import QApplication
+
+    application = QApplication(["linexplorer"])
+    application.setStyle("Fusion")
+    atexit.register(application.closeAllWindows)  # before Qt takes them apart in any order
+
+
+def _require_display() -> None:
+    if not any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))):
+        raise InputError(NO_DISPLAY.format(detail=""))
+    probe = subprocess.run(
+        [sys.executable, "-P", "-c", PROBE], capture_output=True, text=True, errors="replace"
+    )
+    if probe.returncode:
+        lines = probe.stderr.strip().splitlines() or ["nothing"]
+        reason = lines[-1] if lines[0].startswith("Traceback") else lines[0]
+        raise InputError(NO_DISPLAY.format(detail=f"\nQt says: {reason}"))
+
+
+def _run_until_closed(window: "MainWindow") -> None:
+    from PySide6.QtCore import QEventLoop
+
+    loop = QEventLoop()
+    window.closed.connect(loop.quit)
+    if window.isVisible():
+        loop.exec()

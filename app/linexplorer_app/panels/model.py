@@ -1,0 +1,180 @@
+"""The model, by clicking or by typing. Each way always shows what the other says."""
+
+import re
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
+
+from linexplorer.document.study import Study
+from linexplorer.errors import InputError
+from linexplorer.model import building
+from linexplorer.model.building import Shape, columns_of
+from linexplorer.model.expression import FormulaError, Name
+from linexplorer.model.formula import ROBUST_KINDS, Model
+from linexplorer_app.controls.basic import Choice, Form, action, label, menu_button, menu_text, row
+from linexplorer_app.panels.predictors import PredictorList
+from linexplorer_app.state import commands
+from linexplorer_app.state.snapshot import Snapshot
+from linexplorer_app.state.workspace import Workspace
+
+NO_WEIGHTS, CLASSICAL, TYPED = "(none)", "classical", "typed"
+LEVELS = ("80%", "90%", "95%", "99%", "99.9%")
+MOST_IN_MENU = 40
+
+
+class ModelPanel(QWidget):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self._study: Study | None = None
+        self.response = Choice("Response", self._choose_response)
+        self.transform = Choice("Transform of the response", self._choose_transform)
+        self.transform.setMaximumWidth(74)
+        self.predictors = PredictorList(workspace, self._write)
+        self.intercept = QCheckBox("Intercept")
+        self.intercept.clicked.connect(
+            lambda on: self._write(lambda m: building.with_intercept(m, on))
+        )
+        self.interactions = menu_button("Interactions")
+        self.interactions.menu().aboutToShow.connect(self._list_interactions)
+        self.weights = Choice("Weights", self._choose_weights)
+        self.errors = Choice(
+            "Standard errors", lambda kind: self._set(se=None if kind == CLASSICAL else kind)
+        )
+        self.level = Choice("Level of the intervals; any other can be typed", self._choose_level)
+        self.level.allow_typing()
+        self.level.setFixedWidth(64)
+        self.formula = QLineEdit(
+            accessibleName="Formula",
+            objectName="formula",
+            toolTip="The model in R's notation; Enter applies it",
+        )
+        self.formula.setMaxLength(1_000_000)
+        self.formula.returnPressed.connect(self._typed)
+        self.problem = label(role="problem", wrap=True)
+
+        form = Form(self, "Model")
+        form.addRow(self.formula)
+        form.addRow(self.problem)
+        form.add("Response", row(self.response, self.transform, stretch=0))
+        form.addRow(self.predictors)
+        form.addRow(row(self.intercept, self.interactions, stretch=0))
+        form.add("Weights", self.weights)
+        form.add("Std. errors", row(self.errors, self.level, stretch=0))
+        workspace.changed.connect(self._follow)
+
+    def _follow(self, snapshot: Snapshot) -> None:
+        before, self._study = self._study, snapshot.study
+        if snapshot.study is before:
+            return
+        if (
+            before is None
+            or before.document.model != snapshot.study.document.model
+            or not self.formula.isModified()
+        ):
+            self._show_formula()
+        self._show_controls()
+
+    def _show_formula(self) -> None:
+        if self.formula.text() != (
+            formula := self._workspace.snapshot.study.document.model.formula
+        ):
+            self.formula.setText(formula)
+            self.formula.setCursorPosition(0)
+        self.formula.setModified(False)
+        self.problem.hide()
+
+    def _show_controls(self) -> None:
+        study = self._workspace.snapshot.study
+        table, model = study.table, study.document.model
+        numeric = [name for name in table.columns if table.column(name).is_numeric]
+        response = model.response.inputs[0]
+        self.response.offer(numeric, response)
+        shape = building.shape_of([model.response], response)
+        self.transform.offer(building.TRANSFORMS, shape.kind if shape else TYPED)
+        self.predictors.present(study)
+        self.intercept.setChecked(model.intercept)
+        self.interactions.setEnabled(len(model.predictors) > 1)
+        inverses = [
+            f"1/{Name(x)}{power}"
+            for x in [*model.predictors[:4], response]
+            if x in numeric
+            for power in ("", "^2")
+        ]
+        columns = [Name(name).text for name in numeric if name in table.measurements]
+        self.weights.offer(
+            [NO_WEIGHTS, *inverses, *columns], model.weights.text if model.weights else NO_WEIGHTS
+        )
+        self.errors.offer([CLASSICAL, *ROBUST_KINDS], model.se or CLASSICAL)
+        self.level.offer(LEVELS, f"{100 * model.level:g}%")
+
+    def _write(self, write: Callable[[Model], str]) -> None:
+        commands.change_formula(self._workspace, write, self._refuse)
+
+    def _change(self, change: Callable[[Model], Model]) -> None:
+        commands.change_model(self._workspace, change, self._refuse)
+
+    def _set(self, **changes: Any) -> None:
+        self._change(lambda model: replace(model, **changes))
+
+    def _refuse(self, error: InputError) -> None:
+        self.problem.setText(error.reason if isinstance(error, FormulaError) else str(error))
+        self.problem.show()
+        self._show_controls()
+
+    def _typed(self) -> None:
+        text = self.formula.text()
+
+        def refuse(error: InputError) -> None:
+            self._refuse(error)
+            self.formula.setText(text)
+            self.formula.setModified(True)
+            if isinstance(error, FormulaError):
+                self._point_at(text, error.position)
+
+        self._show_formula()
+        commands.change_formula(self._workspace, lambda _: text, refuse)
+
+    def _point_at(self, text: str, position: int) -> None:
+        word = re.match(r"`[^`]*`|[\w.]+|.?", text[position:])
+        assert word
+        start, length = (len(part.encode("utf-16-le")) // 2 for part in (text[:position], word[0]))
+        self.formula.setCursorPosition(start)
+        self.formula.setSelection(start, length)
+
+    def _choose_response(self, name: str) -> None:
+        if name != self._workspace.document.model.response.inputs[0]:
+            self._write(lambda model: building.with_response(model, name, Shape()))
+
+    def _choose_transform(self, kind: str) -> None:
+        if kind != TYPED:
+            self._write(lambda m: building.with_response(m, m.response.inputs[0], Shape(kind)))
+
+    def _choose_weights(self, text: str) -> None:
+        table = self._workspace.snapshot.study.table
+        self._change(lambda model: model.with_weights(None if text == NO_WEIGHTS else text, table))
+
+    def _choose_level(self, text: str) -> None:
+        try:
+            level = float(text.strip("% "))
+        except ValueError:
+            self._refuse(InputError(f"“{text}” is not a level, such as 95%."))
+        else:
+            self._set(level=level / 100 if level >= 1 or "%" in text else level)
+
+    def _list_interactions(self) -> None:
+        """Those in the model, and those that one more predictor would make of any term."""
+        menu, model = self.interactions.menu(), self._workspace.document.model
+        present = list(dict.fromkeys(map(columns_of, model.terms)))
+        wider = [names | {name} for names in present[:MOST_IN_MENU] for name in model.predictors]
+        offered = [names for names in dict.fromkeys([*present, *wider]) if len(names) > 1]
+        menu.clear()
+        for names in sorted(offered[: 8 * MOST_IN_MENU], key=len):
+            text = menu_text(" × ".join(name for name in model.predictors if name in names))
+            toggle = partial(building.with_interaction, names=names, is_wanted=names not in present)
+            menu.addAction(
+                action(menu, text, partial(self._write, toggle), checked=names in present)
+            )

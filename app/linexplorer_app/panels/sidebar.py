@@ -1,0 +1,38 @@
+"""The panel beside the views: what the data is, the model, and the generator."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QScrollArea, QVBoxLayout, QWidget
+
+from linexplorer_app.controls.basic import label
+from linexplorer_app.panels.generator import GeneratorPanel
+from linexplorer_app.panels.model import ModelPanel
+from linexplorer_app.state.snapshot import Snapshot
+from linexplorer_app.state.workspace import Workspace
+
+WIDTH = 258
+
+
+class Sidebar(QScrollArea):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(widgetResizable=True, objectName="sidebar")
+        self.setFixedWidth(WIDTH)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.source, self.credit = label(role="source", wrap=True), label(role="aside", wrap=True)
+        self.model, self.generator = ModelPanel(workspace), GeneratorPanel(workspace)
+        column = QVBoxLayout(page := QWidget(objectName="side"))
+        page.setFixedWidth(WIDTH - 10)  # room for the scroll bar, so that nothing shifts for it
+        column.setContentsMargins(12, 8, 2, 6)
+        column.setSpacing(4)
+        for widget in (self.source, self.credit, self.model, self.generator):
+            column.addWidget(widget)
+        column.addStretch(1)
+        self.setWidget(page)
+        workspace.changed.connect(self._follow)
+
+    def _follow(self, snapshot: Snapshot) -> None:
+        source = snapshot.study.document.source
+        self.source.setText(source.name)
+        self.credit.setText(source.credit)
+        self.credit.setVisible(bool(source.credit))
+        self.generator.setVisible(source.recipe is not None)

@@ -1,0 +1,1 @@
+"""Drawing and handling, for any view: it knows none of them."""

@@ -1,0 +1,116 @@
+"""A flat frame with two axes."""
+
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtWidgets import QGraphicsScene
+
+from linexplorer.arrays import Matrix, Vector
+from linexplorer_app.plot.frame import Frame
+from linexplorer_app.plot.qt_arrays import pg
+from linexplorer_app.plot.sketch import Sketch, Stroke
+from linexplorer_app.plot.ticks import Ruler, Ticks
+from linexplorer_app.plot.words import Words
+from linexplorer_app.theme import Theme, font
+
+TITLE_ROOM, TICK_ROOM = 22, 20
+
+
+class Axes(Frame):
+    def __init__(self, scene: QGraphicsScene) -> None:
+        super().__init__(2)
+        self.rulers: tuple[Ruler, ...] = Ruler(""), Ruler("")
+        self._items = pg.AxisItem("bottom"), pg.AxisItem("left")
+        self._theme: Theme | None = None
+        self._arranged: Any = None
+        self._left_room = 0.0
+        for item in self._items:
+            item.setStyle(
+                tickFont=font(11), tickLength=0, tickTextOffset=5, hideOverlappingLabels=False
+            )
+            item.setStyle(autoExpandTextSpace=False, textFillLimits=[(0, 9)])
+            item.setCacheMode(item.CacheMode.DeviceCoordinateCache)
+            item.setZValue(-1)
+            scene.addItem(item)
+
+    def set_visible(self, visible: bool) -> None:
+        for item in self._items:
+            item.setVisible(visible)
+
+    def arrange(self, room: QRectF, theme: Theme, steady: bool) -> None:
+        """With `steady`, the margin keeps its width, so that the plot does not slide under the mouse."""
+        state = QRectF(room), self.box.tobytes(), self.rulers, theme, steady
+        if state == self._arranged:
+            return
+        self._arranged = state
+        (x_low, x_high), (y_low, y_high) = self.box.tolist()
+        height = max(room.height() - TITLE_ROOM - TICK_ROOM - 4, 10)
+        upright = self.rulers[1].ticks(y_low, y_high, height, upright=True)
+        widest = max((Words(text, "", 11).width for _, text in upright), default=0)
+        if not (steady and self._left_room):
+            self._left_room = max(widest, 26) + 9
+        left = room.left() + TITLE_ROOM + round(self._left_room)
+        self.area = area = QRectF(left, room.top() + 4, max(room.right() - 12 - left, 10), height)
+        self._corner = np.array([area.left(), area.bottom()])
+        self._scale: Vector = [area.width(), -area.height()] / (self.box[:, 1] - self.box[:, 0])
+        self._map = np.array([self.box[:, 0], self._scale, self._corner])[:, [0, 1, 1], None]
+        across = self.rulers[0].ticks(x_low, x_high, area.width())
+        self._grid = self._grid_lines(across, upright)
+
+        bottom_axis, left_axis = self._items
+        bottom_axis.setHeight(TICK_ROOM)
+        bottom_axis.setGeometry(QRectF(left, area.bottom(), area.width(), TICK_ROOM))
+        left_axis.setWidth(left - room.left())
+        left_axis.setGeometry(QRectF(room.left(), area.top(), left - room.left(), height))
+        for item, ends, ticks in zip(self._items, self.box, (across, upright), strict=True):
+            if theme is not self._theme:
+                item.setPen(theme.rule)
+                item.setTextPen(theme.muted)
+            item.setRange(*ends)
+            item.setTicks([ticks])
+        self._theme = theme
+
+    def paint(self, sketch: Sketch) -> None:
+        """The grid and the titles. They are not the axis items' own, which would parse markup."""
+        area, theme = self.area, sketch.theme
+        sketch.segments(*self._grid, Stroke(theme.grid), smooth=False)
+        across, upright = (Words(ruler.title, theme.ink) for ruler in self.rulers)
+        below = area.center().x(), area.bottom() + TICK_ROOM + TITLE_ROOM / 2 - 2
+        sketch.text(below, across.elided(area.width()), (0.5, 0.5))
+        beside = area.left() - self._left_room - TITLE_ROOM / 2 + 2, area.center().y()
+        sketch.upright_text(beside, upright.elided(area.height() + 30))
+
+    def pixels(self, coordinates: Matrix) -> Matrix:
+        low, scale, corner = self._map[:, : len(coordinates)]
+        result: Matrix = coordinates - low
+        result *= scale
+        result += corner
+        return result
+
+    def point_at(self, pixel: Vector) -> Vector:
+        point: Vector = self.box[:, 0] + (pixel - self._corner) / self._scale
+        return point
+
+    def shift(self, offset: Vector, modifiers: Qt.KeyboardModifier) -> Vector:
+        if modifiers & Qt.KeyboardModifier.ShiftModifier:
+            offset = offset * (np.arange(2) == np.abs(offset).argmax())
+        return offset / self._scale
+
+    def navigate(self, offset: Vector, panning: bool) -> None:
+        self.box, self.is_users = self.box - (offset / self._scale)[:, None], True
+
+    def zoom(self, factor: float, at: Vector) -> None:
+        centre = self.point_at(at)[:, None]
+        box = centre + (self.box - centre) / factor
+        span, size = box[:, 1] - box[:, 0], np.abs(box).max(axis=1)
+        if (span > np.maximum(1e-14 * size, 1e-290)).all() and (size < 1e290).all():
+            self.box, self.is_users = box, True
+
+    def _grid_lines(self, across: Ticks, upright: Ticks) -> tuple[Matrix, Matrix]:
+        starts, ends = (
+            np.repeat(self.box[:, [end]], len(across) + len(upright), 1) for end in (0, 1)
+        )
+        starts[0, : len(across)] = ends[0, : len(across)] = [value for value, _ in across]
+        starts[1, len(across) :] = ends[1, len(across) :] = [value for value, _ in upright]
+        return self.pixels(starts), self.pixels(ends)

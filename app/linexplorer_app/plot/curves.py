@@ -1,0 +1,74 @@
+"""A fit drawn along one predictor: its curves, their bands and their legend."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+from PySide6.QtCore import QRectF
+
+from linexplorer.analysis.inference import Inference
+from linexplorer.analysis.prediction import bands
+from linexplorer.analysis.slices import Slice
+from linexplorer.arrays import Matrix, Vector
+from linexplorer.model.observations import Batch
+from linexplorer_app.plot.axes import Axes
+from linexplorer_app.plot.markers import Marker
+from linexplorer_app.plot.sketch import Sketch, Stroke
+from linexplorer_app.plot.words import Words
+
+STEPS = 7 * 17 + 1
+BAR = 0.36  # half the width of a level's bar
+
+
+class Curve:
+    """The made-up rows along the visible stretch of one group's curve."""
+
+    def __init__(self, cut: Slice, axes: Axes, level: float | None = None) -> None:
+        self._cut, self._axes = cut, axes
+        (scale,) = cut.scales
+        if scale.levels:
+            bars = np.arange(len(scale.codes))[:, None] + [-BAR, BAR, 0]
+            self.batch = cut.at([bars.ravel()], level)
+            self._x = np.where(np.arange(bars.size) % 3 == 2, np.nan, bars.ravel())
+        else:
+            self._x = np.linspace(*axes.box[0], STEPS)
+            self.batch = cut.at([self._x], level)
+
+    def paint(self, sketch: Sketch, mean: Callable[[Batch], Vector], *strokes: Stroke) -> None:
+        points = _thinned(self._pixels(mean(self.batch)))
+        for stroke in strokes:
+            sketch.curve(points, stroke)
+
+    def paint_bands(
+        self, sketch: Sketch, inference: Inference, colour: str, mean: bool, new: bool
+    ) -> None:
+        _, *limits = (self._pixels(values) for values in bands(inference, self.batch))
+        for is_wanted, (low, high), alpha in ((new, limits[2:], 0.07), (mean, limits[:2], 0.17)):
+            if is_wanted:
+                sketch.band(low, high, colour, alpha)
+        for edge in limits[2:] if new else ():
+            sketch.curve(_thinned(edge), Stroke(colour, 1, 0.7, (5, 4)))
+
+    def _pixels(self, response: Vector) -> Matrix:
+        return self._axes.pixels(np.array([self._x, self._cut.shown(response)]))
+
+
+def _thinned(points: Matrix) -> Matrix:
+    """A straight line needs few points, and wide lines are slow to draw."""
+    y = points[1]
+    is_straight = len(y) == STEPS and np.abs(y[2:] - 2 * y[1:-1] + y[:-2]).max() < 1e-4
+    return points[:, :: 17 if is_straight else 1]
+
+
+def paint_legend(sketch: Sketch, axes: Axes, entries: Sequence[tuple[Marker, str]]) -> None:
+    most = max(int(axes.area.height() - 20) // 34, 2)
+    shown = [Words(text, sketch.theme.ink, 11).elided(120) for _, text in entries[:most]]
+    if len(entries) > most:
+        shown.append(Words(f"and {len(entries) - most} more", sketch.theme.muted, 11))
+    left, top = axes.area.left() + 8, axes.area.top() + 6
+    width = max(words.width for words in shown) + 30
+    sketch.card(QRectF(left, top, width, 17 * len(shown) + 6), 0.88, edged=True)
+    for line, words in enumerate(shown):
+        middle = top + 11.5 + 17 * line
+        if line < most:
+            sketch.dots((left + 12, middle), entries[line][0]._replace(radius=4, alpha=1.0))
+        sketch.text((left + 23, middle), words)

@@ -1,0 +1,108 @@
+"""Many points as one image: each is a small disc, and the colour deepens where they overlap."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QColor, QImage
+
+from linexplorer_app.plot.qt_arrays import image
+from linexplorer_app.plot.swarm import Kinds
+
+Counts = NDArray[np.int32]
+Pixels = NDArray[np.float32]
+Part = tuple[Pixels, Kinds, int]
+"""Points on screen, their kinds, and how many rows each stands for."""
+
+BORDER = 5  # cells around the picture; the outermost collect all that lies further out
+MOST = 900  # in one cell: keeps the sum over a disc within 16 bits
+
+
+@dataclass(frozen=True)
+class Grid:
+    area: QRectF
+    cells_per_pixel: float
+    layers: int = 1
+    has_stalks: bool = False
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        sizes = self.area.height(), self.area.width()
+        height, width = (math.ceil(size * self.cells_per_pixel) + 2 * BORDER for size in sizes)
+        return height, width
+
+    @property
+    def target(self) -> QRectF:
+        """Where its images belong on screen."""
+        height, width = ((size - 2 * BORDER) / self.cells_per_pixel for size in self.shape)
+        return QRectF(self.area.left(), self.area.top(), width, height)
+
+    def cells(self, pixels: Pixels) -> NDArray[np.int32]:
+        """The flat index of each point's cell, and of its foot's if `pixels` has a third row."""
+        height, width = self.shape
+        corner = np.array([[self.area.left()], [self.area.top()], [self.area.top()]])[: len(pixels)]
+        scaled = pixels + (BORDER / self.cells_per_pixel - corner).astype(np.float32)
+        if self.cells_per_pixel != 1:
+            scaled *= np.float32(self.cells_per_pixel)
+        np.fmax(scaled, 0, out=scaled)  # which sends NaN to the border too
+        np.minimum(scaled[0], width - 1, out=scaled[0])
+        np.minimum(scaled[1:], height - 1, out=scaled[1:])
+        index = scaled.astype(np.int32)
+        cells: NDArray[np.int32] = index[1:] * np.int32(width) + index[0]
+        return cells
+
+
+class Tally:
+    """How many points of each kind lie in each cell. A last layer holds the ends of the stalks."""
+
+    def __init__(self, grid: Grid, parts: Iterable[Part], base: "Tally | None" = None) -> None:
+        self.grid = grid
+        shape = grid.layers + grid.has_stalks, *grid.shape
+        self._counts: Counts = base._counts.copy() if base else np.zeros(shape, np.int32)
+        flat, layer_size = self._counts.reshape(-1), np.int32(shape[1] * shape[2])
+        for pixels, kinds, weight in parts:
+            cells = grid.cells(pixels if grid.has_stalks else pixels[:2])
+            points = cells[0] + kinds * layer_size if grid.layers > 1 else cells[0]
+            np.add.at(flat, points, np.int32(weight))
+            if grid.has_stalks:
+                top, bottom = np.minimum(*cells), np.maximum(*cells)
+                np.copyto(top, bottom, where=np.isnan(pixels[1] + pixels[2]))
+                np.add.at(flat[-layer_size:], top, np.int32(weight))
+                np.add.at(flat[-layer_size:], bottom, np.int32(-weight))
+
+    def discs(self, kind: int, colour: str, deep: str, peak: float, alpha: float) -> QImage:
+        radius = min(max(round(2 * self.grid.cells_per_pixel), 1), BORDER - 1)
+        counts = np.empty(self.grid.shape, np.uint16)
+        np.minimum(self._counts[kind], MOST, out=counts, casting="unsafe")
+        height, width = (size - 2 * BORDER for size in counts.shape)
+        runs = [counts[:, BORDER:-BORDER]]  # sums along a row, of 1, 3, 5 … cells
+        for k in range(1, radius + 1):
+            runs.append(runs[-1] + counts[:, BORDER - k :][:, :width])
+            runs[-1] += counts[:, BORDER + k :][:, :width]
+        covered = np.zeros((height, width), np.uint16)
+        for k in range(-radius, radius + 1):
+            covered += runs[int(math.sqrt(radius * (radius + 1) - k * k))][BORDER + k :][:height]
+        return image(_tones(colour, deep, round(peak), alpha).take(covered, mode="wrap"))
+
+    def stalks(self, colour: str, peak: float) -> QImage:
+        covered = np.cumsum(self._counts[-1], axis=0, dtype=np.int32)[
+            BORDER:-BORDER, BORDER:-BORDER
+        ]
+        return image(_tones(colour, colour, round(peak), 0.22).take(covered, mode="clip"))
+
+
+@lru_cache(maxsize=64)
+def _tones(colour: str, deep: str, peak: int, alpha: float) -> NDArray[np.uint32]:
+    """Premultiplied ARGB for each count. A lone point is plain to see, however many there are."""
+    peak = min(max(peak, 8), 2**16 - 1)
+    depth = np.log(np.arange(peak + 1).clip(min=1)) / math.log(peak)
+    opacity = alpha * (0.5 + 0.5 * depth)
+    opacity[0] = 0
+    start, end = (np.array(QColor(name).getRgb()) for name in (colour, deep))
+    channels = (start + np.outer(0.8 * depth**2.5, end - start)) * opacity[:, None]
+    tones = channels.astype(np.uint32) @ (256 ** np.array([2, 1, 0, 3], np.uint32))
+    return np.pad(tones, (0, 2**16 - len(tones)), mode="edge")

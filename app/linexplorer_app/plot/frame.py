@@ -1,0 +1,78 @@
+"""What flat axes and a 3D camera have in common: a box of data, and a way onto the screen."""
+
+from abc import ABC, abstractmethod
+from enum import Enum, auto
+
+import numpy as np
+from PySide6.QtCore import QRectF, Qt
+
+from linexplorer.arrays import Matrix, Vector
+
+MARGIN = 0.07
+
+
+class Follow(Enum):
+    """How far a frame may change to keep the data in view."""
+
+    GROW = auto()
+    LOOSELY = auto()
+    """Also shrink, once the data has become small in it."""
+    AFRESH = auto()
+
+
+class Frame(ABC):
+    def __init__(self, dimensions: int) -> None:
+        self.area = QRectF(0, 0, 100, 100)
+        self.is_users = False
+        """Whether the user has panned or zoomed, after which it no longer follows the data."""
+        self.box: Matrix = np.tile([0.0, 1.0], (dimensions, 1))
+        """The low and high end of each axis."""
+
+    def follow(self, bounds: Matrix, how: Follow) -> None:
+        """`bounds` is like `box`, and NaN where there is no data."""
+        if how is Follow.AFRESH:
+            self.is_users = False
+        if self.is_users:
+            return
+        box = self.box.copy()
+        for axis, (low, high) in enumerate(bounds):
+            start, stop = box[axis]
+            if not np.isfinite(high - low):
+                continue
+            if how is Follow.AFRESH or (
+                how is Follow.LOOSELY and high - low < 0.45 * (stop - start)
+            ):
+                box[axis] = _padded(low, high)
+            elif low < start or high > stop:
+                wide = (
+                    _padded(min(low, start), max(high, stop))
+                    if how is Follow.GROW
+                    else _padded(low, high)
+                )
+                keep_start, keep_stop = (
+                    how is Follow.GROW and low >= start,
+                    how is Follow.GROW and high <= stop,
+                )
+                box[axis] = start if keep_start else wide[0], stop if keep_stop else wide[1]
+        self.box = box
+
+    @abstractmethod
+    def pixels(self, coordinates: Matrix) -> Matrix:
+        """x and y on screen; and from one more row, a second height, the y of that too."""
+
+    @abstractmethod
+    def shift(self, offset: Vector, modifiers: Qt.KeyboardModifier) -> Vector:
+        """The change of coordinates that a drag by `offset` pixels stands for."""
+
+    @abstractmethod
+    def navigate(self, offset: Vector, panning: bool) -> None:
+        """A drag on the background."""
+
+    @abstractmethod
+    def zoom(self, factor: float, at: Vector) -> None: ...
+
+
+def _padded(low: float, high: float) -> tuple[float, float]:
+    size = max(abs(low), abs(high))
+    margin = MARGIN * (high - low) if high - low > 1e-14 * size else (0.5 * size or 1.0)
+    return low - margin, high + margin

@@ -1,0 +1,64 @@
+"""One plot: a frame and what is drawn in it. A view shows one or several."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping
+
+import numpy as np
+from numpy.typing import NDArray
+from PySide6.QtCore import QRectF
+
+from linexplorer.arrays import NO_ROWS, Mask, Rows, Vector
+from linexplorer.model.observations import Move
+from linexplorer_app.plot.frame import Frame
+from linexplorer_app.plot.sketch import Sketch
+from linexplorer_app.state.snapshot import Snapshot
+
+
+class Panel(ABC):
+    """By itself it has no points, and can only be looked around in."""
+
+    frame: Frame
+    snapshot: Snapshot
+    room = QRectF()
+    has_points = False
+    is_navigating = False
+    is_pointed_at = False
+    is_dragged_in = False
+    """Whether the drag in progress began here."""
+
+    @abstractmethod
+    def show(self, snapshot: Snapshot) -> None: ...
+
+    @abstractmethod
+    def arrange(self) -> None:
+        """Fits the frame into `room`. It is cheap when nothing has changed."""
+
+    @abstractmethod
+    def paint(self, sketch: Sketch) -> None: ...
+
+    @abstractmethod
+    def fit_to_data(self) -> None: ...
+
+    def rest(self) -> None:  # noqa: B027
+        """Lets go of what is only needed on screen."""
+
+    @property
+    def is_complete(self) -> bool:
+        """Whether the last `paint` drew all that there is."""
+        return True
+
+    def position_of(self, row: int) -> Vector | None:
+        return None
+
+    def row_at(self, at: Vector, insist: bool) -> int | None:
+        return None
+
+    def rows_where(self, test: Callable[[NDArray[np.floating]], Mask]) -> Rows:
+        return NO_ROWS
+
+    def move(self, shift: Vector) -> Move | None:
+        """What it means for the data to shift points in this plot; None if they cannot move."""
+        return None
+
+    def new_row(self, at: Vector) -> Mapping[str, float] | None:
+        return None

@@ -1,0 +1,163 @@
+"""Views that are made of panels."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, Generic, TypeVar
+
+from PySide6.QtCore import QPoint
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QGraphicsScene, QHBoxLayout
+
+from linexplorer.regression import Regression
+from linexplorer_app.controls.basic import Choice, action, tool_button
+from linexplorer_app.plot.canvas import Canvas
+from linexplorer_app.plot.handling import Handling
+from linexplorer_app.plot.panel import Panel
+from linexplorer_app.plot.point_panel import FlatPanel
+from linexplorer_app.plot.sketch import Sketch
+from linexplorer_app.plot.words import Words
+from linexplorer_app.state.lagging import Lagging
+from linexplorer_app.state.snapshot import Snapshot
+from linexplorer_app.state.workspace import Workspace
+from linexplorer_app.view import Obstacle, View
+
+LINE_HEIGHT = 20
+CATCHING_UP = {
+    True: "Approximate until the mouse is released",
+    False: "Catching up with every row…",
+}
+
+Caption = Sequence[Sequence[Words]]
+P = TypeVar("P", bound=Panel)
+
+
+class PlotView(View):
+    caption_lines, footer_lines = 1, 0
+    """Fixed, so that the plot does not move when a line comes or goes."""
+    hint = ""
+    """What to look for."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.content.setMouseTracking(True)
+        self.canvas = Canvas(self.content, self._paint_on_top)
+        self.beside = QHBoxLayout(self.content)
+        self.beside.setContentsMargins(0, 0, 0, 0)
+        self.beside.addWidget(self.canvas, 1)
+        self.handling = Handling(self, self.canvas, workspace)
+        self.fit_action = action(self, "Fit to the data", self.fit_to_data, "house-simple")
+        self.controls.append(tool_button(self.fit_action))
+
+    def panels(self, snapshot: Snapshot) -> Sequence[Panel]:
+        """The panels to show now, each set up for it."""
+        raise NotImplementedError
+
+    def caption(self) -> Caption:
+        return [[Words(self.hint, self.snapshot.theme.muted)]]
+
+    def footer(self) -> Caption:
+        return []
+
+    def remark(self) -> str:
+        """A sentence to show over the plot."""
+        return ""
+
+    def switch(self, text: str, checked: bool = False) -> QAction:
+        return action(self, text, self.redraw, checked=checked)
+
+    def draw(self, snapshot: Snapshot) -> None:
+        panels = self.panels(snapshot)
+        for panel in panels:
+            panel.show(snapshot)
+        self.canvas.present(
+            panels,
+            snapshot.theme,
+            (4 + LINE_HEIGHT * self.caption_lines, LINE_HEIGHT * self.footer_lines),
+        )
+
+    def rest(self) -> None:
+        self.canvas.present([], self.snapshot.theme, (0, 0))
+
+    def fit_to_data(self) -> None:
+        for panel in self.canvas.panels:
+            panel.fit_to_data()
+        self.canvas.refresh()
+
+    def position_of(self, row: int) -> QPoint:
+        self.workspace.flush()
+        for panel in self.canvas.panels:
+            if (position := panel.position_of(row)) is not None:
+                return self.canvas.mapTo(
+                    self, QPoint(*(round(c) for c in position.clip(-1e6, 1e6)))
+                )
+        return super().position_of(row)
+
+    def _paint_on_top(self, sketch: Sketch) -> None:
+        bottom = self.canvas.height() - LINE_HEIGHT * self.footer_lines - 2
+        for top, lines in ((3, self.caption()), (bottom, self.footer())):
+            for line, runs in enumerate(lines):
+                middle = top + LINE_HEIGHT * (line + 0.5)
+                sketch.line_of_text(12, middle, runs, self.canvas.width() - 8)
+        if remark := self.remark():
+            sketch.paragraph(self.canvas.panels[0].frame.area, Words(remark, sketch.theme.ink))
+        if self.handling.gesture:
+            self.handling.gesture.paint(sketch)
+
+
+class SinglePlot(PlotView):
+    panel_type: type[FlatPanel]
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.panel = self.panel_type(self.canvas.scene)
+
+    def panels(self, snapshot: Snapshot) -> Sequence[Panel]:
+        return [self.panel]
+
+
+class DiagnosticPlot(SinglePlot):
+    """A plot of standardised residuals, with a `digest` of every row that may lag behind a drag."""
+
+    digest: Callable[[Regression], Any]
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self._digest = Lagging(self, self.digest, self.redraw)
+
+    def find_obstacle(self, snapshot: Snapshot) -> Obstacle | None:
+        if snapshot.fit and snapshot.fit.is_exact and not self.handling.gesture:
+            return Obstacle("The fit is exact, so there are no residuals to examine.")
+        return super().find_obstacle(snapshot)
+
+    def panels(self, snapshot: Snapshot) -> Sequence[Panel]:
+        self.panel.digest = self._digest.get(snapshot)
+        return [self.panel]
+
+    def caption(self) -> Caption:
+        hint = self.hint if self._digest.is_current else CATCHING_UP[self.snapshot.is_moving]
+        return [[Words(hint, self.snapshot.theme.muted)]]
+
+    def rest(self) -> None:
+        super().rest()
+        self._digest.forget()
+
+
+class Pages(Generic[P]):
+    """A panel for each of many things, a few at a time."""
+
+    def __init__(self, view: PlotView, make: Callable[[QGraphicsScene], P], size: int = 4) -> None:
+        self._view, self._make, self._size = view, make, size
+        self._panels: list[P] = []
+        self._choice = Choice("Which panels to show", lambda _: view.redraw())
+        view.controls.insert(0, self._choice)
+
+    def panels(self, count: int) -> dict[int, P]:
+        """The panels of the chosen page, by the position of what each is to show."""
+        starts = range(0, count, self._size)
+        page = min(max(self._choice.currentIndex(), 0), len(starts) - 1)
+        names = [f"{start + 1}–{min(start + self._size, count)} of {count}" for start in starts]
+        self._choice.offer(names, names[page])
+        self._choice.setVisible(len(names) > 1)
+        shown = range(starts[page], min(starts[page] + self._size, count))
+        while len(self._panels) < len(shown):
+            self._panels.append(self._make(self._view.canvas.scene))
+        return dict(zip(shown, self._panels, strict=False))

@@ -1,0 +1,272 @@
+"""Panels in which each row of the table is a point."""
+
+from abc import abstractmethod
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from PySide6.QtWidgets import QGraphicsScene
+
+from linexplorer.analysis.slices import Slice, raise_response
+from linexplorer.analysis.truth import true_mean
+from linexplorer.arrays import NO_ROWS, Mask, Matrix, Rows, Vector, contains
+from linexplorer.fitting.fit import Fit
+from linexplorer.model.arithmetic import Values
+from linexplorer.model.observations import Batch, Move, Observations
+from linexplorer.wording import number
+from linexplorer_app.plot.axes import Axes
+from linexplorer_app.plot.frame import Follow
+from linexplorer_app.plot.markers import Marker
+from linexplorer_app.plot.panel import Panel
+from linexplorer_app.plot.points import Points
+from linexplorer_app.plot.sketch import Sketch, Stroke, text_box
+from linexplorer_app.plot.swarm import Kinds, Look, Stage
+from linexplorer_app.plot.ticks import Ruler
+from linexplorer_app.plot.words import Words
+from linexplorer_app.state.snapshot import Snapshot
+
+ALONG = np.linspace([1, 0], [0, 1], 9).T
+
+
+class PointPanel(Panel):
+    has_points = True
+    shows_excluded = True
+    after_an_edit = Follow.LOOSELY
+    points: Points | None = None
+    _framed: tuple[Any, Any, Any] = None, None, None
+
+    @abstractmethod
+    def coordinates(self, batch: Batch) -> Matrix:
+        """A row for each axis, and perhaps one more for the height of each stalk's foot."""
+
+    @abstractmethod
+    def rulers(self) -> Sequence[Ruler]: ...
+
+    @abstractmethod
+    def look(self) -> Look: ...
+
+    def kinds(self, batch: Batch, pixels: Matrix) -> Kinds:
+        """Which of the look's markers each row gets."""
+        return np.zeros(len(batch), np.uint8)
+
+    def subject(self) -> object:
+        """What is plotted. When it changes, the frame starts afresh."""
+        return tuple(self.rulers()), self.snapshot.study.document.model.weights
+
+    def bounds(self) -> Matrix:
+        assert self.points
+        size = len(self.frame.box)
+        low, high = np.full(size, np.nan), np.full(size, np.nan)
+        for swarm in (self.points.used, self.points.excluded):
+            for batch in self.observations.batches(swarm.rows):
+                coordinates = self.coordinates(batch)[:size]
+                if np.isinf(coordinates).any():
+                    coordinates = np.where(np.isinf(coordinates), np.nan, coordinates)
+                low = np.fmin(low, np.fmin.reduce(coordinates, axis=1))
+                high = np.fmax(high, np.fmax.reduce(coordinates, axis=1))
+        return np.column_stack([low, high])
+
+    @property
+    def observations(self) -> Observations:
+        assert self.snapshot.study.observations
+        return self.snapshot.study.observations
+
+    @property
+    def fit(self) -> Fit:
+        assert self.snapshot.fit
+        return self.snapshot.fit
+
+    @property
+    def resting_fit(self) -> Fit:
+        return self.snapshot.ghost or self.fit
+
+    def show(self, snapshot: Snapshot) -> None:
+        self.snapshot = snapshot
+        self.is_dragged_in &= snapshot.drag is not None
+        if self.points is None or self.points.observations is not self.observations:
+            self.points = Points(snapshot, self.observations, self.shows_excluded)
+        document = snapshot.study.document
+        subject = self.subject(), document.source.name, document.source.path
+        old_subject, old_source, old_document = self._framed
+        if subject != old_subject:
+            how = Follow.AFRESH
+        elif snapshot.is_moving or document is old_document:
+            return
+        else:
+            how = self.after_an_edit if document.source is old_source else Follow.LOOSELY
+        self._framed = subject, document.source, document
+        self.frame.follow(self.bounds(), how)
+
+    def fit_to_data(self) -> None:
+        self.frame.follow(self.bounds(), Follow.AFRESH)
+
+    def rest(self) -> None:
+        self.points = None
+
+    @property
+    def is_complete(self) -> bool:
+        return self.points is None or self.points.is_complete
+
+    def place(self, batch: Batch) -> tuple[Matrix, Kinds]:
+        with np.errstate(all="ignore"):
+            pixels = self.frame.pixels(self.coordinates(batch))
+            return pixels, self.kinds(batch, pixels)
+
+    def stage(self, sketch: Sketch) -> Stage:
+        is_moving = self.snapshot.is_moving or self.is_navigating
+        size = 12_000 if self.snapshot.drag else 40_000  # in a drag, all the views share the frame
+        return Stage(self.frame.area, sketch.pixel_ratio, is_moving, size)
+
+    def position_of(self, row: int) -> Vector | None:
+        if not (self.points and self.points.shows(row)):
+            return None
+        position = self.place(self.rows_now(np.array([row])))[0][:2, 0]
+        return position if np.isfinite(position).all() else None
+
+    def row_at(self, at: Vector, insist: bool) -> int | None:
+        is_inside = self.frame.area.adjusted(-6, -6, 6, 6).contains(*at)
+        return self.points.row_at(self.place, at, insist) if self.points and is_inside else None
+
+    def rows_where(self, test: Callable[[NDArray[np.floating]], Mask]) -> Rows:
+        return self.points.rows_where(self.place, test) if self.points else NO_ROWS
+
+    def data_marker(self) -> Marker:
+        assert self.points
+        theme, radius = self.snapshot.theme, self.points.radius
+        return Marker(
+            radius, theme.data, theme.paper, 1.0 if radius > 3 else 0.0, 1.0 if radius > 4 else 0.85
+        )
+
+    def residual_stroke(self) -> Stroke:
+        n = len(self.observations.rows)
+        alpha = 0.9 if n <= 40 else 0.65 if n <= 120 else 0.5 if n <= 400 else 0.28
+        return Stroke(self.snapshot.theme.residual, 1.6 if n <= 40 else 1.0, alpha)
+
+    def paint_hover(self, sketch: Sketch) -> None:
+        """Rings and names the row under the mouse, in whichever view that is."""
+        row, theme = self.snapshot.hover, sketch.theme
+        if self.snapshot.drag and not self.is_pointed_at:
+            return  # the selection's colour already shows it
+        if row is None or not self.points or (at := self.position_of(row)) is None:
+            return
+        area = self.frame.area
+        if not area.adjusted(-6, -6, 6, 6).contains(*at):
+            return
+        radius = self.points.radius + 5
+        if not self.snapshot.drag:
+            sketch.dots(at, Marker(radius, None, theme.ink, 3.8))
+            sketch.dots(at, Marker(radius, None, theme.selection, 2.4))
+        words = Words(self._describe(row), theme.ink, 11).elided(area.width() - 12)
+        left = min(max(at[0] - words.width / 2, area.left() + 6), area.right() - words.width - 6)
+        is_high = at[1] - radius - 24 < area.top()
+        corner = left, at[1] + (radius + 14) * (1 if is_high else -1)
+        sketch.card(text_box(corner, words, (0, 0.5)).adjusted(-5, -2, 5, 2), 0.93, edged=True)
+        sketch.text(corner, words)
+
+    def rows_now(self, rows: Rows) -> Batch:
+        """Some rows, the held ones among them where the drag has them."""
+        batch, drag = self.observations.batch(rows), self.snapshot.drag
+        if not (drag and (is_held := contains(self.snapshot.selection, rows)).any()):
+            return batch
+        moved = drag.move(batch).items()
+        return batch.changed({k: np.where(is_held, v, batch.values[k]) for k, v in moved})
+
+    def _describe(self, row: int) -> str:
+        study, rows = self.snapshot.study, np.array([row])
+        parts = [study.table.name_of_row(row)]
+        if self.is_pointed_at:
+            model, values = study.document.model, self.rows_now(rows).values
+            for name in [*model.predictors[:2], *model.response.inputs[:1]]:
+                column, value = study.table.column(name), float(values[name][0])
+                is_plain = np.isnan(value) or (column.kind == "number" and not value.is_integer())
+                parts.append(f"{name} {number(value) if is_plain else column.spell(value)}")
+        if contains(study.excluded, rows)[0]:
+            parts.append("excluded")
+        return "  ·  ".join(parts)
+
+
+class FlatPanel(PointPanel):
+    frame: Axes
+    digest: Any = None
+    """What its view has worked out from all the rows, if anything."""
+
+    def __init__(self, scene: QGraphicsScene) -> None:
+        self.frame = Axes(scene)
+
+    def paint_under(self, sketch: Sketch) -> None:
+        """What lies beneath the points."""
+
+    def paint_over(self, sketch: Sketch) -> None:
+        """What lies on the points, but beneath the marks of selected and moved ones."""
+
+    def look(self) -> Look:
+        return Look([self.data_marker()])
+
+    def show(self, snapshot: Snapshot) -> None:
+        super().show(snapshot)
+        self.frame.set_visible(True)
+        self.frame.rulers = tuple(self.rulers())
+
+    def rest(self) -> None:
+        super().rest()
+        self.frame.set_visible(False)
+
+    def arrange(self) -> None:
+        steady = self.snapshot.is_moving or self.is_navigating
+        self.frame.arrange(self.room, self.snapshot.theme, steady)
+
+    def paint(self, sketch: Sketch) -> None:
+        assert self.points
+        self.frame.paint(sketch)
+        look = self.look()
+        self.points.update(self.snapshot, self.place, look, self.stage(sketch))
+        with sketch.clipped(self.frame.area):
+            self.paint_under(sketch)
+            for paint in (self.points.used.paint_stalks, self.points.used.paint_points):
+                for kind in range(len(look.markers)):
+                    paint(sketch, kind)
+            self.paint_over(sketch)
+            self.points.paint_marks(sketch)
+        self.paint_hover(sketch)
+
+    def raising(self, amount: float, weighted: bool = True) -> Move:
+        """The move that lifts rows by `amount` of response; with `weighted`, of √w · response."""
+
+        def move(batch: Batch) -> Values:
+            root = batch.weigh(np.ones(1)) if weighted else 1.0
+            return raise_response(batch.design, amount / root, batch) if amount else {}
+
+        return move
+
+    def line(self, sketch: Sketch, slope: float, stroke: Stroke, intercept: float = 0.0) -> None:
+        x = self.frame.box[0] @ ALONG
+        sketch.curve(self.frame.pixels(np.array([x, intercept + slope * x])), stroke)
+
+
+class SlicePanel(PointPanel):
+    """The data itself, along one or two predictors."""
+
+    after_an_edit = Follow.GROW
+    cut: Slice
+
+    def look_along(self, cut: Slice) -> None:
+        if cut != getattr(self, "cut", None):  # an equal one has its results cached
+            self.cut, self._rulers = cut, Ruler.all_of(cut)
+
+    def rulers(self) -> Sequence[Ruler]:
+        return self._rulers
+
+    def coordinates(self, batch: Batch) -> Matrix:
+        # The adjustment is frozen on press, so that the point stays under the mouse.
+        adjusting = self.snapshot.study.fit if self.is_dragged_in else self.snapshot.fit
+        return self.cut.coordinates(batch, self.snapshot.fit, adjusting)
+
+    def move(self, shift: Vector) -> Move:
+        return self.cut.move(shift, self.snapshot.study.fit)
+
+    def truth(self) -> Callable[[Batch], Vector] | None:
+        document = self.snapshot.study.document
+        return (
+            true_mean(document.source.recipe, document.model) if self.snapshot.shows_truth else None
+        )

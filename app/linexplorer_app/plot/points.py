@@ -1,0 +1,114 @@
+"""The rows of a table in one plot: used, excluded, moved and selected."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from linexplorer.arrays import NO_ROWS, Mask, Matrix, Rows, Vector, common, contains, union
+from linexplorer.model.observations import Batch, Observations
+from linexplorer_app.plot.cloud import Cloud
+from linexplorer_app.plot.markers import Marker
+from linexplorer_app.plot.sketch import Sketch
+from linexplorer_app.plot.swarm import Dots, Kinds, Look, Place, Stage, Swarm
+from linexplorer_app.state.snapshot import Snapshot
+
+MOST_DOTS = 1000
+REACH = 11.0  # pixels: the area that can be grabbed is larger than the dot
+
+
+def swarm_of(observations: Observations, rows: Rows) -> Swarm:
+    return (Dots if len(rows) <= MOST_DOTS else Cloud)(observations, rows)
+
+
+def dot_radius(n: int) -> float:
+    return float(np.interp(np.log10(max(n, 1)), [1.3, 2.3, 3], [5.5, 3.5, 2.5]).round(1))
+
+
+class Points:
+    """Made for one state of the data, and drawn in many frames."""
+
+    def __init__(self, snapshot: Snapshot, observations: Observations, with_excluded: bool) -> None:
+        self.observations = observations
+        self.radius = dot_radius(len(observations.rows))
+        self.used = swarm_of(observations, observations.rows)
+        self.excluded = swarm_of(
+            observations, snapshot.study.excluded if with_excluded else NO_ROWS
+        )
+        self._altered = swarm_of(observations, self._drawn_among(snapshot.study.altered))
+        self._selection = NO_ROWS
+        self.selected = swarm_of(observations, NO_ROWS)
+
+    @property
+    def is_complete(self) -> bool:
+        return all(s.is_complete for s in (self.used, self.excluded, self._altered, self.selected))
+
+    def update(self, snapshot: Snapshot, place: Place, look: Look, stage: Stage) -> None:
+        theme, radius, drag = snapshot.theme, self.radius, snapshot.drag
+        if snapshot.selection is not self._selection:
+            self._selection = snapshot.selection
+            self.selected = swarm_of(self.observations, self._drawn_among(snapshot.selection))
+
+        def plainly(batch: Batch) -> tuple[Matrix, Kinds]:
+            return place(batch)[0], np.zeros(len(batch), np.uint8)
+
+        def as_held(batch: Batch) -> tuple[Matrix, Kinds]:
+            pixels = place(batch.changed(drag.move(batch)) if drag else batch)[0]
+            return pixels, contains(self.excluded.rows, batch.rows).view(np.uint8)
+
+        held = snapshot.selection if drag else NO_ROWS
+        self.used.update(place, look, stage, held)
+        hollow = Marker(max(radius - 0.7, 3), None, theme.muted, 1.4)
+        self.excluded.update(plainly, Look([hollow]), stage, held)
+        self._altered.update(plainly, Look([Marker(radius + 3.5, None, theme.ink)]), stage, held)
+        lit = [Marker(radius + 1, theme.selection, theme.ink, 1.2)]
+        if len(self.excluded.rows):
+            lit.append(Marker(radius + 1, None, theme.selection, 2.6))
+        stalks = [stroke._replace(alpha=1.0) for stroke in look.stalks[-1:] if drag]
+        stage = replace(stage, sample_size=stage.sample_size // 3)
+        self.selected.update(as_held, Look(lit, stalks), stage, NO_ROWS)
+
+    def paint_marks(self, sketch: Sketch) -> None:
+        """All but the used rows, which a view may want to paint in layers of its own."""
+        self.excluded.paint_points(sketch, 0)
+        self._altered.paint_points(sketch, 0)
+        self.selected.paint_stalks(sketch, 0)
+        for kind in range(1 + bool(len(self.excluded.rows))):
+            self.selected.paint_points(sketch, kind)
+
+    def shows(self, row: int) -> bool:
+        return any(contains(s.rows, np.array([row]))[0] for s in (self.used, self.excluded))
+
+    def row_at(self, place: Place, at: Vector, insist: bool) -> int | None:
+        """The nearest row within reach. A selected one is preferred, since it is drawn on top."""
+        nearest, least = None, REACH
+        for rows, (x, y), head_start in self._positions(place, insist):
+            close = np.flatnonzero(
+                (x > np.float32(at[0] - REACH)) & (x < np.float32(at[0] + REACH))
+            )
+            distances = np.nan_to_num(np.hypot(x[close] - at[0], y[close] - at[1]), nan=np.inf)
+            if len(close) and (distance := distances.min() - head_start) < least:
+                nearest, least = int(rows[close[distances.argmin()]]), distance
+        return nearest
+
+    def rows_where(self, place: Place, test: Callable[[NDArray[np.floating]], Mask]) -> Rows:
+        found = NO_ROWS
+        for swarm in (self.used, self.excluded):
+            if (positions := swarm.positions(place, True)) is not None:
+                found = union(swarm.rows[test(positions)], found)
+        return found
+
+    def _positions(
+        self, place: Place, insist: bool
+    ) -> Iterator[tuple[Rows, NDArray[np.floating], float]]:
+        for swarm, head_start in (
+            (self.used, 0.0),
+            (self.excluded, 0.0),
+            (self.selected, self.radius),
+        ):
+            if (positions := swarm.positions(place, insist)) is not None:
+                yield swarm.rows, positions, head_start
+
+    def _drawn_among(self, rows: Rows) -> Rows:
+        return union(*(rows[common(rows, swarm.rows)] for swarm in (self.used, self.excluded)))

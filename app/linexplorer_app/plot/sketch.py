@@ -1,0 +1,204 @@
+"""Paints arrays in pixel coordinates. Points are arrays of shape (2,) or (2, count)."""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QBrush, QPainter, QPen, QPixmap
+
+from linexplorer.arrays import Matrix, Vector
+from linexplorer_app.plot.markers import Marker, sprite
+from linexplorer_app.plot.memo import Memo
+from linexplorer_app.plot.qt_arrays import FRAGMENTS, LINES, RECTANGLES, polygon
+from linexplorer_app.plot.words import Words
+from linexplorer_app.theme import Theme, colour, font
+
+FAR = 2e4  # Qt draws wrongly, or for minutes, at coordinates much further out
+SMOOTH, SMOOTH_IMAGES = QPainter.RenderHint.Antialiasing, QPainter.RenderHint.SmoothPixmapTransform
+NO_PEN = QPen(Qt.PenStyle.NoPen)
+
+Pair = Any
+"""Any two numbers: a tuple, a list or an array."""
+
+
+class Stroke(NamedTuple):
+    colour: str
+    width: float = 1.0
+    alpha: float = 1.0
+    dashes: tuple[float, ...] = ()
+
+
+class Sketch:
+    def __init__(self, painter: QPainter, theme: Theme) -> None:
+        self.painter, self.theme = painter, theme
+        self.pixel_ratio = painter.device().devicePixelRatioF()
+
+    @contextmanager
+    def clipped(self, area: QRectF) -> Iterator[None]:
+        self.painter.save()
+        self.painter.setClipRect(area.toRect(), Qt.ClipOperation.IntersectClip)
+        try:
+            yield
+        finally:
+            self.painter.restore()
+
+    def backdrop(
+        self, memo: Memo[QPixmap], key: object, area: QRectF, paint: Callable[["Sketch"], None]
+    ) -> None:
+        """Covers `area` with what `paint` draws, which is only called again when `key` changes."""
+
+        def render() -> QPixmap:
+            pixmap = QPixmap((area.size() * self.pixel_ratio).toSize())
+            pixmap.setDevicePixelRatio(self.pixel_ratio)
+            pixmap.fill(colour(self.theme.paper))
+            with QPainter(pixmap) as painter:
+                painter.translate(-area.topLeft())
+                paint(Sketch(painter, self.theme))
+            return pixmap
+
+        key = key, area.getRect(), self.theme, self.pixel_ratio
+        self.painter.drawPixmap(area.topLeft(), memo.get(key, render))
+
+    def curve(self, points: Matrix, stroke: Stroke) -> None:
+        """It breaks where a point is undefined."""
+        self._use(_pen(stroke), smooth=True)
+        for stretch in _stretches(points):
+            self.painter.drawPolyline(polygon(stretch))
+
+    def segments(
+        self, starts: ArrayLike, ends: ArrayLike, stroke: Stroke, smooth: bool = True
+    ) -> None:
+        both = _defined(np.concatenate([_columns(starts), _columns(ends)]))
+        if both.size:
+            self._use(_pen(stroke), smooth)
+            self.painter.drawLines(*LINES.holding(both))
+
+    def area(self, outline: Matrix, fill: str, alpha: float) -> None:
+        """Not antialiased: that is quicker, and neighbouring areas meet without a seam."""
+        self._use(NO_PEN, False, _brush(fill, alpha))
+        self.painter.drawPolygon(polygon(_defined(outline)), Qt.FillRule.WindingFill)
+
+    def band(self, low: Matrix, high: Matrix, fill: str, alpha: float) -> None:
+        for stretch in _stretches(np.concatenate([low, high])):
+            self.area(np.concatenate([stretch[:2], stretch[2:, ::-1]], axis=1), fill, alpha)
+
+    def boxes(self, corners: Matrix, sizes: Matrix, fill: str, alpha: float, edge: Stroke) -> None:
+        if (boxes := _defined(np.concatenate([corners, sizes]))).size:
+            self._use(_pen(edge), False, _brush(fill, alpha) if alpha else QBrush())
+            self.painter.drawRects(*RECTANGLES.holding(boxes))
+
+    def dots(self, centres: ArrayLike, marker: Marker) -> None:
+        if (centres := _defined(_columns(centres))).size:
+            pixmap, scale = sprite(marker, self.pixel_ratio), 1 / self.pixel_ratio
+            # A few dots glide between pixels; many jump from one to the next, which is quicker.
+            self.painter.setRenderHint(SMOOTH_IMAGES, is_few := centres.shape[1] <= 60)
+            self.painter.setRenderHint(SMOOTH, is_few)
+            rest = 0, 0, pixmap.width(), pixmap.width(), scale, scale, 0, 1
+            self.painter.drawPixmapFragments(*FRAGMENTS.holding(centres, rest), pixmap)
+
+    def arrow(self, tail: Vector, tip: Vector, stroke: Stroke) -> None:
+        if not 0.5 < (length := math.dist(tail, tip)) < FAR:
+            return
+        start, end = QPointF(*tail), QPointF(*tip)
+        head = (end - start) * (min(4 + 3 * stroke.width, 0.6 * length) / length)
+        neck, across = end - head, QPointF(-head.y(), head.x()) * 0.42
+        self._use(_pen(stroke), True)
+        self.painter.drawLine(QLineF(start, neck))
+        self._use(NO_PEN, True, _brush(stroke.colour, stroke.alpha))
+        self.painter.drawConvexPolygon([end, neck + across, neck - across])
+
+    def text(self, at: Pair, words: Words, anchor: Pair = (0, 0.5), backed: bool = False) -> None:
+        """`anchor` is the share of the text's width and height that lies before `at`."""
+        if not (words.text and abs(at[0]) < FAR and abs(at[1]) < FAR):
+            return
+        box = text_box(at, words, anchor)
+        if backed:
+            self.card(box.adjusted(-3, 0, 3, 0), 0.8)
+        self.painter.setFont(font(words.size, words.bold))
+        self.painter.setPen(_pen(Stroke(words.colour)))
+        self.painter.drawStaticText(box.topLeft(), words.laid_out)
+
+    def line_of_text(self, left: float, middle: float, runs: Sequence[Words], right: float) -> None:
+        """Runs of text one after another, cut short at `right`."""
+        for words in runs:
+            shown = words.elided(right - left)
+            self.text((left, middle), shown)
+            if shown is not words:
+                break
+            left += words.width
+
+    def upright_text(self, at: Pair, words: Words) -> None:
+        self.painter.save()
+        self.painter.translate(round(at[0]), round(at[1]))
+        self.painter.rotate(-90 if len(words.text) > 2 else 0)
+        self.text((0, 0), words, (0.5, 0.5))
+        self.painter.restore()
+
+    def paragraph(self, area: QRectF, words: Words) -> None:
+        """Wrapped and centred at the bottom of `area`, on a card."""
+        flags = (
+            Qt.AlignmentFlag.AlignHCenter | Qt.AlignmentFlag.AlignBottom | Qt.TextFlag.TextWordWrap
+        )
+        self.painter.setFont(font(words.size, words.bold))
+        room = area.adjusted(18, 0, -18, -14)
+        taken = self.painter.boundingRect(room, flags, words.text)
+        self.card(taken.adjusted(-9, -5, 9, 5), 0.92, edged=True)
+        self.painter.setPen(colour(words.colour))
+        self.painter.drawText(room, flags, words.text)
+
+    def card(self, box: QRectF, alpha: float, edged: bool = False) -> None:
+        edge = _pen(Stroke(self.theme.rule)) if edged else NO_PEN
+        self._use(edge, False, _brush(self.theme.paper, alpha))
+        self.painter.drawRoundedRect(box, 3, 3)
+
+    def _use(self, pen: QPen, smooth: bool, brush: QBrush | None = None) -> None:
+        self.painter.setPen(pen)
+        self.painter.setRenderHint(SMOOTH, smooth)
+        if brush is not None:
+            self.painter.setBrush(brush)
+
+
+def text_box(at: Pair, words: Words, anchor: Pair) -> QRectF:
+    width, height = words.width, 1.25 * words.size
+    left, top = at[0] - anchor[0] * width, at[1] - anchor[1] * height
+    return QRectF(round(float(left)), round(float(top)), width, height)
+
+
+def _columns(points: ArrayLike) -> Matrix:
+    return np.asarray(points, dtype=np.float64).reshape(2, -1)
+
+
+def _is_tame(points: Matrix) -> bool:
+    return bool(np.abs(points).max(initial=0) < FAR)
+
+
+def _defined(points: Matrix) -> Matrix:
+    return (
+        points if _is_tame(points) else points[:, np.isfinite(points).all(axis=0)].clip(-FAR, FAR)
+    )
+
+
+def _stretches(points: Matrix) -> list[Matrix]:
+    if _is_tame(points):
+        return [points]
+    cuts = np.flatnonzero(np.diff(np.isfinite(points).all(axis=0), prepend=False, append=False))
+    return [points[:, start:stop].clip(-FAR, FAR) for start, stop in cuts.reshape(-1, 2)]
+
+
+@lru_cache(maxsize=256)
+def _pen(stroke: Stroke) -> QPen:
+    pen = QPen(colour(stroke.colour, stroke.alpha), stroke.width)
+    pen.setCapStyle(Qt.PenCapStyle.FlatCap)
+    if stroke.dashes:
+        pen.setDashPattern(stroke.dashes)
+    return pen
+
+
+@lru_cache(maxsize=256)
+def _brush(fill: str, alpha: float) -> QBrush:
+    return QBrush(colour(fill, alpha))

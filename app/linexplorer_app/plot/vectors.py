@@ -1,0 +1,224 @@
+"""Draws y, ŷ and e to scale over the span of the columns."""
+
+import math
+
+import numpy as np
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QPixmap
+
+from linexplorer.analysis.geometry import Projection
+from linexplorer.arrays import Matrix, Vector
+from linexplorer.wording import number
+from linexplorer_app.plot.camera import Camera, directions
+from linexplorer_app.plot.labels import Labels
+from linexplorer_app.plot.markers import Marker
+from linexplorer_app.plot.memo import Memo
+from linexplorer_app.plot.panel import Panel
+from linexplorer_app.plot.pose import ORIGIN, SHEET, Pose
+from linexplorer_app.plot.sketch import Sketch, Stroke
+from linexplorer_app.plot.words import Words
+from linexplorer_app.state.snapshot import Snapshot
+
+ELEVATION = 36
+MOST_COLUMNS = 4
+SHORT = 20  # pixels; a shorter e is also shown magnified
+
+Tips = list[tuple[Vector, Words]]
+
+
+class VectorPanel(Panel):
+    picture: Projection
+    ghost: Projection | None = None
+
+    def __init__(self) -> None:
+        self.frame: Camera = Camera(0, ELEVATION)
+        self._backdrop: Memo[QPixmap] = Memo()
+        self._subject: object = None
+
+    def show(self, snapshot: Snapshot) -> None:
+        self.snapshot, picture, document = snapshot, self.picture, snapshot.study.document
+        columns = [column.index for column in picture.columns]
+        subject = document.source.name, document.model, picture.axes_are_rows, columns
+        is_due = subject != self._subject or not self.pose.suits(picture)
+        if self._subject is None or (is_due and not snapshot.drag):
+            self._subject = subject
+            self._strike_pose()
+
+    def fit_to_data(self) -> None:
+        self._strike_pose()
+        self.frame.go_home()
+
+    def arrange(self) -> None:
+        room = np.array([self.room.width() - 30, self.room.height() - 26])
+        self.frame.arrange(self.room, max(float((room / self._extent).min()), 10), (1, 1, 1))
+
+    def pixels_of(self, vectors: Matrix) -> Matrix:
+        pixels = self.frame.pixels((self.pose.matrix @ vectors).reshape(3, -1))
+        return pixels.reshape(2, *vectors.shape[1:])
+
+    def paint(self, sketch: Sketch) -> None:
+        theme, span = sketch.theme, self.picture.span
+        self._axes = self.pose.sheet_axes(span)
+        key = (
+            self.frame.state,
+            self.pose,
+            self._axes.tobytes(),
+            len(span),
+            self.picture.is_whole_span,
+        )
+        sketch.backdrop(self._backdrop, key, self.room, self._paint_span)
+        shrink = self._shrinkage()
+        picture, before = self.picture.scaled(shrink), (self.ghost or self.picture).scaled(shrink)
+        triangle = self._triangle(picture)
+        origin, fitted, y = triangle.T
+        with sketch.clipped(self.room):
+            tips = [*self._paint_columns(sketch), *self._paint_row_axes(sketch, picture.y)]
+            if self.ghost:
+                sketch.curve(
+                    self._triangle(before)[:, [0, 1, 2, 0]], Stroke(theme.muted, 1, 0.9, (3, 3))
+                )
+            sketch.area(triangle, theme.residual, 0.07)
+            self._paint_vectors(sketch, picture, fitted, 1.0)
+            sketch.dots(origin, Marker(2.5, theme.ink, theme.ink))
+            self._paint_angle(sketch, picture)
+
+            labels = Labels(sketch, self.room)
+            for line in (
+                (origin, y),
+                (origin, fitted),
+                (fitted, y),
+                *((origin, t) for t, _ in tips),
+            ):
+                labels.keep_off(*line)
+            labels.put(0.25 * origin + 0.75 * y, Words("y", theme.data, 17, True), (-0.3, -1))
+            labels.put(0.1 * origin + 0.9 * fitted, Words("ŷ", theme.fit, 17, True), (0, 1))
+            if picture.residual.any():
+                labels.put((fitted + y) / 2, Words("e", theme.residual, 17, True), (1, 0), 9)
+            for tip, words in tips:
+                labels.put(tip, words.elided(130), tip - origin, 4)
+            self._paint_loupe(sketch, picture, before, fitted)
+
+    def _strike_pose(self) -> None:
+        picture = self.picture
+        self.pose = pose = Pose(picture)
+        shown = [
+            pose.on_sheet(pose.sheet_axes(picture.span), *np.meshgrid(*SHEET)),
+            1.08 * picture.y[:, None],
+        ]
+        shown += [pose.row_axes()] * picture.axes_are_rows
+        towards_screen = directions(0, math.radians(ELEVATION))[:2]
+        seen = towards_screen @ pose.matrix @ np.hstack(shown)
+        self._extent = np.ptp(seen, axis=1)
+        middle = (seen.min(axis=1) + seen.max(axis=1)) / 2 @ towards_screen
+        self.frame.box = middle[:, None] + [-0.5, 0.5]
+
+    def _triangle(self, picture: Projection) -> Matrix:
+        return self.pixels_of(np.array([ORIGIN, picture.fitted, picture.y]).T)
+
+    def _shrinkage(self) -> float:
+        """Vectors that a drag would push out of sight shrink together, as if one stepped back."""
+        if not self.ghost or self.frame.magnification > 1:
+            return 1.0
+        origin, *tips = self._triangle(self.picture).T
+        walls = np.reshape(self.room.adjusted(8, 8, -24, -8).getCoords(), (2, 1, 2))
+        if not ((walls[0] < origin) & (origin < walls[1])).all():
+            return 1.0
+        return 1 / max(float(((tips - origin) / (walls - origin)).max()), 1.0)
+
+    def _paint_span(self, sketch: Sketch) -> None:
+        theme, picture = sketch.theme, self.picture
+        (left, right), (near, far) = SHEET
+
+        def at(along: object, across: object) -> Matrix:
+            return self.pixels_of(self.pose.on_sheet(self._axes, np.array(along), np.array(across)))
+
+        outline = at([left, right, right, left, left], [near, near, far, far, near])
+        if len(picture.span):
+            sketch.curve(outline, Stroke(theme.fit, 1, 0.45))
+        if len(picture.span) == 2:
+            sketch.area(outline, theme.fit, 0.11)
+            along, across = np.linspace(left, right, 13)[1:-1], np.linspace(near, far, 9)[1:-1]
+            starts, ends = (np.hstack([at(along, v), at(u, across)]) for u, v in SHEET.T)
+            sketch.segments(starts, ends, Stroke(theme.fit, 1, 0.14))
+            text = "span of the columns" if picture.is_whole_span else "a plane within their span"
+            corner = outline[:, np.argmax(outline[1] - outline[0])]
+            sketch.text(corner + np.array([10, -10]), Words(text, theme.fit, 11))
+
+    def _paint_columns(self, sketch: Sketch) -> Tips:
+        """As directions only: their true lengths have other units than y's."""
+        origin, tips = self.pixels_of(ORIGIN), []
+        for column in self.picture.columns[:MOST_COLUMNS]:
+            tip = self.pixels_of(self.pose.to_edge(self._axes, column.vector))
+            sketch.arrow(origin, tip, Stroke(sketch.theme.ink, 1, 0.65))
+            tips.append((tip, Words(column.label, sketch.theme.ink, 13)))
+        return tips
+
+    def _paint_row_axes(self, sketch: Sketch, y: Vector) -> Tips:
+        snapshot, theme, tips = self.snapshot, sketch.theme, []
+        if not (self.picture.axes_are_rows and snapshot.fit):
+            return []
+        ends, readings = self.pixels_of(self.pose.row_axes()).T, self.pixels_of(np.diag(y)).T
+        for row, tip, reading in zip(snapshot.fit.observations.rows, ends, readings, strict=True):
+            is_lit = bool(row == snapshot.hover or row in snapshot.selection)
+            colour = theme.ink if is_lit else theme.muted
+            sketch.arrow(self.pixels_of(ORIGIN), tip, Stroke(colour, 1, 0.8))
+            sketch.segments(
+                reading, self.pixels_of(y), Stroke(theme.data, 1, 0.9 if is_lit else 0.3, (2, 3))
+            )
+            sketch.dots(
+                reading, Marker(3.5, theme.selection if is_lit else theme.data, colour, is_lit)
+            )
+            tips.append((tip, Words(snapshot.study.table.name_of_row(row), colour, 11, is_lit)))
+        return tips
+
+    def _paint_vectors(
+        self, sketch: Sketch, picture: Projection, corner: Vector, zoom: float
+    ) -> None:
+        """With the right angle at `corner`. Magnified, their far ends are cut off."""
+        theme, to_screen = sketch.theme, self.frame.matrix @ self.pose.matrix
+        back, up = -to_screen @ picture.fitted, to_screen @ picture.residual
+        legs = [
+            math.hypot(*vector) / self.pose.unit for vector in (picture.fitted, picture.residual)
+        ]
+        if min(legs) > 1e-15:
+            size = min(13 / self.frame.scale, 0.45 * zoom * min(legs))
+            a, b = back * size / legs[0], up * size / legs[1]
+            sketch.curve((corner + np.array([a, a + b, b])).T, Stroke(theme.ink, 1.3))
+        tip = corner + zoom * up
+        sketch.arrow(corner + back, corner, Stroke(theme.fit, 2.6))
+        sketch.arrow(corner, tip, Stroke(theme.residual, 2.6))
+        sketch.arrow(tip + back - up, tip, Stroke(theme.data, 2.6))
+
+    def _paint_angle(self, sketch: Sketch, picture: Projection) -> None:
+        if not 0.1 < (angle := picture.angle) < math.pi / 2 - 1e-9:
+            return
+        flat, up = (v / math.hypot(*v) * self.pose.unit for v in (picture.fitted, picture.residual))
+        turn = angle * np.arange(9) / 8
+        arc = flat[:, None] * np.cos(turn) + up[:, None] * np.sin(turn)
+        radius = min(0.26, 0.6 * math.cos(angle) + 0.08)
+        sketch.curve(self.pixels_of(radius * arc), Stroke(sketch.theme.ink, 1, 0.6))
+        if angle > 0.2:
+            middle = self.pixels_of((radius + 0.045) * arc[:, 4])
+            sketch.text(middle, Words("θ", sketch.theme.ink), (0.5, 0.5))
+
+    def _paint_loupe(
+        self, sketch: Sketch, now: Projection, before: Projection, corner: Vector
+    ) -> None:
+        """The right angle magnified, where e is too short for it to be seen."""
+        theme, scale = sketch.theme, self.frame.scale / self.pose.unit
+        length, length_before = (math.hypot(*p.residual) * scale for p in (now, before))
+        if not (0 < length < SHORT and now.fitted.any()):
+            return
+        zoom = float(f"{48 / max(length_before, 0.8 * length):.1g}")
+        width = min(122, self.room.width() / 2)
+        top = max(self.room.top() + 2, corner[1] - 190)
+        box = QRectF(self.room.right() - width - 12, top, width, 84)
+        inside = np.array([box.right() - 30, box.bottom() - 14])
+        sketch.segments(corner, (inside[0], box.bottom()), Stroke(theme.muted, 1, 0.7, (2, 3)))
+        sketch.card(box, 1.0, edged=True)
+        with sketch.clipped(box.adjusted(1, 1, -1, -1)):
+            self._paint_vectors(sketch, now, inside, zoom)
+        sketch.text(inside + np.array([10, -20]), Words("e", theme.residual, 15, True))
+        sketch.text(
+            (box.left() + 6, top + 10), Words(f"×{number(zoom, 1)}", theme.muted, 11), backed=True
+        )

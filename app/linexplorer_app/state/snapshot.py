@@ -1,0 +1,75 @@
+"""All that a view may read."""
+
+from dataclasses import dataclass, field
+from enum import Enum
+from functools import cached_property
+
+import numpy as np
+
+from linexplorer.analysis.inference import Inference
+from linexplorer.arrays import NO_ROWS, Rows
+from linexplorer.document.study import Study
+from linexplorer.model.observations import Move
+from linexplorer.regression import Regression
+from linexplorer_app.theme import LIGHT, Theme
+
+LIVE_CELLS = 20_000  # up to here, a pass over every row fits in a frame
+
+
+class Tool(Enum):
+    MOVE = "Move"
+    ADD = "Add"
+    SELECT = "Select"
+    LASSO = "Lasso"
+
+
+@dataclass(frozen=True, eq=False)
+class Drag:
+    """The selected rows on their way somewhere."""
+
+    move: Move
+    fit: Regression | None
+
+
+@dataclass(frozen=True, eq=False)
+class Snapshot:
+    study: Study
+    drag: Drag | None = None
+    is_sliding: bool = False
+    """Whether a slider is being held, so that `study` is only a preview."""
+    selection: Rows = field(default_factory=NO_ROWS.copy)
+    hover: int | None = None
+    tool: Tool = Tool.MOVE
+    is_locked: bool = False
+    shows_truth: bool = False
+    theme: Theme = LIGHT
+
+    @property
+    def fit(self) -> Regression | None:
+        return self.drag.fit if self.drag else self.study.fit
+
+    @property
+    def ghost(self) -> Regression | None:
+        """The fit from before the drag."""
+        return self.study.fit if self.drag else None
+
+    @property
+    def is_moving(self) -> bool:
+        return self.drag is not None or self.is_sliding
+
+    @cached_property
+    def inference(self) -> Inference | None:
+        fit, ghost = self.fit, self.ghost
+        if fit and ghost and self.errors_lag:
+            is_alike = fit.rank == ghost.rank
+            return Inference(fit, ghost.inference.root if is_alike else np.eye(fit.rank) * np.nan)
+        return fit and fit.inference
+
+    @property
+    def errors_lag(self) -> bool:
+        """Whether robust standard errors, which need every row, wait for the end of the drag."""
+        return bool(self.drag and self.fit and self.fit.model.se and not is_small(self.fit))
+
+
+def is_small(fit: Regression) -> bool:
+    return fit.n * (len(fit.design.columns) + 1) <= LIVE_CELLS

@@ -1,0 +1,179 @@
+"""The current state, and its only writer."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from linexplorer.document.document import Document
+from linexplorer.document.history import History, Step
+from linexplorer.document.study import Study
+from linexplorer.errors import AmbiguousInput, InputError
+from linexplorer.fitting.live import LiveFit
+from linexplorer.model.observations import Move
+from linexplorer.progress import Progress, unwatched
+from linexplorer.regression import Regression
+from linexplorer_app.state.snapshot import Drag, Snapshot
+from linexplorer_app.state.worker import Worker
+
+INSTANT_CELLS = 4_500_000  # up to here, refitting takes too little time to go to the background
+
+Refused = Callable[[InputError], None]
+
+
+class Workspace(QObject):
+    changed = Signal(Snapshot)
+    """At most once for each turn of the event loop."""
+    refused = Signal(InputError)
+
+    def __init__(self, parent: QObject, document: Document) -> None:
+        super().__init__(parent)
+        self.worker = Worker(self)
+        self.snapshot = Snapshot(_worked_out(document, unwatched))
+        self.history = self._shown = History((Step("", self.snapshot.study.document),))
+        self._before_slide: History | None = None
+        self._live: LiveFit | None = None
+        self._frame = QTimer(self, singleShot=True, interval=0)
+        self._frame.timeout.connect(self._publish)
+        self._frame.start()
+
+    @property
+    def document(self) -> Document:
+        """The latest that was asked for. While it is being fitted, the screen shows an earlier one."""
+        return (self._before_slide or self.history).document
+
+    def set(self, **changes: Any) -> None:
+        """Changes fields of the snapshot that undo does not cover, such as the selection."""
+        self.snapshot = replace(self.snapshot, **changes)
+        self._frame.start()
+
+    def flush(self) -> None:
+        """Brings the views up to date now."""
+        if self._frame.isActive():
+            self._frame.stop()
+            self._publish()
+
+    def commit(self, label: str, document: Document, must_fit: Refused | None = None) -> None:
+        """One undo step. With `must_fit`, a document without a fit goes there and changes nothing."""
+        self._go((self._before_slide or self.history).after(label, document), must_fit)
+
+    def load(self, label: str, make: Callable[[Progress], Document], is_slow: bool = True) -> None:
+        """`commit` for a document that has yet to be read or generated."""
+        base = self._before_slide or self.history
+        self._run(lambda progress: base.after(label, make(progress)), is_slow, None)
+
+    def undo(self) -> None:
+        if self.worker.is_busy or self.snapshot.drag:
+            self.cancel()
+        elif self.history.undo_label is not None:
+            self._go(self.history.undone())
+
+    def redo(self) -> None:
+        if self.history.redo_label is not None and not self.snapshot.is_moving:
+            self._go(self.history.redone())
+
+    def cancel(self) -> None:
+        """Drops the drag in progress, and any change that is still being worked out."""
+        self.worker.cancel()
+        self.history, self._live = self._shown, None
+        self.set(drag=None)
+
+    def begin_slide(self) -> None:
+        """Until `end_slide`, each commit replaces the last, so that they make one undo step."""
+        self._before_slide = self.history
+        self.set(is_sliding=True)
+
+    def end_slide(self, keep: bool = True) -> None:
+        before, self._before_slide = self._before_slide, None
+        self.set(is_sliding=False)
+        if before and not keep:
+            self._go(before)
+
+    def drag(self, move: Move) -> None:
+        """Shows the selected rows moved. A move to where the model is undefined is ignored."""
+        snapshot, fit = self.snapshot, self.snapshot.study.fit
+        if fit is None:
+            self.set(drag=Drag(move, None))
+            return
+        self._live = self._live or LiveFit(fit, snapshot.selection)
+        if moved := self._live.moved(move):
+            self.set(drag=Drag(move, Regression.of(moved)))
+
+    def drop(self) -> None:
+        snapshot, self._live = self.snapshot, None
+        study, rows = snapshot.study, snapshot.selection
+        if not (snapshot.drag and study.observations):
+            return
+        batch = study.observations.batch(rows)
+        new = snapshot.drag.move(batch)
+        values = {k: np.where(np.isfinite(v), v, batch.values[k]) for k, v in new.items()}
+        if all(np.array_equal(v, batch.values[k], equal_nan=True) for k, v in values.items()):
+            self.set(drag=None)
+            return
+        document = self.document
+        edits = document.edits.setting(document.source.table, study.table.ids_of(rows), values)
+        self.commit("move", document.with_edits(edits))
+
+    def _go(self, history: History, must_fit: Refused | None = None) -> None:
+        self.history = history
+        is_slow = history.document.cells > INSTANT_CELLS
+        self._run(lambda _: history, is_slow, must_fit)
+
+    def _run(
+        self,
+        make: Callable[[Progress], History],
+        is_slow: bool,
+        must_fit: Refused | None,
+    ) -> None:
+        def work(progress: Progress) -> tuple[History, Study]:
+            history = make(progress)
+            study = _worked_out(history.document, progress)
+            # A question is for the user to answer, and a table without rows fits no model at all.
+            is_blameless = isinstance(study.problem, AmbiguousInput) or len(study.table) == len(
+                study.excluded
+            )
+            if must_fit and study.problem and not is_blameless:
+                raise study.problem
+            return history.amended(study.document), study
+
+        def fail(error: Exception) -> None:
+            self.history = self._shown
+            self.set(drag=None)
+            if isinstance(error, MemoryError):
+                error = InputError("There is not enough memory for that.")
+            if not isinstance(error, InputError):
+                raise error
+            (must_fit or self.refused.emit)(error)
+
+        if is_slow:
+            self.worker.run(work, self._arrive, fail, interrupt=not self.snapshot.is_sliding)
+            return
+        self.worker.cancel()
+        try:
+            result = work(unwatched)
+        except Exception as error:
+            fail(error)
+        else:
+            self._arrive(result)
+
+    def _arrive(self, result: tuple[History, Study]) -> None:
+        self._shown, study = result
+        self.history, self._live = self._shown, None
+        old = self.snapshot.study
+        ids = old.table.ids_of(self.snapshot.selection)
+        is_same_data = old.document.source is study.document.source
+        selection = study.table.rows_of(ids if is_same_data else ids[:0])
+        self.set(study=study, drag=None, selection=selection, hover=None)
+
+    def _publish(self) -> None:
+        self.changed.emit(self.snapshot)
+
+
+def _worked_out(document: Document, progress: Progress) -> Study:
+    """The study, with the slow parts that the views will ask for already done."""
+    study = Study.of(document, progress)
+    if study.fit:
+        _ = study.fit.inference, study.fit.observations.typical
+    return study

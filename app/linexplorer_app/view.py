@@ -1,0 +1,127 @@
+"""What every view is: a name, a title, `draw`, and a sentence for when it cannot apply."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import ClassVar
+
+from PySide6.QtCore import QPoint, QSize, Qt
+from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtWidgets import QStackedLayout, QVBoxLayout, QWidget
+
+from linexplorer.document.document import Document
+from linexplorer.document.examples import PLANE
+from linexplorer.errors import AmbiguousInput
+from linexplorer.model.building import Shape, with_shape
+from linexplorer_app.controls.basic import button, label, menu_text
+from linexplorer_app.state import commands
+from linexplorer_app.state.snapshot import Snapshot
+from linexplorer_app.state.workspace import Workspace
+
+
+@dataclass(frozen=True)
+class Obstacle:
+    sentence: str
+    remedy: str = ""
+    apply: Callable[[], object] = lambda: None
+
+
+class View(QWidget):
+    name: ClassVar[str]
+    title: ClassVar[str]
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(objectName="view", accessibleName=self.title)
+        self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
+        self.workspace, self.snapshot = workspace, workspace.snapshot
+        self.controls: list[QWidget] = []
+        """They go in its title bar."""
+        self.obstacle: Obstacle | None = None
+        self.content = QWidget()
+        self._is_drawn = False
+        self._sentence = label(role="sentence", wrap=True)
+        self._sentence.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._remedy = button("", lambda: self.obstacle and self.obstacle.apply())
+        notice = QVBoxLayout(page := QWidget())
+        notice.addStretch()
+        notice.addWidget(self._sentence)
+        notice.addWidget(self._remedy, alignment=Qt.AlignmentFlag.AlignHCenter)
+        notice.addStretch()
+        self._faces = QStackedLayout(self)
+        self._faces.addWidget(self.content)
+        self._faces.addWidget(page)
+        workspace.changed.connect(self._follow)
+
+    def draw(self, snapshot: Snapshot) -> None:
+        """Never writes. It is only called while the view is on screen and has no obstacle."""
+        raise NotImplementedError
+
+    def find_obstacle(self, snapshot: Snapshot) -> Obstacle | None:
+        if isinstance(snapshot.study.problem, AmbiguousInput):
+            return Obstacle("Answer the question above to see the fit.")
+        return None if snapshot.fit else Obstacle(str(snapshot.study.problem))
+
+    def rest(self) -> None:
+        """Lets go of what is only needed while drawing."""
+
+    def redraw(self) -> None:
+        """For when one of the view's own settings has changed."""
+        self._is_drawn = False
+        self._follow(self.workspace.snapshot)
+
+    def position_of(self, row: int) -> QPoint:
+        """Where in this widget the table's row is drawn, counting from 0."""
+        raise LookupError(f"The {self.name} view draws no point for row {row}.")
+
+    def lack_of_predictors(self, sentence: str, numeric: bool = False) -> Obstacle:
+        """An obstacle whose remedy adds the next unused column, or generates one."""
+        study, workspace = self.snapshot.study, self.workspace
+        table, recipe = study.table, study.document.source.recipe
+        for name in table.measurements:
+            column = table.column(name)
+            is_usable = column.is_numeric or (not numeric and len(column.levels) <= 20)
+            if is_usable and name not in study.document.model.inputs:
+                return Obstacle(
+                    sentence,
+                    f"Add {name[:30]}",
+                    lambda: commands.change_formula(
+                        workspace, lambda m: with_shape(m, name, Shape())
+                    ),
+                )
+        if recipe:
+            more = recipe.predictor_count + 1
+            return Obstacle(
+                sentence,
+                "Generate another predictor",
+                lambda: commands.change_recipe(workspace, lambda r: r.with_predictors(more)),
+            )
+        return Obstacle(
+            sentence + " This data has no further column.",
+            "Show generated data",
+            lambda: workspace.commit("generate", Document.generated(PLANE, "A plane")),
+        )
+
+    def sizeHint(self) -> QSize:
+        return QSize(480, 360)
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(150, 110)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.redraw()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self.rest()
+
+    def _follow(self, snapshot: Snapshot) -> None:
+        if not self.isVisible() or (self._is_drawn and snapshot is self.snapshot):
+            return
+        self.snapshot, self._is_drawn = snapshot, True
+        self.obstacle = self.find_obstacle(snapshot)
+        self._faces.setCurrentIndex(int(self.obstacle is not None))
+        if self.obstacle:
+            self.rest()
+            self._sentence.setText(self.obstacle.sentence)
+            self._remedy.setText(menu_text(self.obstacle.remedy))
+            self._remedy.setVisible(bool(self.obstacle.remedy))
+        else:
+            self.draw(snapshot)

@@ -1,0 +1,73 @@
+"""Leverage against residual, with contours of Cook's distance."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from linexplorer.analysis import influence
+from linexplorer.analysis.profiles import most_influential
+from linexplorer.arrays import Matrix, Rows, Vector
+from linexplorer.model.observations import Batch, Move
+from linexplorer_app.plot.labels import Labels
+from linexplorer_app.plot.plot_view import DiagnosticPlot
+from linexplorer_app.plot.point_panel import FlatPanel
+from linexplorer_app.plot.sketch import Sketch, Stroke
+from linexplorer_app.plot.ticks import Ruler
+from linexplorer_app.plot.words import Words
+
+
+class _Panel(FlatPanel):
+    shows_excluded = False
+    digest: Rows | None
+
+    def rulers(self) -> Sequence[Ruler]:
+        return Ruler("Leverage"), Ruler("Standardised residual")
+
+    def coordinates(self, batch: Batch) -> Matrix:
+        measures = influence.Influence(self.fit, batch)
+        # A row of leverage 1 has no standardised residual, but the fit passes through it.
+        return np.array(
+            [measures.leverage, np.where(measures.leverage == 1, 0, measures.standardised)]
+        )
+
+    def bounds(self) -> Matrix:
+        (_, most), residuals = super().bounds()
+        reach = max(np.abs(residuals).max(), 2)
+        return np.array([[0, most], [-reach, reach]])
+
+    def move(self, shift: Vector) -> Move:
+        return self.raising(shift[1] * self.resting_fit.sigma)
+
+    def paint_under(self, sketch: Sketch) -> None:
+        theme, ((start, stop), (_, top)) = sketch.theme, self.frame.box
+        self.line(sketch, 0.0, Stroke(theme.muted, 1, 0.6))
+        h = np.linspace(max(start, 0), min(stop, 1), 60).clip(1e-300, 1)
+        # The usual 0.5 and 1, and where those are far off screen, one that the data comes near.
+        in_view = float(f"{(0.7 * top) ** 2 * h[-1] / max(self.fit.rank, 1):.0e}")
+        for distance in {0.5, 1.0, min(in_view, 0.5) if in_view < 0.25 else 0.5}:
+            z = np.sqrt(distance * self.fit.rank * (1 - h) / h)
+            for side in (z, -z):
+                contour = self.frame.pixels(np.array([h, side]))
+                sketch.curve(contour, Stroke(theme.fit, 1, 0.8, (4, 3)))
+            words = Words(f"D = {distance:g}".replace("-", "−"), theme.fit, 11)
+            sketch.text(
+                self.frame.pixels(np.array([h[-3:-2], z[-3:-2]]))[:, 0],
+                words,
+                (1, 0.5),
+                backed=True,
+            )
+
+    def paint_over(self, sketch: Sketch) -> None:
+        labels, table = Labels(sketch, self.frame.area), self.snapshot.study.table
+        for row in [] if self.digest is None else table.rows_of(self.digest).tolist():
+            if (at := self.position_of(row)) is not None:
+                labels.put(
+                    at, Words(table.name_of_row(row), sketch.theme.ink, 11), np.array([-1, 0]), 9
+                )
+
+
+class InfluenceView(DiagnosticPlot):
+    name, title = "influence", "Influence"
+    panel_type = _Panel
+    hint = "Rows beyond a contour of Cook's distance D move the fit most"
+    digest = staticmethod(most_influential)

@@ -1,0 +1,193 @@
+"""Two predictors in three dimensions, with the fitted plane or surface."""
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QPixmap
+
+from linexplorer.analysis.notes import degeneracies
+from linexplorer.analysis.slices import Scale, Slice
+from linexplorer.arrays import Matrix, Rows, Vector
+from linexplorer.model.observations import Batch
+from linexplorer_app.controls.basic import Choice, action, tool_button
+from linexplorer_app.plot.cage import paint_cage
+from linexplorer_app.plot.camera import Camera
+from linexplorer_app.plot.captions import fit_caption
+from linexplorer_app.plot.markers import Marker
+from linexplorer_app.plot.memo import Memo
+from linexplorer_app.plot.panel import Panel
+from linexplorer_app.plot.plot_view import Caption, PlotView
+from linexplorer_app.plot.point_panel import SlicePanel
+from linexplorer_app.plot.sheet import Floor, Sheet
+from linexplorer_app.plot.sketch import Sketch, Stroke
+from linexplorer_app.plot.swarm import Kinds, Look
+from linexplorer_app.state.snapshot import Snapshot
+from linexplorer_app.state.workspace import Workspace
+from linexplorer_app.view import Obstacle
+
+HINT = "Drag a point up or down; with Ctrl, along the floor"
+SPIN_STEP = math.radians(0.15)
+MOST_SHADOWS = 60
+BEHIND, IN_FRONT = 0, 1
+
+
+class Plane(PlotView):
+    name, title = "plane", "Plane"
+    caption_lines = 2
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.panel = _Panel()
+        self.floor = [
+            Choice(f"The {side} predictor on the floor", lambda _: self.redraw())
+            for side in ("first", "second")
+        ]
+        self.edge_on = action(
+            self, "Edge-on", self._look_edge_on, tip="Look along the plane, so that it is a line"
+        )
+        self.spin = action(self, "Spin", self.redraw, checked=False, tip="Turn slowly")
+        self.controls[:0] = [*self.floor, tool_button(self.edge_on), tool_button(self.spin)]
+        self._spinner = QTimer(self, interval=16)
+        self._spinner.timeout.connect(self._turn)
+
+    def find_obstacle(self, snapshot: Snapshot) -> Obstacle | None:
+        if snapshot.study.observations is None:
+            return super().find_obstacle(snapshot)
+        if len(snapshot.study.observations.design.numeric_predictors) < 2:
+            return self.lack_of_predictors("A plane needs two numeric predictors.", numeric=True)
+        return None
+
+    def panels(self, snapshot: Snapshot) -> Sequence[Panel]:
+        observations = snapshot.study.observations
+        assert observations
+        names, scales = observations.design.numeric_predictors, []
+        for choice in self.floor:
+            name = choice.currentText() if choice.currentText() in names else names[0]
+            choice.offer(names, name)
+            choice.setVisible(len(observations.design.numeric_predictors) > 2)
+            names = [other for other in names if other != name]
+            scales.append(Scale.of(observations.design, name, transformed=True))
+        self.panel.look_along(Slice(observations, tuple(scales)))
+        if self.spin.isChecked() != self._spinner.isActive():
+            self._spinner.start() if self.spin.isChecked() else self._spinner.stop()
+        return [self.panel]
+
+    def caption(self) -> Caption:
+        return fit_caption(self.snapshot, self.panel.cut.explanation or HINT)
+
+    def remark(self) -> str:
+        fit = self.snapshot.fit
+        return next(degeneracies(fit), "") if fit else str(self.snapshot.study.problem)
+
+    def rest(self) -> None:
+        super().rest()
+        self._spinner.stop()
+
+    def _turn(self) -> None:
+        if not (self.handling.gesture or self.snapshot.drag):
+            self.panel.frame.azimuth += SPIN_STEP
+            self.canvas.stir(self.panel)
+
+    def _look_edge_on(self) -> None:
+        if self.canvas.panels and self.snapshot.fit:
+            self.spin.setChecked(False)
+            self.panel.look_edge_on()
+            self.redraw()
+
+
+class _Panel(SlicePanel):
+    _is_seen_from_above = True
+
+    def __init__(self) -> None:
+        self.frame: Camera = Camera(azimuth=-32, elevation=22)
+        self._floor: Memo[Floor] = Memo()
+        self._cage: Memo[QPixmap] = Memo()
+
+    def new_row(self, at: Vector) -> Mapping[str, float]:
+        """Under the mouse, and as near to the surface as that allows."""
+        fit, box = self.snapshot.fit, self.frame.box
+        surface = self._surface(fit.fitted_in if fit else lambda b: np.full(len(b), box[2].mean()))
+        offsets = np.nan_to_num(at[:, None] - self.frame.pixels(surface), nan=1e9)
+        nearest, spans = int(np.hypot(*offsets).argmin()), box[:, 1] - box[:, 0]
+        step = np.linalg.lstsq(self.frame.matrix * spans, offsets[:, nearest])[0] * spans
+        return self.cut.new_row(surface[:, nearest] + step, fit)
+
+    def fit_to_data(self) -> None:
+        super().fit_to_data()
+        self.frame.go_home()
+
+    def look_edge_on(self) -> None:
+        """Turns to look along the level lines of the plane, or of the one nearest to a surface."""
+        camera, surface = self.frame, self._surface(self.fit.fitted_in)
+        surface = surface[:, np.isfinite(surface).all(axis=0)]
+        x, y, z = (surface - camera.box[:, :1]) / np.diff(camera.box) * camera.proportions[:, None]
+        slopes = np.linalg.lstsq(np.column_stack([x, y, np.ones_like(x)]), z)[0]
+        camera.azimuth, camera.elevation = math.atan2(slopes[1], slopes[0]), 0.0
+
+    def arrange(self) -> None:
+        """The box takes the shape of the room, within reason."""
+        width, height = max(self.room.width() - 100, 30), max(self.room.height() - 46, 30)
+        side = min(width / 1.41, height / 1.1)
+        upright = min((height / side - 0.52) / 0.93, 1.4)
+        self.frame.arrange(self.room.adjusted(30, 0, 0, -24), side, (1, 1, upright))
+
+    def look(self) -> Look:
+        near, stalk = self.data_marker(), self.residual_stroke()
+        far = near._replace(radius=0.8 * near.radius, alpha=0.7 * near.alpha, edge_width=0)
+        stalks = [stalk._replace(alpha=0.55 * stalk.alpha), stalk] if self.snapshot.fit else []
+        return Look([far, near], stalks)
+
+    def kinds(self, batch: Batch, pixels: Matrix) -> Kinds:
+        is_above: Kinds = pixels[1] <= pixels[2] + 1e-6
+        return (is_above if self._is_seen_from_above else ~is_above).view(np.uint8)
+
+    def paint(self, sketch: Sketch) -> None:
+        assert self.points
+        snapshot, camera, used, theme = self.snapshot, self.frame, self.points.used, sketch.theme
+        sheet = snapshot.fit and Sheet(self._surface(snapshot.fit.fitted_in), camera)
+        self._is_seen_from_above = sheet.shows_its_top if sheet else True
+        stage = replace(self.stage(sketch), area=self.room)
+        self.points.update(snapshot, self.place, self.look(), stage)
+        cage = partial(paint_cage, camera=camera, rulers=self.rulers())
+        sketch.backdrop(self._cage, (camera.state, self.rulers()), self.room, cage)
+        with sketch.clipped(self.room):
+            self._paint_shadows(sketch)
+            for side in (BEHIND, IN_FRONT):
+                used.paint_stalks(sketch, side)
+                used.paint_points(sketch, side)
+                if sheet and side == BEHIND:
+                    sheet.paint(sketch, theme.fit)
+            for mean, stroke in (
+                (snapshot.ghost and snapshot.ghost.fitted_in, Stroke(theme.fit, 1, 0.8, (3, 3))),
+                (self.truth(), Stroke(theme.truth, 1.8, 1, (5, 3))),
+            ):
+                if mean:
+                    sketch.curve(Sheet(self._surface(mean), camera).outline, stroke)
+            if sheet:
+                sketch.curve(sheet.outline, Stroke(theme.fit, 1.6))
+            self.points.paint_marks(sketch)
+        self.paint_hover(sketch)
+
+    def _paint_shadows(self, sketch: Sketch) -> None:
+        """Where points stand on the floor: all of a few, and with a plumb line the one in hand."""
+        grey, rows = sketch.theme.muted, self.observations.rows
+        if 0 < len(rows) <= MOST_SHADOWS:
+            sketch.dots(self._plumb_lines(rows)[1], Marker(2.5, grey, grey, 0, 0.25))
+        if self.snapshot.hover is not None:
+            point, shadow = self._plumb_lines(np.array([self.snapshot.hover]))
+            sketch.segments(point, shadow, Stroke(grey, dashes=(3, 3)))
+            sketch.dots(shadow, Marker(3, grey, grey, 0))
+
+    def _plumb_lines(self, rows: Rows) -> tuple[Matrix, Matrix]:
+        coordinates = self.coordinates(self.rows_now(rows))
+        coordinates[3] = self.frame.box[2, 0]
+        pixels = self.frame.pixels(coordinates)
+        return pixels[:2], pixels[::2]
+
+    def _surface(self, mean: Callable[[Batch], Vector]) -> Matrix:
+        box = self.frame.box
+        return self._floor.get((self.cut, box.tobytes()), lambda: Floor(self.cut, box)).lifted(mean)

@@ -1,0 +1,203 @@
+"""Predictions by hand: a slider for each predictor moves the prediction and both intervals."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QGraphicsScene, QScrollArea, QVBoxLayout, QWidget
+
+from linexplorer.analysis.prediction import Hull, bands
+from linexplorer.analysis.slices import Scale, Slice
+from linexplorer.arrays import Matrix
+from linexplorer.model.observations import Batch
+from linexplorer.regression import Regression
+from linexplorer.wording import number
+from linexplorer_app.controls.slider import Slider
+from linexplorer_app.plot.axes import Axes
+from linexplorer_app.plot.curves import Curve
+from linexplorer_app.plot.frame import Follow
+from linexplorer_app.plot.markers import Marker
+from linexplorer_app.plot.panel import Panel
+from linexplorer_app.plot.plot_view import Caption, Pages, PlotView
+from linexplorer_app.plot.sketch import Sketch, Stroke
+from linexplorer_app.plot.ticks import Ruler
+from linexplorer_app.plot.words import Words
+from linexplorer_app.state.lagging import Lagging
+from linexplorer_app.state.snapshot import Snapshot
+from linexplorer_app.state.workspace import Workspace
+from linexplorer_app.view import Obstacle
+
+MOST_SLIDERS = 100
+
+
+class Profiler(PlotView):
+    name, title = "profiler", "Profiler"
+    caption_lines = 3
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.sliders: dict[str, Slider] = {}
+        self.prediction = np.full(5, np.nan)
+        """ŷ, the interval for the mean, and that for a new observation."""
+        self._chosen: dict[str, float] = {}
+        self._built_for: Regression | None = None
+        self._pages = Pages(self, _Panel)
+        self._hull = Lagging(self, Hull, self.redraw)
+        self._side = QScrollArea(widgetResizable=True, objectName="beside")
+        self._side.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self._side.setFixedWidth(190)
+        self.beside.insertWidget(0, self._side)
+
+    def find_obstacle(self, snapshot: Snapshot) -> Obstacle | None:
+        if snapshot.fit and not snapshot.fit.model.predictors:
+            return self.lack_of_predictors("Add a predictor to predict from.")
+        return super().find_obstacle(snapshot)
+
+    def panels(self, snapshot: Snapshot) -> Sequence[Panel]:
+        fit, inference = snapshot.study.fit, snapshot.inference
+        assert fit and inference
+        if (
+            (fit is not self._built_for and not snapshot.is_moving)
+            or self._built_for is None
+            or fit.model != self._built_for.model
+        ):
+            self._build_sliders(fit)
+        values = {**fit.observations.typical, **self._chosen}
+        for name, slider in self.sliders.items():
+            slider.show_value(values[name])
+        here = Batch.at(fit.design, values)
+        self.prediction = bands(inference, here)[:, 0]
+        self._before = bands(fit.inference, here)[0, 0]
+        hull = self._hull.get(replace(snapshot, drag=None))
+        self._is_extrapolated = bool(hull and hull.excludes(here)[0])
+        panels = self._pages.panels(len(fit.model.predictors))
+        for place, panel in panels.items():
+            scale = Scale.of(fit.design, fit.model.predictors[place])
+            panel.cut = Slice(fit.observations, (scale,), setting=values)
+            panel.prediction = self.prediction
+        return list(panels.values())
+
+    def caption(self) -> Caption:
+        theme, model = self.snapshot.theme, self.snapshot.study.document.model
+        centre, *ends = (number(value, 4, self._before) for value in self.prediction)
+        warning = Words("   Extrapolation" * self._is_extrapolated, theme.problem, bold=True)
+        level = f"{100 * model.level:g}%"
+        return [
+            [Words(f"{model.response.label} = {centre}", theme.fit, 15, True), warning],
+            [
+                Words(f"{ends[0]} to {ends[1]}", theme.ink),
+                Words(f"   {level} interval for the mean", theme.muted),
+            ],
+            [
+                Words(f"{ends[2]} to {ends[3]}", theme.ink),
+                Words(f"   {level} for a new observation", theme.muted),
+            ],
+        ]
+
+    def _build_sliders(self, fit: Regression) -> None:
+        before, self._built_for = self._built_for, fit
+        observations, model = fit.observations, fit.model
+        names = [
+            name
+            for name in model.inputs
+            if name not in model.response.inputs or name in model.predictors
+        ]
+        is_same_data = before and before.observations.table.columns == observations.table.columns
+        self._chosen = {k: v for k, v in self._chosen.items() if is_same_data and k in names}
+        layout = QVBoxLayout(holder := QWidget(objectName="view"))
+        self.sliders = {}
+        for name in names[:MOST_SLIDERS]:
+            scale, column = Scale.of(fit.design, name), observations.table.column(name)
+            stops = scale.codes if scale.levels else np.linspace(*observations.ranges[name], 201)
+            if scale.levels and self._chosen.get(name, stops[0]) not in stops:
+                del self._chosen[name]
+            write = (
+                column.spell
+                if scale.levels or column.kind == "date"
+                else partial(_write, like=stops[-1] - stops[0])
+            )
+            slider = Slider(
+                name,
+                stops.tolist(),
+                partial(self._choose, name, scale),
+                write=write,
+                read=column.code,
+                is_stacked=True,
+            )
+            self.sliders[name] = slider
+            layout.addWidget(slider)
+        layout.addStretch()
+        self._side.setWidget(holder)
+
+    def _choose(self, name: str, scale: Scale, value: float) -> None:
+        if scale.levels is None or value in scale.codes:
+            self._chosen[name] = value
+        self.redraw()
+
+
+def _write(value: float, like: float) -> str:
+    return number(value, 4, like).replace(",", "")
+
+
+class _Panel(Panel):
+    cut: Slice
+    prediction: Matrix
+
+    def __init__(self, scene: QGraphicsScene) -> None:
+        self.frame: Axes = Axes(scene)
+        self._framed: object = None
+
+    def show(self, snapshot: Snapshot) -> None:
+        self.snapshot = snapshot
+        self.frame.set_visible(True)
+        (scale,), observations = self.cut.scales, self.cut.observations
+        rulers = (
+            Ruler.along(scale, observations.table),
+            Ruler(observations.design.model.response.label),
+        )
+        subject = rulers, snapshot.study.document.source.name
+        self.frame.rulers, is_new, self._framed = rulers, subject != self._framed, subject
+        if is_new or not snapshot.is_moving:
+            self.frame.follow(self._bounds(), Follow.AFRESH if is_new else Follow.LOOSELY)
+
+    def fit_to_data(self) -> None:
+        self.frame.follow(self._bounds(), Follow.AFRESH)
+
+    def rest(self) -> None:
+        self.frame.set_visible(False)
+
+    def arrange(self) -> None:
+        self.frame.arrange(
+            self.room, self.snapshot.theme, self.snapshot.is_moving or self.is_navigating
+        )
+
+    def paint(self, sketch: Sketch) -> None:
+        theme, inference, area = sketch.theme, self.snapshot.inference, self.frame.area
+        assert inference
+        self.frame.paint(sketch)
+        with sketch.clipped(area):
+            curve = Curve(self.cut, self.frame)
+            curve.paint_bands(sketch, inference, theme.fit, mean=True, new=True)
+            curve.paint(sketch, inference.fit.fitted_in, Stroke(theme.fit, 2.4))
+            x, y = self.frame.pixels(np.array([[self._position()], self.prediction[:1]]))[:, 0]
+            starts, ends = (
+                [[area.left(), x], [y, area.top()]],
+                [[area.right(), x], [y, area.bottom()]],
+            )
+            sketch.segments(starts, ends, Stroke(theme.ink, 1, 0.55, (3, 3)), smooth=False)
+            sketch.dots((x, y), Marker(5, theme.paper, theme.ink, 1.8))
+
+    def _position(self) -> float:
+        (scale,), setting = self.cut.scales, self.cut.setting or {}
+        value = setting[scale.name]
+        return float(np.searchsorted(scale.codes, value)) if scale.levels else value
+
+    def _bounds(self) -> Matrix:
+        (scale,), observations = self.cut.scales, self.cut.observations
+        x, y = (
+            [*observations.ranges[scale.name], self._position()],
+            [*observations.response_range, *self.prediction],
+        )
+        return scale.widened(np.array([[min(x), max(x)], [np.nanmin(y), np.nanmax(y)]]))

@@ -1,0 +1,150 @@
+"""Least squares as geometry: ŷ is the point of the columns' span that is nearest to y."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from linexplorer.analysis.geometry import Column, is_centred_by_default, project
+from linexplorer.arrays import contains
+from linexplorer.fitting.fit import Fit
+from linexplorer.wording import count, number
+from linexplorer_app.controls.basic import Choice, action, tool_button
+from linexplorer_app.plot.panel import Panel
+from linexplorer_app.plot.plot_view import Caption, PlotView
+from linexplorer_app.plot.vectors import VectorPanel
+from linexplorer_app.plot.words import Words
+from linexplorer_app.state.snapshot import Snapshot
+from linexplorer_app.state.workspace import Workspace
+
+
+class ProjectionView(PlotView):
+    name, title = "projection", "Projection"
+    caption_lines, footer_lines = 2, 2
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.panel = VectorPanel()
+        self._chosen: dict[bool, bool] = {}
+        """Whether the user wants centring, for models where it is and is not the default."""
+        self.centre = action(
+            self,
+            "Centre",
+            self._choose_centring,
+            checked=False,
+            tip="Subtract each vector's mean, so that R² is the squared cosine of an angle",
+        )
+        self.column = Choice(
+            "The column that the plane passes through, with ŷ", lambda _: self.redraw()
+        )
+        self.controls[:0] = [self.column, tool_button(self.centre)]
+
+    def panels(self, snapshot: Snapshot) -> Sequence[Panel]:
+        fit = snapshot.fit
+        assert fit
+        default = is_centred_by_default(fit)
+        centred = fit.model.intercept and self._chosen.get(default, default)
+        self.centre.setEnabled(fit.model.intercept)
+        self.centre.setChecked(centred)
+        labels = {
+            c.label: j
+            for j, c in enumerate(fit.design.columns)
+            if c.term is not None or not centred
+        }
+        column = labels.get(self.column.currentText())
+        picture = project(fit, centred, column)
+        if not picture.is_whole_span:
+            self.column.offer(list(labels), fit.design.columns[picture.columns[0].index].label)
+        self.column.setVisible(not picture.is_whole_span)
+        if self.panel.ghost is None or snapshot.ghost is None:
+            self.panel.ghost = snapshot.ghost and project(snapshot.ghost, centred, column)
+        self.panel.picture = picture
+        return [self.panel]
+
+    def caption(self) -> Caption:
+        theme, picture = self.snapshot.theme, self.panel.picture
+        like = math.hypot(*(self.panel.ghost or picture).y)
+        lengths = [math.hypot(*vector) for vector in (picture.y, picture.fitted, picture.residual)]
+        colours = theme.data, theme.fit, theme.residual
+
+        def pythagoras(texts: Sequence[str], size: int) -> list[Words]:
+            runs = [
+                Words(text, colour, size, True) for text, colour in zip(texts, colours, strict=True)
+            ]
+            return [
+                runs[0],
+                Words(" = ", theme.ink, size),
+                runs[1],
+                Words(" + ", theme.ink, size),
+                runs[2],
+            ]
+
+        squares = [number(length * length, 5, like * like) for length in lengths]
+        second = f"θ = {math.degrees(picture.angle):.1f}°" if lengths[0] else ""
+        if lengths[0] and (self.centre.isChecked() or not self._fit.model.intercept):
+            name = "R²" if self.centre.isChecked() else "uncentred R²"
+            second += f",  cos² θ = {name} = {math.cos(picture.angle) ** 2:.3f}"
+        first = [
+            *pythagoras(["‖y‖²", "‖ŷ‖²", "‖e‖²"], 15),
+            Words("     " + self._setting(), theme.muted),
+        ]
+        return [first, [*pythagoras(squares, 12), Words("     " + second, theme.muted)]]
+
+    def footer(self) -> Caption:
+        """The normal equations, or the entries of the vectors for the row under the mouse."""
+        theme, before = self.snapshot.theme, self.panel.ghost or self.panel.picture
+        title = Words(
+            "XᵀWe = 0   " if self._fit.model.weights else "Xᵀe = 0   ", theme.ink, 12, True
+        )
+        likes = {column.index: column.times_y for column in before.columns}
+        lines = [
+            [
+                title._replace(colour=theme.paper if line else theme.ink),
+                self._balance(column, likes),
+            ]
+            for line, column in enumerate(self.panel.picture.columns[:2])
+        ]
+        return [*lines[:1], entry] if (entry := self._hovered_entry()) else lines
+
+    def remark(self) -> str:
+        if not math.hypot(*self.panel.picture.y):
+            return "The vector y is zero here, so there is nothing to project."
+        return "The fit is exact: y lies in the span, so e = 0." if self._fit.is_exact else ""
+
+    @property
+    def _fit(self) -> Fit:
+        assert self.snapshot.fit
+        return self.snapshot.fit
+
+    def _balance(self, column: Column, likes: dict[int, float]) -> Words:
+        like = abs(likes.get(column.index, column.times_y))
+        size = math.hypot(*column.vector) * math.hypot(*self.panel.picture.y)
+        like = max(like, 1e-3 * size) or 1.0
+        # To the digits that are shown of the two products, beyond which lies only rounding.
+        gap = round((column.times_y - column.times_fitted) / like, 6) * like
+        y, fitted = (number(value, 5, like) for value in (column.times_y, column.times_fitted))
+        x = column.label if len(column.label) <= 12 else column.label[:11] + "…"
+        text = f"{x}·y − {x}·ŷ = {y} − {f'({fitted})' if fitted[0] == '−' else fitted} = {gap:zg}"
+        return Words(text, self.snapshot.theme.muted)
+
+    def _hovered_entry(self) -> list[Words]:
+        snapshot, fit = self.snapshot, self._fit
+        if snapshot.drag or snapshot.hover is None:
+            return []
+        if not contains(fit.observations.rows, rows := np.array([snapshot.hover]))[0]:
+            return []
+        batch, theme = fit.observations.batch(rows), snapshot.theme
+        fitted, e = float(fit.fitted_in(batch)[0]), float(fit.residuals_in(batch)[0])
+        parts = {"y": (fitted + e, theme.data), "ŷ": (fitted, theme.fit), "e": (e, theme.residual)}
+        name = Words(snapshot.study.table.name_of_row(snapshot.hover), theme.ink, 12, True)
+        return [name, *(Words(f"   {k} {number(v)}", colour) for k, (v, colour) in parts.items())]
+
+    def _setting(self) -> str:
+        fit = self._fit
+        words = ["centred"] * self.centre.isChecked() + ["scaled by √w"] * bool(fit.model.weights)
+        return ", ".join([f"in {count(fit.n, 'dimension')}", *words])
+
+    def _choose_centring(self) -> None:
+        if fit := self.snapshot.fit:
+            self._chosen[is_centred_by_default(fit)] = self.centre.isChecked()
+        self.redraw()

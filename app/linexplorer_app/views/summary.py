@@ -1,0 +1,101 @@
+"""The numbers: estimates and their uncertainty, and the tables behind them."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QScrollArea, QVBoxLayout, QWidget
+
+from linexplorer.analysis.notes import fit_notes, row_notes
+from linexplorer.export import tables
+from linexplorer.export.equation import signed
+from linexplorer.export.tables import TextTable
+from linexplorer.regression import Regression
+from linexplorer.wording import number
+from linexplorer_app.controls.basic import Choice, label
+from linexplorer_app.controls.table import TableView
+from linexplorer_app.state.lagging import Lagging
+from linexplorer_app.state.snapshot import Snapshot
+from linexplorer_app.state.workspace import Workspace
+from linexplorer_app.view import View
+
+DIGITS = 4
+COEFFICIENTS = "Coefficients"
+OTHER_TABLES: dict[str, Callable[[Regression], TextTable]] = {
+    "Analysis of variance": lambda fit: tables.anova_table(fit, DIGITS),
+    "Checks and criteria": lambda fit: tables.checks_table(fit, DIGITS),
+    "Standardised and VIF": lambda fit: tables.collinearity_table(fit, DIGITS),
+    "Covariance of the estimates": lambda fit: tables.matrix_table(fit, fit.covariance, number),
+    "Correlation of the estimates": lambda fit: tables.matrix_table(
+        fit, fit.correlation, lambda r: number(r, DIGITS, like=1)
+    ),
+}
+NEEDS_EVERY_ROW = "Checks and criteria"
+LAGGING = "These numbers need every row, so they catch up when the mouse is released."
+
+
+class Summary(View):
+    name, title = "summary", "Summary"
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.shown = Choice("Which table to show", lambda _: self.redraw())
+        self.shown.offer([COEFFICIENTS, *OTHER_TABLES], COEFFICIENTS)
+        self.controls.append(self.shown)
+        self.headline, self.table = label(role="headline", wrap=True), TableView()
+        self.notes = label(role="notes", wrap=True)
+        self.notes.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self._row_notes = Lagging(self, row_notes, self.redraw)
+        self._checks = Lagging(self, OTHER_TABLES[NEEDS_EVERY_ROW], self.redraw)
+        self._drawn: object = None
+        column = QVBoxLayout(page := QWidget(objectName="view"))
+        column.setContentsMargins(10, 4, 10, 4)
+        column.setSpacing(2)
+        for widget in (self.headline, self.table, self.notes):
+            column.addWidget(widget)
+        column.addStretch()
+        scroller = QScrollArea(widgetResizable=True)
+        scroller.setWidget(page)
+        layout = QVBoxLayout(self.content)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.addWidget(scroller)
+
+    def redraw(self) -> None:
+        self._drawn = None
+        super().redraw()
+
+    def draw(self, snapshot: Snapshot) -> None:
+        fit, inference, resting = snapshot.fit, snapshot.inference, snapshot.study.fit
+        assert fit and inference and resting
+        if self._drawn == (drawn := (fit, snapshot.is_moving)):
+            return
+        self._drawn = drawn
+        lags = snapshot.errors_lag
+        if (shown := self.shown.currentText()) == COEFFICIENTS:
+            table = _with_changes(
+                tables.coefficient_table(inference, DIGITS, resting.inference), snapshot
+            )
+        elif shown == NEEDS_EVERY_ROW:
+            table = self._checks.get(snapshot) or TextTable(["Working…"], [])
+            lags = not self._checks.is_current
+        else:
+            table = OTHER_TABLES[shown](resting if lags else fit)
+        self.table.present(table, steady=snapshot.is_moving)
+        figures = tables.headline(inference, DIGITS).items()
+        self.headline.setText("     ".join(f"{k} = {v}".replace(" ", "\u00a0") for k, v in figures))
+        # Notes about single rows would come and go during a drag, and make the table jump.
+        at_rest = replace(snapshot, drag=None)
+        notes = [*[LAGGING] * lags, *fit_notes(fit), *(self._row_notes.get(at_rest) or [])]
+        if fit.model.weights:
+            notes.insert(0, f"Weighted by {fit.model.weights.label}.")
+        self.notes.setText("\n".join(notes))
+
+
+def _with_changes(table: TextTable, snapshot: Snapshot) -> TextTable:
+    """A last column for how far a drag has moved each estimate."""
+    fit, ghost = snapshot.fit, snapshot.ghost
+    if not (fit and ghost):
+        return table
+    moved = [signed(now - old, old, DIGITS) for now, old in zip(fit.coef, ghost.coef, strict=True)]
+    rows = [[*row, change] for row, change in zip(table.rows, moved, strict=True)]
+    return TextTable([*table.header, "Change"], rows)

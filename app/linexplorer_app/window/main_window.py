@@ -1,0 +1,126 @@
+"""The window, and what scripts can ask of it."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QIcon
+from PySide6.QtWidgets import QHBoxLayout, QMainWindow, QVBoxLayout, QWidget
+
+from linexplorer.data.table import Table
+from linexplorer.document.document import Document
+from linexplorer.model.formula import Settings
+from linexplorer.regression import Regression
+from linexplorer_app import theme
+from linexplorer_app.controls.basic import colour_icons
+from linexplorer_app.panels.banner import Banner
+from linexplorer_app.panels.sidebar import Sidebar
+from linexplorer_app.panels.status import Status
+from linexplorer_app.plot.plot_view import PlotView
+from linexplorer_app.state import commands
+from linexplorer_app.state.snapshot import Snapshot
+from linexplorer_app.state.worker import Worker
+from linexplorer_app.state.workspace import Workspace
+from linexplorer_app.view import View
+from linexplorer_app.window.docks import Docks
+from linexplorer_app.window.menus import Menus
+
+SIZE = 1400, 900
+
+
+class MainWindow(QMainWindow):
+    closed = Signal()
+
+    def __init__(self, document: Document, views: Sequence[str] | None = None) -> None:
+        super().__init__(acceptDrops=True)
+        self.setFont(theme.font())
+        self.setWindowIcon(QIcon(theme.icon_path("linexplorer.svg")))
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
+        self.workspace = Workspace(self, document)
+        self.docks, self.sidebar = Docks(self.workspace), Sidebar(self.workspace)
+        self.banner, self.status = Banner(self.workspace), Status(self.workspace)
+        self.menus = Menus(self, self.workspace, self.docks, self.sidebar)
+        self._lay_out()
+        self._theme: theme.Theme | None = None
+        self.workspace.changed.connect(self._follow)
+        self.docks.view_made.connect(self._adopt)
+        self.menus.follow_system_theme()
+        self.workspace.flush()
+        self.docks.use_layout("Explore") if views is None else self.docks.side_by_side(views)
+
+    @property
+    def fit(self) -> Regression | None:
+        """The fit on screen, also in the middle of a drag; None while there is none."""
+        self.workspace.worker.wait()
+        return self.workspace.snapshot.fit
+
+    @property
+    def table(self) -> Table:
+        """The data on screen, with finished edits."""
+        self.workspace.worker.wait()
+        return self.workspace.snapshot.study.table
+
+    def view(self, name: str) -> View:
+        """The view of that name, opened if it was closed."""
+        return self.docks.open(name)
+
+    def open(
+        self,
+        path: str | Path,
+        options: Mapping[str, Any] | None = None,
+        formula: str | None = None,
+        settings: Settings | None = None,
+    ) -> None:
+        """Reads a file in the background. If that fails, a banner says why and nothing changes."""
+        commands.open_file(self.workspace, Path(path), options or {}, formula, settings)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if any(url.isLocalFile() for url in event.mimeData().urls()):
+            event.setDropAction(Qt.DropAction.CopyAction)  # a move would let its owner delete it
+            event.accept()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        event.setDropAction(Qt.DropAction.CopyAction)
+        event.accept()
+        self.open(next(url.toLocalFile() for url in event.mimeData().urls() if url.isLocalFile()))
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        for worker in self.findChildren(Worker):
+            worker.cancel()
+            worker.wait()
+        super().closeEvent(event)
+        self.closed.emit()
+
+    def _lay_out(self) -> None:
+        beside = QHBoxLayout(centre := QWidget())
+        above = QVBoxLayout()
+        for layout in (beside, above):
+            layout.setContentsMargins(0, 0, 0, 0)
+            layout.setSpacing(0)
+        above.addWidget(self.banner)
+        above.addWidget(self.docks, 1)
+        beside.addWidget(self.sidebar)
+        beside.addLayout(above, 1)
+        self.setCentralWidget(centre)
+        self.setStatusBar(self.status)
+        room = self.screen().availableSize()
+        is_real = QGuiApplication.platformName() != "offscreen"
+        self.resize(
+            *((min(SIZE[0], room.width()), min(SIZE[1], room.height() - 28)) if is_real else SIZE)
+        )
+
+    def _adopt(self, view: View) -> None:
+        if isinstance(view, PlotView):
+            view.handling.menu_wanted.connect(self.menus.for_points.popup)
+        colour_icons(view.parent(), self.workspace.snapshot.theme)
+
+    def _follow(self, snapshot: Snapshot) -> None:
+        self.setWindowTitle(
+            f"{snapshot.study.document.source.name.replace('[*]', '[*][*]')} – linexplorer"
+        )
+        if snapshot.theme is not self._theme:
+            self._theme = snapshot.theme
+            self.setPalette(theme.palette(snapshot.theme))
+            self.setStyleSheet(theme.style_sheet(snapshot.theme))
+            colour_icons(self, snapshot.theme)

@@ -1,0 +1,233 @@
+"""The menus and the toolbar, and their keys."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QObject, QSize, Qt
+from PySide6.QtGui import QAction, QActionGroup, QGuiApplication, QKeySequence
+from PySide6.QtWidgets import QFileDialog, QMainWindow, QMenu, QSizePolicy, QToolButton, QWidget
+
+from linexplorer.analysis.influence import MEASURES
+from linexplorer.arrays import common
+from linexplorer.document import examples
+from linexplorer_app import theme
+from linexplorer_app.controls.basic import action, fill_menu, menu_button
+from linexplorer_app.dialogs.calibration import CalibrationDialog
+from linexplorer_app.dialogs.help import HelpDialog
+from linexplorer_app.dialogs.scoring import TABLE_FILES, ScoringDialog
+from linexplorer_app.state import commands
+from linexplorer_app.state.snapshot import Snapshot, Tool
+from linexplorer_app.state.workspace import Workspace
+from linexplorer_app.window.docks import LAYOUTS, VIEW_TYPES, Docks
+
+Key = QKeySequence.StandardKey
+TOOLS = {
+    Tool.MOVE: ("arrows-out-cardinal", "M", "Drag points, or the background to look around"),
+    Tool.ADD: ("plus-circle", "A", "Click to add a point"),
+    Tool.SELECT: ("selection", "S", "Select with a rectangle"),
+    Tool.LASSO: ("scribble-loop", "L", "Select by drawing around points"),
+}
+
+
+class Menus(QObject):
+    def __init__(
+        self, window: QMainWindow, workspace: Workspace, docks: Docks, sidebar: QWidget
+    ) -> None:
+        super().__init__(window)
+        self._window, self._workspace, self._docks = window, workspace, docks
+        self._dialogs: dict[object, QWidget] = {}
+        self._followed: object = None
+        self._make_edit_actions()
+        self._make_view_actions()
+        self.open = action(
+            self, "&Open…", self._choose_file, "folder-open", [Key.Open], tip="Open a table"
+        )
+        self.samples = [self._example(example) for example in examples.samples()]
+        self.presets = [self._example(example) for example in examples.presets()]
+        self.sidebar = action(
+            self,
+            "Side &panel",
+            lambda: sidebar.setVisible(sidebar.isHidden()),
+            keys=["F9"],
+            checked=True,
+        )
+        self.for_points = fill_menu(QMenu(window), [*self._on_selection, None, self.select_all])
+        self._fill_menu_bar()
+        self._fill_toolbar()
+        workspace.changed.connect(self._follow)
+        docks.rearranged.connect(self._follow_docks)
+        QGuiApplication.styleHints().colorSchemeChanged.connect(self.follow_system_theme)
+
+    def follow_system_theme(self) -> None:
+        if self.themes["System"].isChecked():
+            is_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
+            self._workspace.set(theme=theme.DARK if is_dark else theme.LIGHT)
+
+    def _make_edit_actions(self) -> None:
+        workspace = self._workspace
+
+        def command(text: str, run: Callable[[Workspace], None], *keys: Any) -> QAction:
+            return action(self, text, partial(run, workspace), keys=keys)
+
+        self.undo = action(self, "Undo", workspace.undo, "arrow-u-up-left", ["Ctrl+Z"])
+        self.redo = action(
+            self, "Redo", workspace.redo, "arrow-u-up-right", ["Ctrl+Shift+Z", "Ctrl+Y"]
+        )
+        self.exclude = command("E&xclude", commands.toggle_exclusion, "X")
+        self.delete = command("&Delete", commands.delete_selection, "Del", "Backspace")
+        self.put_back = command("&Put back", commands.put_back_selection)
+        self._on_selection = [self.exclude, self.delete, self.put_back]
+        self.select_all = command("Select &all", commands.select_all, Key.SelectAll)
+        self.revert = command("&Revert all changes", commands.revert)
+        self.new_sample = command("&New sample", commands.new_sample, "N")
+        self.lock = action(
+            self,
+            "&Lock",
+            self._lock,
+            "lock-simple",
+            ["Ctrl+L"],
+            False,
+            "Lock the data against edits",
+        )
+        group = QActionGroup(self)
+        self.tools = {
+            tool: group.addAction(
+                action(self, tool.value, partial(workspace.set, tool=tool), icon, [key], False, tip)
+            )
+            for tool, (icon, key, tip) in TOOLS.items()
+        }
+
+    def _make_view_actions(self) -> None:
+        docks, choose = self._docks, self._workspace.set
+        self.layouts = {
+            name: action(
+                self,
+                name,
+                partial(docks.use_layout, name),
+                keys=[f"Ctrl+{k}"],
+                checked=False,
+                tip=f"The {name} layout",
+            )
+            for k, name in enumerate(LAYOUTS, 1)
+        }
+        self.views = {
+            name: action(self, view.title, partial(docks.toggle, name), checked=False)
+            for name, view in VIEW_TYPES.items()
+        }
+        group = QActionGroup(self)
+        themes: dict[str, Callable[[], None]] = {
+            "System": self.follow_system_theme,
+            "Light": partial(choose, theme=theme.LIGHT),
+            "Dark": partial(choose, theme=theme.DARK),
+        }
+        self.themes = {
+            name: group.addAction(action(self, name, run, checked=name == "System"))
+            for name, run in themes.items()
+        }
+
+    def _fill_menu_bar(self) -> None:
+        bar = self._window.menuBar()
+        file = fill_menu(bar.addMenu("&File"), [self.open])
+        fill_menu(file.addMenu("&Samples"), self.samples)
+        fill_menu(file.addMenu("&Generate"), self.presets)
+        fill_menu(
+            file,
+            [self.new_sample, None, action(self, "&Quit", self._window.close, keys=["Ctrl+Q"])],
+        )
+        edit = [self.undo, self.redo, None, *self.tools.values(), None, self.select_all]
+        fill_menu(bar.addMenu("&Edit"), [*edit, *self._on_selection, None, self.revert, self.lock])
+
+        self.score = action(self, "&Predict other rows…", partial(self._open_dialog, ScoringDialog))
+        self.calibrate = action(
+            self, "&Inverse prediction…", partial(self._open_dialog, CalibrationDialog)
+        )
+        by_hand = action(self, "Predict by &hand", partial(self._docks.open, "profiler"))
+        model = fill_menu(bar.addMenu("&Model"), [by_hand, self.score, self.calibrate, None])
+        self.diagnostics = {
+            name: action(self, name, partial(commands.add_diagnostics, self._workspace, measures))
+            for name, measures in [
+                *((v, [k]) for k, v in MEASURES.items()),
+                ("All of these", list(MEASURES)),
+            ]
+        }
+        fill_menu(model.addMenu("&Add to the table"), list(self.diagnostics.values()))
+
+        view = fill_menu(
+            bar.addMenu("&View"),
+            [*self.layouts.values(), None, *self.views.values(), None, self.sidebar],
+        )
+        fill_menu(view.addMenu("&Theme"), list(self.themes.values()))
+        keys = action(self, "&Mouse and keys", partial(self._open_dialog, HelpDialog), keys=["F1"])
+        fill_menu(bar.addMenu("&Help"), [keys])
+
+    def _fill_toolbar(self) -> None:
+        bar = self.toolbar = self._window.addToolBar("Tools")
+        bar.setMovable(False)
+        bar.setIconSize(QSize(17, 17))
+        bar.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        bar.addAction(self.open)
+        bar.addWidget(menu_button("Samples", self.samples))
+        bar.addWidget(menu_button("Generate", self.presets))
+        for group in ([self.undo, self.redo], [*self.tools.values()], [self.lock]):
+            bar.addSeparator()
+            bar.addActions(group)
+        for each in (self.undo, self.redo):
+            if isinstance(widget := bar.widgetForAction(each), QToolButton):
+                widget.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonIconOnly)
+        gap = QWidget()
+        gap.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+        bar.addWidget(gap)
+        bar.addActions(list(self.layouts.values()))
+        bar.addWidget(menu_button("Views", list(self.views.values())))
+
+    def _example(self, example: examples.Example) -> QAction:
+        return action(self, example.title, partial(commands.open_example, self._workspace, example))
+
+    def _choose_file(self) -> None:
+        current = self._workspace.document.source.path
+        name, _ = QFileDialog.getOpenFileName(
+            self._window, "Open a table", str(current.parent) if current else "", TABLE_FILES
+        )
+        if name:
+            commands.open_file(self._workspace, Path(name), {})
+
+    def _open_dialog(self, kind: Callable[[QWidget, Workspace], QWidget]) -> None:
+        if kind not in self._dialogs:
+            self._dialogs[kind] = kind(self._window, self._workspace)
+        self._dialogs[kind].show()
+        self._dialogs[kind].activateWindow()
+
+    def _lock(self) -> None:
+        self._workspace.set(is_locked=self.lock.isChecked())
+
+    def _follow(self, snapshot: Snapshot) -> None:
+        history, study, selection = self._workspace.history, snapshot.study, snapshot.selection
+        self.tools[snapshot.tool].setChecked(True)
+        self.lock.setChecked(snapshot.is_locked)
+        if self._followed == (followed := (id(history), study, id(selection))):
+            return
+        self._followed = followed
+        for each, verb, label in (
+            (self.undo, "Undo", history.undo_label),
+            (self.redo, "Redo", history.redo_label),
+        ):
+            each.setEnabled(label is not None)
+            each.setText(f"{verb} {label or ''}".strip())
+            each.setToolTip(each.text())
+        for each in self._on_selection:
+            each.setEnabled(bool(len(selection)))
+        is_all_excluded = len(common(selection, study.excluded)) == len(selection) > 0
+        self.exclude.setText("&Include again" if is_all_excluded else "E&xclude")
+        self.put_back.setEnabled(bool(len(common(selection, study.altered))))
+        self.revert.setEnabled(bool(study.changes))
+        self.new_sample.setEnabled(study.document.source.recipe is not None)
+        for each in (self.score, self.calibrate, *self.diagnostics.values()):
+            each.setEnabled(study.fit is not None)
+
+    def _follow_docks(self) -> None:
+        for name, each in self.layouts.items():
+            each.setChecked(name == self._docks.layout_name)
+        for name, each in self.views.items():
+            each.setChecked(name in self._docks.open_names)
