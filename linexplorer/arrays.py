@@ -1,10 +1,12 @@
 """Names for the kinds of array that are passed around, and small operations on them."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
-Vector = NDArray[np.float64]
-Matrix = NDArray[np.float64]
+Vector = NDArray[np.floating[Any]]
+Matrix = NDArray[np.floating[Any]]
 Mask = NDArray[np.bool_]
 Rows = NDArray[np.intp]
 """Row positions, ascending and without repeats."""

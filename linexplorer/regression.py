@@ -2,7 +2,8 @@
 
 import warnings
 from collections.abc import Mapping, Sequence
-from functools import cached_property
+from dataclasses import replace
+from functools import cached_property, lru_cache, partial
 from typing import Any
 
 import numpy as np
@@ -15,11 +16,12 @@ from linexplorer.analysis.inference import Inference, infer
 from linexplorer.analysis.notes import notes
 from linexplorer.analysis.prediction import Prediction, predict
 from linexplorer.arrays import Matrix, Rows, Vector
-from linexplorer.data.frames import as_table, matrix_table, numbers
+from linexplorer.data.frames import as_rows, as_table, as_vector, numbered, numbers, table_of_rows
 from linexplorer.data.table import Column, Table
 from linexplorer.errors import InputError
 from linexplorer.export.summary import summary_text
 from linexplorer.fitting.fit import Fit, fit_model
+from linexplorer.fitting.plain import fit_columns
 from linexplorer.model.formula import Model, Settings, additive_model, read_model
 
 
@@ -28,10 +30,6 @@ class Regression(Fit):
 
     `print` gives the summary. The attributes are listed in docs/python.md.
     """
-
-    @staticmethod
-    def of(fit: Fit) -> "Regression":
-        return Regression(fit.observations, fit.solution)
 
     def __str__(self) -> str:
         return summary_text(self.inference)
@@ -121,10 +119,10 @@ class Regression(Fit):
         else:
             names = self.model.predictors
             rows = numbers(new, "X")
-            columns = matrix_table(rows[None] if rows.ndim == 1 and len(names) > 1 else rows)
+            columns = as_rows(rows[None] if rows.ndim == 1 and len(names) > 1 else rows)
             if len(columns) != len(names):
                 raise InputError(f"X has {len(columns)} columns, and the model {len(names)}.")
-            table = Table(dict(zip(names, columns.values(), strict=True)))
+            table = table_of_rows(names, columns)
         prediction = predict(self.inference, table)
         for note in prediction.notes:
             if note.startswith("The fit has not seen"):
@@ -183,10 +181,27 @@ def least_squares(
     >>> least_squares([[1.0], [2.0], [3.0]], [2.0, 4.0, 6.0], intercept=False).coef
     array([2.])
     """
-    table = Table(matrix_table(X))
+    if weights is None and not hasattr(X, "columns"):
+        columns = as_rows(X, y)
+        model = _numbered_model(len(columns) - 1, intercept, se, level)
+        names = [*model.predictors, "y"]
+        return Regression.of(fit_columns(model, columns, partial(table_of_rows, names, columns)))
+    table = as_table(X) if hasattr(X, "columns") else table_of_rows(None, as_rows(X))
     response = table.unused_name("y")
     model = additive_model(response, table.columns, intercept)
-    return _fitted(model, table.with_columns({response: _vector(y, "y")}), weights, se, level, {})
+    return _fitted(
+        model,
+        table.with_columns({response: Column(as_vector(y, "y").copy())}),
+        weights,
+        se,
+        level,
+        {},
+    )
+
+
+@lru_cache(maxsize=16)
+def _numbered_model(count: int, intercept: bool, se: str | None, level: float) -> Model:
+    return replace(additive_model("y", numbered(count), intercept), se=se, level=level)
 
 
 def _fitted(
@@ -199,13 +214,9 @@ def _fitted(
 ) -> Regression:
     if weights is not None and not isinstance(weights, str):
         name = table.unused_name("weights")
-        table, weights = table.with_columns({name: _vector(weights, "The weights")}), name
+        table, weights = (
+            table.with_columns({name: Column(as_vector(weights, "The weights").copy())}),
+            name,
+        )
     model = Settings(weights, se, level, reference).applied(model, table)
     return Regression.of(fit_model(model, table))
-
-
-def _vector(values: ArrayLike, name: str) -> Column:
-    vector = numbers(values, name)
-    if vector.ndim != 1 and vector.shape[1:] != (1,):
-        raise InputError(f"{name} must have one value for each row, not the shape {vector.shape}.")
-    return Column(vector.flatten())

@@ -28,6 +28,17 @@ def number(value: float, digits: int = 4, like: float | None = None) -> str:
     return text.replace("-", "−")
 
 
+def share(value: float, like: float | None = None, decimals: int = 3) -> str:
+    """An R², with as many decimals as it takes not to look like 1.
+
+    >>> share(0.25), share(0.99973), share(1.0)
+    ('0.250', '0.99973', '1.000')
+    """
+    gap = 1 - (value if like is None else like)
+    needed = 1 - math.floor(math.log10(gap)) if 1e-9 < gap < 0.01 else 0
+    return number(value, max(decimals, needed) + 1, like=1)
+
+
 def p_value(p: float) -> str:
     """
     >>> p_value(0.01234), p_value(1.49e-12), p_value(0.0)

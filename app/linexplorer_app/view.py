@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import ClassVar
 
 from PySide6.QtCore import QPoint, QSize, Qt
@@ -13,6 +14,7 @@ from linexplorer.document.examples import PLANE
 from linexplorer.errors import AmbiguousInput
 from linexplorer.model.building import Shape, with_shape
 from linexplorer_app.controls.basic import button, label, menu_text
+from linexplorer_app.controls.faults import reported
 from linexplorer_app.state import commands
 from linexplorer_app.state.snapshot import Snapshot
 from linexplorer_app.state.workspace import Workspace
@@ -30,7 +32,9 @@ class View(QWidget):
     title: ClassVar[str]
 
     def __init__(self, workspace: Workspace) -> None:
-        super().__init__(objectName="view", accessibleName=self.title)
+        super().__init__()
+        self.setObjectName("view")
+        self.setAccessibleName(self.title)
         self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
         self.workspace, self.snapshot = workspace, workspace.snapshot
         self.controls: list[QWidget] = []
@@ -80,12 +84,9 @@ class View(QWidget):
             column = table.column(name)
             is_usable = column.is_numeric or (not numeric and len(column.levels) <= 20)
             if is_usable and name not in study.document.model.inputs:
+                add = partial(with_shape, name=name, shape=Shape())
                 return Obstacle(
-                    sentence,
-                    f"Add {name[:30]}",
-                    lambda: commands.change_formula(
-                        workspace, lambda m: with_shape(m, name, Shape())
-                    ),
+                    sentence, f"Add {name[:30]}", partial(commands.change_formula, workspace, add)
                 )
         if recipe:
             more = recipe.predictor_count + 1
@@ -107,7 +108,8 @@ class View(QWidget):
         return QSize(150, 110)
 
     def showEvent(self, event: QShowEvent) -> None:
-        self.redraw()
+        with reported():
+            self.redraw()
 
     def hideEvent(self, event: QHideEvent) -> None:
         self.rest()

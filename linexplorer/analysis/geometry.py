@@ -61,7 +61,7 @@ def project(fit: Fit, centred: bool, column: int | None = None) -> Projection:
     x, fitted = vectors[:, :-1], vectors[:, -1]
     shown = [j for j in range(skip, x.shape[1]) if x[:, j].any()]
     if is_whole_span := len(fitted) <= 2:
-        plane = np.eye(len(fitted))
+        plane: Matrix = np.eye(len(fitted))
     else:
         shown = [column if column is not None and column in shown else _first_slope(fit, shown)]
         plane = _plane_through(x[:, shown[0]], fitted)

@@ -59,7 +59,8 @@ class Inference:
     @property
     def covariance(self) -> Matrix:
         """Var(β̂), which is σ̂²(XᵀWX)⁻¹ for classical standard errors."""
-        return self.correlation * np.outer(self.se, self.se)
+        with np.errstate(over="ignore"):
+            return self.correlation * np.outer(self.se, self.se)
 
     @property
     def f_df(self) -> int:
@@ -84,7 +85,7 @@ class Inference:
         """The standard error of ŷ at rows given as `Fit.directions_in` gives them."""
         spread = self.root.T @ directions
         error: Vector = np.sqrt(np.einsum("ij,ij->j", spread, spread))
-        return error * self.fit.design.response.unit
+        return error * self.fit.unit
 
     @cached_property
     def _reported_root(self) -> Matrix:
@@ -94,11 +95,11 @@ class Inference:
 def infer(fit: Fit) -> Inference:
     """Classical standard errors need only the factor; robust ones take a pass over the rows."""
     if fit.model.se is None or fit.is_exact:
-        return Inference(fit, np.eye(fit.rank) * (fit.sigma / fit.design.response.unit))
+        return Inference(fit, np.eye(fit.rank) * (fit.sigma / fit.unit))
     meat = np.zeros((fit.rank, fit.rank))
     power = {"HC2": 0.5, "HC3": 1.0}.get(fit.model.se)
     for batch in fit.observations.batches():
-        e = batch.weigh(fit.residuals_in(batch)) / fit.design.response.unit
+        e = batch.weigh(fit.residuals_in(batch)) / fit.unit
         if power:
             e = divide(e, (1 - fit.leverage_in(batch)) ** power)
         scores = batch.weigh(fit.directions_in(batch)) * e

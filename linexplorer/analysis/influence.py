@@ -102,7 +102,7 @@ MEASURES = {
 
 def diagnostic_columns(fit: Fit, measures: Sequence[str], progress: Progress) -> dict[str, Vector]:
     """Some of `MEASURES` for every row used, by column name. DFBETAS has one for each estimate."""
-    columns = {}
+    columns: dict[str, Vector] = {}
     for done, measure in enumerate(measures):
         progress(done / len(measures))
         values = per_row(fit, measure)

@@ -32,9 +32,8 @@ class Scale:
     @staticmethod
     def of(design: Design, name: str, transformed: bool = False) -> "Scale":
         """With `transformed`, log(x) if that is the only way in which the model uses x."""
-        if levels := design.categories.get(name):
-            if levels.source == Name(name):
-                return Scale(name, levels.source, levels)
+        if (levels := design.categories.get(name)) and levels.source == Name(name):
+            return Scale(name, levels.source, levels)
         sources = {family.source for family in design.families if name in family.source.inputs}
         if transformed and len(sources) == 1:
             (source,) = sources

@@ -1,12 +1,12 @@
 """Tables from what Python users hold: data frames, dictionaries and arrays."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from linexplorer.arrays import Matrix
+from linexplorer.arrays import Matrix, Vector
 from linexplorer.data.table import Column, Table
 from linexplorer.errors import InputError
 
@@ -24,23 +24,42 @@ def as_table(data: Any) -> Table:
     return Table({str(name): _column(str(name), data[name]) for name in names})
 
 
-def matrix_table(x: ArrayLike) -> dict[str, Column]:
-    """The columns of an array, named x1, x2, …; or those of a data frame, under their names."""
-    if hasattr(x, "columns"):
-        table = as_table(x)
-        return {name: table.column(name) for name in table.columns}
+def as_rows(x: ArrayLike, y: ArrayLike | None = None) -> Matrix:
+    """A copy of the columns of X, and then of y, each as a contiguous row."""
     matrix = numbers(x, "X")
     if matrix.ndim not in (1, 2):
         raise InputError(f"X must have one or two dimensions, not the shape {matrix.shape}.")
     matrix = matrix[:, None] if matrix.ndim == 1 else matrix
-    columns = np.empty(matrix.shape[::-1])
-    step = 30_000 // max(matrix.shape[1], 1) + 1  # transposing is quicker in pieces that fit cache
-    for start in range(0, len(matrix), step):
-        columns[:, start : start + step] = matrix[start : start + step].T
-    return {f"x{j}": Column(values) for j, values in enumerate(columns, 1)}
+    n, p = matrix.shape
+    rows = np.empty((p + (y is not None), n))
+    step = max(30_000 // (p + 1), 512)  # transposing is quicker in pieces that fit the cache
+    for start in range(0, n, step):
+        rows[:p, start : start + step] = matrix[start : start + step].T
+    if y is not None:
+        if len(response := as_vector(y, "y")) != n:
+            raise InputError(f"X and y differ in length: {n:,} and {len(response):,} rows.")
+        rows[p] = response
+    return rows
+
+
+def as_vector(values: ArrayLike, name: str) -> Vector:
+    vector = numbers(values, name)
+    if vector.ndim != 1 and vector.shape[1:] != (1,):
+        raise InputError(f"{name} must have one value for each row, not the shape {vector.shape}.")
+    return vector.reshape(-1)
+
+
+def table_of_rows(names: Sequence[str] | None, rows: Matrix) -> Table:
+    return Table(dict(zip(names or numbered(len(rows)), map(Column, rows), strict=True)))
+
+
+def numbered(count: int) -> list[str]:
+    return [f"x{j}" for j in range(1, count + 1)]
 
 
 def numbers(values: ArrayLike, name: str) -> Matrix:
+    if type(values) is np.ndarray and values.dtype == np.float64:
+        return values
     try:
         if np.iscomplexobj(values):
             raise TypeError

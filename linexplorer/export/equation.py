@@ -51,7 +51,9 @@ def _symbol(fit: Fit, column: ModelColumn) -> str:
     for family in (family for family in fit.design.families if family in members):
         k, source = members[family], family.source
         if isinstance(family, Levels):
-            symbols.append(f"[{source.label} {family.labels[k - 1]}]")
+            level = family.labels[k - 1]
+            is_telling = len(level) > 3 and level[0].isalpha() and level not in ("TRUE", "FALSE")
+            symbols.append(f"[{level}]" if is_telling else f"[{source.label} {level}]")
         elif isinstance(family, Powers) and "scale(" not in column.name:
             base = f"({source.label})" if isinstance(source, Chain) else source.label
             symbols.append(base + (str(k).translate(_SUPERSCRIPTS) if k > 1 else ""))

@@ -13,7 +13,7 @@ def summary_text(inference: Inference) -> str:
     parts = [
         fit.model.formula + weights,
         str(coefficient_table(inference, DIGITS)),
-        "   ".join(f"{name} = {value}" for name, value in headline(inference, 4).items()),
+        "   ".join(headline(inference, 4)),
         str(anova_table(fit, DIGITS)) if len(fit.model.terms) > 1 else "",
         "\n".join(f"Note: {note}" for note in notes(fit)),
     ]

@@ -11,7 +11,7 @@ from linexplorer.analysis.inference import Inference
 from linexplorer.analysis.prediction import Prediction
 from linexplorer.arrays import Vector
 from linexplorer.fitting.fit import Fit
-from linexplorer.wording import UNDEFINED, number, p_value
+from linexplorer.wording import UNDEFINED, number, p_value, share
 
 
 @dataclass(frozen=True)
@@ -58,16 +58,17 @@ def coefficient_table(
     )
 
 
-def headline(inference: Inference, digits: int) -> dict[str, str]:
+def headline(inference: Inference, digits: int) -> list[str]:
     fit = inference.fit
-    return {
+    figures = {
         "n": f"{fit.n:,}",
         "σ̂": number(fit.sigma, digits),
-        r_squared_name(fit): number(goodness.r_squared(fit), digits + 1, like=1),
-        "Adjusted R²": number(goodness.adjusted_r_squared(fit), digits + 1, like=1),
+        r_squared_name(fit): share(goodness.r_squared(fit), decimals=digits),
+        "Adjusted R²": share(goodness.adjusted_r_squared(fit), decimals=digits),
         f"F({inference.f_df}, {fit.df_residual:,})": number(inference.f, digits),
         "p": p_value(inference.f_p),
     }
+    return [f"{name} = {value}".replace("= <", "< ") for name, value in figures.items()]
 
 
 def r_squared_name(fit: Fit) -> str:

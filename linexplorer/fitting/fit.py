@@ -1,8 +1,9 @@
 """A finished least-squares fit."""
 
 import math
-from dataclasses import dataclass
+from collections.abc import Callable
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from linexplorer.arrays import Matrix, Vector, lengths
 from linexplorer.data.table import Table
 from linexplorer.doubled import Doubled
 from linexplorer.errors import InputError
-from linexplorer.fitting.factor import factor, triangular
+from linexplorer.fitting.factor import factor_rows, triangular
 from linexplorer.fitting.refinement import needs_refining, precise_product, refine
 from linexplorer.fitting.solution import EPSILON, Solution, solve
 from linexplorer.model.coding import observe
@@ -23,20 +24,30 @@ from linexplorer.wording import listing
 PRECISE_ROWS_FROM = 1e4  # the condition from which per-row results need doubled precision too
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class Fit:
     """What is undefined is NaN. Results with an entry for each row are computed on first use."""
 
-    observations: Observations
-    solution: Solution
+    def __init__(
+        self, model: Model, solution: Solution, observe: Callable[[], Observations]
+    ) -> None:
+        self.model, self.solution, self._observe = model, solution, observe
+
+    @classmethod
+    def of(cls, fit: "Fit") -> Self:
+        return cls(fit.model, fit.solution, fit._observe)
+
+    @cached_property
+    def observations(self) -> Observations:
+        return self._observe()
 
     @property
     def design(self) -> Design:
         return self.observations.design
 
     @property
-    def model(self) -> Model:
-        return self.design.model
+    def unit(self) -> float:
+        """The working unit of the response."""
+        return float(self.solution.conversion.units[-1])
 
     @property
     def n(self) -> int:
@@ -61,7 +72,7 @@ class Fit:
 
     @property
     def residual_length(self) -> float:
-        return self.solution.residual_length * self.design.response.unit
+        return self.solution.residual_length * self.unit
 
     @property
     def sigma(self) -> float:
@@ -92,7 +103,7 @@ class Fit:
 
     def per_column(self, working: Vector) -> Vector:
         """Quantities like coefficients, from working units to the data's; NaN where redundant."""
-        units = self.design.units
+        units = self.solution.conversion.units
         with np.errstate(all="ignore"):
             result: Vector = working * (units[-1] / units[:-1]) + 0.0  # + 0.0 turns −0 into 0
         if self.rank < len(result):
@@ -113,7 +124,7 @@ class Fit:
             residuals: Vector = self._residual_maker @ batch.matrix
         else:
             residuals = -precise_product(batch, self._precise[:, -1:], self.solution).high[0]
-        return residuals * self.design.response.unit
+        return residuals * self.unit
 
     def directions_in(self, batch: Batch) -> Matrix:
         """The rows of X, not weighted, in the basis where XᵀWX is the identity: rank × rows."""
@@ -135,7 +146,9 @@ class Fit:
 
     @cached_property
     def _leverage_rounding(self) -> float:
-        return 50 * EPSILON * min(self.solution.condition, PRECISE_ROWS_FROM) * self.n**0.25
+        return (
+            50 * EPSILON * min(self.solution.condition, PRECISE_ROWS_FROM) * math.pow(self.n, 0.25)
+        )
 
     @cached_property
     def _precise(self) -> Doubled | None:
@@ -149,15 +162,19 @@ def fit_model(model: Model, table: Table) -> Fit:
 def fit_observations(observations: Observations, progress: Progress = unwatched) -> Fit:
     if not len(observations.rows):
         raise InputError(_why_no_rows(observations))
-    solution = _solve(observations, progress)
+    model, solution = observations.design.model, _solve(observations, progress)
     if len(solution.redundant) and not observations.design.rebasing.is_triangular:
         # Centring mixes later columns into earlier ones here, and would blame the wrong one.
-        model = observations.design.model
         observations = observe(model, observations.table, observations.excluded, centred=False)
         solution = _solve(observations, progress)
-    if needs_refining(observations.design, solution):
-        solution = refine(observations, solution, progress)
-    return Fit(observations, solution)
+    return polished(Fit(model, solution, lambda: observations), progress)
+
+
+def polished(fit: Fit, progress: Progress = unwatched) -> Fit:
+    if not needs_refining(fit.solution):
+        return fit
+    observations = fit.observations
+    return Fit(fit.model, refine(observations, fit.solution, progress), lambda: observations)
 
 
 def _why_no_rows(observations: Observations) -> str:
@@ -167,7 +184,7 @@ def _why_no_rows(observations: Observations) -> str:
 
 
 def _solve(observations: Observations, progress: Progress) -> Solution:
-    r = factor(observations, observations.rows, progress)
+    r = factor_rows(observations, observations.rows, progress)
     if not np.isfinite(lengths(r)).all():
         raise InputError("The model's columns hold numbers too large to compute with.")
-    return solve(observations.design, r, len(observations.rows))
+    return solve(observations.design.conversion, r, len(observations.rows))

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from linexplorer.arrays import Matrix, Rows, contains, without
-from linexplorer.fitting.factor import condition, factor, triangular
+from linexplorer.fitting.factor import condition, factor_rows, gram, triangular
 from linexplorer.fitting.fit import Fit
 from linexplorer.fitting.solution import solve
 from linexplorer.model.arithmetic import evaluate
@@ -45,7 +45,8 @@ class LiveFit:
                 drifted[family] = expansions
             design = replace(design, drifted=drifted)
         observations = replace(self._observations, design=design, moved=(self._rows, move))
-        return Fit(observations, solve(design, triangular(np.vstack(parts)), self._n))
+        solution = solve(design.conversion, triangular(np.concatenate(parts)), self._n)
+        return Fit(design.model, solution, lambda: observations)
 
 
 def _compress(batch: Batch) -> Matrix:
@@ -55,7 +56,7 @@ def _compress(batch: Batch) -> Matrix:
         if len(batch) < 1000:
             return a.T
         try:
-            r: Matrix = np.linalg.cholesky(a @ a.T, upper=True)
+            r: Matrix = np.linalg.cholesky(gram(a), upper=True)
         except np.linalg.LinAlgError:
             return a.T
         return r if condition(r) < 100 else a.T
@@ -68,13 +69,13 @@ def _factor_without(fit: Fit, rows: Rows) -> Matrix:
     if fit.n > 10_000 and len(rows) < fit.n / 2:
         live = np.append(fit.solution.kept, -1)[: fit.rank + (not fit.is_exact)]
         r = r[: len(live)]
-        share = np.linalg.solve(r[:, live].T, factor(observations, rows)[:, live].T)
+        share = np.linalg.solve(r[:, live].T, factor_rows(observations, rows)[:, live].T)
         remaining = np.eye(len(live)) - share @ share.T
         # Where the rows hold most of some direction, what is left of it would be rounding error.
         if np.linalg.eigvalsh(remaining).min(initial=1.0) > 0.1:
             others: Matrix = np.linalg.cholesky(remaining, upper=True) @ r
             return others
-    return factor(observations, without(observations.rows, rows))
+    return factor_rows(observations, without(observations.rows, rows))
 
 
 def _initial_moments(family: Orthogonal) -> Matrix:
@@ -83,12 +84,12 @@ def _initial_moments(family: Orthogonal) -> Matrix:
 
 def _moments(family: Orthogonal, batches: list[Batch]) -> Matrix:
     """The Gram matrix of 1 and the family's members."""
-    gram = np.zeros((family.degree + 1,) * 2)
+    total = np.zeros((family.degree + 1,) * 2)
     for batch in batches:
         members = family.members(evaluate(family.source, batch.values))
         with_one = np.vstack([np.ones(members.shape[1]), members])
-        gram += with_one @ with_one.T
-    return gram
+        total += gram(with_one)
+    return total
 
 
 def _drift(family: Orthogonal, moments: Matrix) -> list[list[float]] | None:

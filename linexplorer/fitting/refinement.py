@@ -4,14 +4,11 @@ The first solution gives W such that X·W is nearly orthonormal and y − Xγ ne
 Those products are formed precisely, which leaves a well-conditioned problem for the correction.
 """
 
-from dataclasses import replace
-
 import numpy as np
 
 from linexplorer.arrays import Matrix, lengths
 from linexplorer.doubled import Doubled
 from linexplorer.fitting.solution import EPSILON, Solution, onto_kept, side_by_side
-from linexplorer.model.design import Design
 from linexplorer.model.observations import Batch, Observations
 from linexplorer.progress import Progress
 
@@ -20,24 +17,22 @@ LARGE = 500_000  # cells
 MAX_PASSES = 3
 
 
-def needs_refining(design: Design, solution: Solution) -> bool:
+def needs_refining(solution: Solution) -> bool:
     """Whether a first-order bound leaves any reported number short of 13 digits."""
-    condition, e = solution.condition, solution.residual_length
-    if not (e or solution.effects[int(design.model.intercept) :].any()):
+    e, sizes = solution.residual_length, solution.sizes
+    if not (e or solution.effects[int(solution.conversion.intercept) :].any()):
         return False  # the response is constant
-    if condition * EPSILON > TARGET:
-        return True
-    sizes = lengths(solution.factor)
-    reach = sizes[-1] + sizes[:-1] @ np.abs(solution.gamma)
-    spread = (np.abs(design.rebasing.matrix[:-1, :-1]) @ lengths(solution.inverse, axis=1))[
-        solution.kept
-    ]
-    error = EPSILON * spread * (reach + condition * e)
-    size, target = np.abs(solution.reported[solution.kept, -1]), TARGET
+    spread = lengths(solution.inverse, axis=1)
+    condition = max((spread * sizes[:-1]).tolist(), default=1.0)
+    reach = float(sizes[-1] + sizes[:-1] @ np.abs(solution.gamma))
+    spread = np.abs(solution.conversion.matrix[:-1, :-1]) @ spread
+    size, target = np.abs(solution.reported[:, -1]), TARGET
     if solution.n * len(sizes) > LARGE:
         # A second pass is dear here, and is not spent on digits that are far below the noise.
         size, target = np.maximum(size, spread * e), 100 * TARGET
-    return bool((error > target * size).any() or 0 < e * target < EPSILON * reach)
+    is_short = spread * (EPSILON * (reach + condition * e) / target) > size
+    is_sigma_short = 0 < e * target < EPSILON * reach
+    return condition * EPSILON > TARGET or is_sigma_short or any(is_short[solution.kept].tolist())
 
 
 def refine(observations: Observations, solution: Solution, progress: Progress) -> Solution:
@@ -60,24 +55,21 @@ def refine(observations: Observations, solution: Solution, progress: Progress) -
             break
 
     squared = max(gram[rank, rank] - step @ step, 0.0)
-    length = float(np.sqrt(squared)) if solution.residual_length else 0.0
     factor = solution.factor.copy()
-    factor[rank, -1] = length
+    factor[rank, -1] = np.sqrt(squared) if solution.residual_length else 0.0
     rebased = design.rebasing.times(w)[:-1]
-    return replace(
-        solution,
+    return solution._replace(
         factor=factor,
         inverse=w.high[:-1, :-1],
         gamma=w.high[:-1, -1],
-        residual_length=length,
-        reported=onto_kept(design, rebased, solution.kept, solution.null_space),
+        reported=onto_kept(solution.conversion, rebased, solution.kept, solution.null_space),
         precise=w,
     )
 
 
 def precise_product(batch: Batch, w: Doubled, solution: Solution) -> Doubled:
     """([X y] · w)ᵀ, or (X · w)ᵀ, without the cancellation that ill-conditioning brings."""
-    sizes = lengths(solution.factor)[: len(w.high)]
+    sizes = solution.sizes[: len(w.high)]
     # Powers of two bring the columns to like size without rounding them.
     scale: Matrix = np.ldexp(1.0, np.frexp(sizes)[1])[:, None]
     a = batch.design.precise_matrix(batch.values, len(batch))[: len(w.high)]

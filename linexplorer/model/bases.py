@@ -38,7 +38,7 @@ class Powers:
 
 @dataclass(frozen=True, eq=False)
 class Orthogonal:
-    """Polynomials that are orthogonal over the data: R's `poly`, and `scale` as its first degree."""
+    """Polynomials orthogonal over the data: R's `poly`, and `scale` as its first degree."""
 
     source: Expression
     n: int

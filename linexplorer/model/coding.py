@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from linexplorer.arrays import NO_ROWS, Rows
 from linexplorer.data.table import Table
 from linexplorer.errors import AmbiguousInput, InputError
-from linexplorer.model.bases import Basis, Powers
+from linexplorer.model.bases import Basis, Powers, Product
 from linexplorer.model.design import INTERCEPT, Design, ModelColumn
 from linexplorer.model.expression import Call, Chain, Expression, Number
 from linexplorer.model.formula import Model
@@ -18,6 +18,8 @@ from linexplorer.model.rebasing import Span
 from linexplorer.model.screening import Screening
 from linexplorer.model.terms import MAX_COLUMNS, term_text
 from linexplorer.model.variables import MAX_DEGREE, is_category, read_curve, source_of
+
+DEGREES = range(1, MAX_DEGREE + 1)
 
 _Factors = Counter[Basis | Expression]
 """A product in the making: powers of plain expressions, and members of other families."""
@@ -47,15 +49,14 @@ def observe(
 
     codings = {v: _code(v, table, learner, rows) for v in model.variables}
     layout = list(_lay_out(model, table, codings))
-    powers = _choose_powers([factors for _, _, factors in layout], learner, rows, centred)
+    powers = _choose_powers([factors for _, _, factors in layout], codings, learner, rows, centred)
     columns = tuple(
-        ModelColumn(name, term, frozenset((powers.get(f, f), k) for f, k in factors.items()))  # type: ignore[misc]
-        for name, term, factors in layout
+        ModelColumn(name, term, _product(factors, powers)) for name, term, factors in layout
     )
     has_constant = Span([column.product for column in columns]).express(frozenset()) is not None
     response = learner.located(Powers(learner.freeze(model.response)), rows, has_constant)
-    used = (powers.get(f, f) for coding in codings.values() for _, fs in coding for f in fs)
-    families = tuple(dict.fromkeys(f for f in used if not isinstance(f, Expression)))
+    used = (f for coding in codings.values() for _, factors in coding for f in factors)
+    families = tuple(dict.fromkeys(powers[f] if isinstance(f, Expression) else f for f in used))
     design = Design(model, columns, response, weights, families)
     return Observations(design, table, values, rows, excluded, screening.left_out)
 
@@ -86,15 +87,13 @@ def _as_powers(expression: Expression) -> _Factors:
     match expression:
         case Call(function="" | "I", operands=(inner,)):
             return _as_powers(inner)
-        case Chain(operators=("^",), operands=(base, Number(value=k))) if k in range(
-            1, MAX_DEGREE + 1
-        ):
+        case Chain(operators=("^",), operands=(base, Number(value=k))) if k in DEGREES:
             factors.update({f: power * int(k) for f, power in _as_powers(base).items()})
         case Chain() if set(expression.operators) == {"*"}:
             for operand in expression.operands:
                 factors.update(_as_powers(operand))
     is_plain = all(isinstance(f, Expression) and f.inputs for f in factors)
-    return factors if is_plain and 0 < factors.total() <= MAX_DEGREE else Counter({expression: 1})
+    return factors if is_plain and factors.total() in DEGREES else Counter({expression: 1})
 
 
 def _lay_out(
@@ -125,14 +124,22 @@ def _lay_out(
 
 
 def _choose_powers(
-    products: list[_Factors], learner: Learner, rows: Rows, centred: bool
-) -> dict[Basis | Expression, Basis]:
+    products: list[_Factors],
+    codings: dict[Expression, _Coding],
+    learner: Learner,
+    rows: Rows,
+    centred: bool,
+) -> dict[Expression, Powers]:
     """A family for each plain expression, centred where the model has all its lower terms."""
     degrees: _Factors = Counter()
-    for factors in products:
+    for factors in [*products, *(each for coding in codings.values() for _, each in coding)]:
         for factor, k in factors.items():
             degrees[factor] = max(degrees[factor], k)
     plain = {f: Powers(f, k) for f, k in degrees.items() if isinstance(f, Expression)}
-    span = Span([frozenset((plain.get(f, f), k) for f, k in p.items()) for p in products])  # type: ignore[arg-type]
+    span = Span([_product(factors, plain) for factors in products])
     closed = span.closed(list(plain.values())) if centred else set()
     return {f: learner.located(family, rows, family in closed) for f, family in plain.items()}
+
+
+def _product(factors: _Factors, powers: dict[Expression, Powers]) -> Product:
+    return frozenset((powers[f] if isinstance(f, Expression) else f, k) for f, k in factors.items())

@@ -14,7 +14,7 @@ from linexplorer.model.arithmetic import Values, can_solve, evaluate
 from linexplorer.model.bases import Basis, Levels, Powers, Product
 from linexplorer.model.expression import Expression
 from linexplorer.model.formula import Model
-from linexplorer.model.rebasing import Expansions, Rebasing, Span, binomials, replaced
+from linexplorer.model.rebasing import Conversion, Expansions, Rebasing, Span, binomials, replaced
 
 INTERCEPT = "(Intercept)"
 
@@ -66,24 +66,23 @@ class Design:
 
     @cached_property
     def rebasing(self) -> Rebasing:
-        centred = {family: binomials(family) for family in self._centred}
+        centred: Expansions = {family: binomials(family) for family in self._centred}
         return Rebasing.of(self.span, {**centred, **self.drifted}, self.response.centre)
 
     @cached_property
+    def conversion(self) -> Conversion:
+        return Conversion(self.rebasing.matrix, self._rounding(), self.units, self.model.intercept)
+
+    @cached_property
     def units(self) -> Vector:
-        """What each column, and then the response, was divided by to keep it within range."""
         units = [
             math.prod(b.unit for b, k in column.product if isinstance(b, Powers) for _ in range(k))
             for column in self.columns
         ]
         return np.array([*units, self.response.unit], dtype=np.float64)
 
-    @cached_property
-    def rounding(self) -> Matrix:
-        """Column lengths times this give the size that rounding in the data is relative to.
-
-        Centring makes a column short, but leaves in it the rounding of the values that it had.
-        """
+    def _rounding(self) -> Matrix:
+        """Centring makes a column short, but leaves in it the rounding of the values it had."""
         matrix = np.eye(len(self.columns) + 1)
         for j, product in enumerate([*self.span.products, frozenset([(self.response, 1)])]):
             for family, k in product:

@@ -1,7 +1,6 @@
 """Makes the families of a model's variables from the data: levels, knots, means and centres."""
 
 import math
-from dataclasses import replace
 
 import numpy as np
 
@@ -74,15 +73,9 @@ class Learner:
 
     def located(self, family: Powers, rows: Rows, centred: bool) -> Powers:
         """The family with a unit and a centre that suit the data, judged by a few of its rows."""
-        few = rows[:: len(rows) // 32 + 1]
-        values = {name: self._values[name][few] for name in family.source.inputs}
-        x = sorted(evaluate(family.source, values).tolist()) or [0.0]
-        # The centre is itself a value, so that a constant column becomes exactly zero.
-        centre = x[len(x) // 2] if centred else 0.0
-        exponent = math.frexp(max(x[-1] - centre, centre - x[0]) or centre)[1]
-        unit = 2.0 ** max(min(exponent, 1000), -1000) if abs(exponent) * family.degree > 60 else 1.0
-        is_whole = max(-x[0], x[-1]) < 2**53 and all(map(float.is_integer, x))
-        return replace(family, unit=unit, centre=centre / unit, is_whole=is_whole)
+        values = {name: self._values[name][rows[few(len(rows))]] for name in family.source.inputs}
+        sample = evaluate(family.source, values).tolist()
+        return Powers(family.source, family.degree, *locate(sample, family.degree, centred))
 
     def _defined(self, source: Expression, at_least: int, wanted_by: str) -> Vector:
         x = np.delete(evaluate(source, self._values), self._excluded)
@@ -92,6 +85,20 @@ class Learner:
                 f"{wanted_by} needs {count(at_least, 'different value')}, and the data has {found}."
             )
         return x
+
+
+def few(n: int) -> slice:
+    return slice(None, None, n // 16 + 1)
+
+
+def locate(sample: list[float], degree: int, centred: bool) -> tuple[float, float, bool]:
+    """The `unit`, `centre` and `is_whole` of `Powers`."""
+    x = sorted(sample) or [0.0]
+    # The centre is itself a value, so that a constant column becomes exactly zero.
+    centre = x[len(x) // 2] if centred else 0.0
+    exponent = math.frexp(max(x[-1] - centre, centre - x[0]) or centre)[1]
+    unit = 2.0 ** max(min(exponent, 1000), -1000) if abs(exponent) * degree > 60 else 1.0
+    return unit, centre / unit, max(-x[0], x[-1]) < 2**53 and all(map(float.is_integer, x))
 
 
 def _occurs(label: str, column: Column) -> bool:

@@ -16,6 +16,10 @@ from linexplorer.progress import Progress, unwatched
 CELLS_IN_BATCH = 120_000  # small enough to stay in the processor's cache
 
 
+def batch_size(width: int) -> int:
+    return max(CELLS_IN_BATCH // width, 4 * width, 4096)
+
+
 class Batch:
     """Some rows, with their part of the design matrix made on first use."""
 
@@ -107,7 +111,7 @@ class Observations:
 
     @cached_property
     def typical(self) -> Mapping[str, float]:
-        """Each input's mean, weighted as the fit is; for a category, its first or reference level."""
+        """Each input's mean, weighted as the fit is; for a category, its reference level."""
         if not len(self.rows):
             return dict.fromkeys(self.columns, 0.0)
         weights = self.batch(self.rows).weights if self.design.weights else None
@@ -146,8 +150,7 @@ class Observations:
 
     def batches(self, rows: Rows | None = None, progress: Progress = unwatched) -> Iterator[Batch]:
         rows = self.rows if rows is None else rows
-        width = len(self.design.columns) + 1
-        size = max(CELLS_IN_BATCH // width, 4 * width, 4096)
+        size = batch_size(len(self.design.columns) + 1)
         for start in range(0, len(rows), size):
             progress(start / len(rows))
             yield self.batch(rows[start : start + size])

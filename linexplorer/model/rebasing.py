@@ -5,19 +5,32 @@ the model also holds the lower terms that this expands to, and converts its coef
 """
 
 import itertools
-import math
+import operator
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, reduce
+from typing import NamedTuple
 
 import numpy as np
 
-from linexplorer.arrays import Matrix
-from linexplorer.doubled import Doubled
+from linexplorer.arrays import Matrix, Vector
+from linexplorer.doubled import Doubled, doubled
 from linexplorer.model.bases import Basis, Levels, Powers, Product
 
 Expansions = Mapping[Basis, Sequence[Sequence[Doubled | float]]]
 """For a family, [k][i] is how much of reported member i its working member k holds; 0 is 1."""
+
+
+class Conversion(NamedTuple):
+    """All that solving needs to know of a design. Entries are for its columns and then y."""
+
+    matrix: Matrix
+    """T of `Rebasing`."""
+    rounding: Matrix
+    """Column lengths times this give the size that rounding in the data is relative to."""
+    units: Vector
+    """What each column was divided by, to keep it within range."""
+    intercept: bool
 
 
 class Span:
@@ -97,10 +110,8 @@ class Rebasing:
             moved = [(family, k) for family, k in product if family in expansions]
             for lower in lower_products(product, {family for family, _ in moved}):
                 members = dict(lower)
-                first, *rest = [expansions[b][k][members.get(b, 0)] for b, k in moved] or [1.0]
-                share = math.prod(
-                    rest, start=first if isinstance(first, Doubled) else Doubled(first)
-                )
+                shares = [doubled(expansions[b][k][members.get(b, 0)]) for b, k in moved]
+                share = reduce(operator.mul, shares) if shares else Doubled(1.0)
                 columns = {j: 1} if lower == product else span.express(lower) or {}
                 entries += [(i, j, share if s == 1 else share * s) for i, s in columns.items()]
         return Rebasing(last + 1, entries)

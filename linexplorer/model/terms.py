@@ -22,7 +22,8 @@ def spell_out(side: Expression, others: list[str], table: Table) -> Expression:
     """`side` with "." replaced by the columns `others`, and `x^2` by `I(x^2)`."""
     match side:
         case Dot():
-            names = [Name(name, side.position) for name in others] or [Number(1)]
+            names: list[Expression] = [Name(name, side.position) for name in others]
+            names = names or [Number(1)]
             return Call("", [Chain(names, "+" * (len(names) - 1))], (), side.position)
         case Chain(operators=("^",)) if _is_one_number(side.operands[0], table):
             return Call("I", [side], (), side.position)

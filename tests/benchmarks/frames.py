@@ -125,7 +125,7 @@ def main():
     print(f"budget: {allowed:.1f} ms")
     for names in (views.split(",") for views in given.views):
         print(
-            f"\n{', '.join(names)}\n{'rows':>9}  {'gesture':<26}median    95th   first ms  release ms"
+            f"\n{', '.join(names)}\n{'rows':>9}  {'gesture':<26}median    95th  first ms   last ms"
         )
         for n in given.rows:
             rng = np.random.default_rng(n)
@@ -137,15 +137,13 @@ def main():
             for gesture, (first, times, last) in gestures(window, names):
                 middle, worst = np.percentile(times, [50, 95]) / allowed
                 print(
-                    f"{n:>9,}  {gesture:<26}{middle:>6.2f}  {worst:>6.2f}  {first:>9.0f}  {last:>10.0f}"
+                    f"{n:>9,}  {gesture:<26}{middle:>6.2f}{worst:>8.2f}  {first:>8.0f}{last:>10.0f}"
                 )
             window.close()
             window.deleteLater()
             settle()
             QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
-        print(
-            f"peak memory so far: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024:.0f} MB"
-        )
+        print(f"peak memory: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024:.0f} MB")
 
 
 if __name__ == "__main__":

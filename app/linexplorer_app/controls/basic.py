@@ -2,7 +2,7 @@
 
 import html
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, TypeVar
 
 import qtawesome
 from PySide6.QtCore import QObject, QSize, Qt
@@ -21,10 +21,21 @@ from PySide6.QtWidgets import (
 
 from linexplorer_app.theme import Theme
 
+W = TypeVar("W", bound=QWidget)
+
+
+def configured(widget: W, **properties: object) -> W:
+    """Sets Qt properties by name. (Constructors do too, but their type stubs know only some.)"""
+    for name, value in properties.items():
+        widget.setProperty(name, value)
+    return widget
+
 
 def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
     """`role` picks a look from the style sheet."""
-    result = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap, objectName=role)
+    result = configured(
+        QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap), objectName=role
+    )
     if wrap:
         result.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         result.setMinimumWidth(1)  # a long name must not widen its panel
@@ -77,14 +88,16 @@ def _icon(glyph: str, theme: Theme) -> QIcon:
 
 
 def tool_button(default: QAction) -> QToolButton:
-    result = QToolButton(focusPolicy=Qt.FocusPolicy.TabFocus, iconSize=QSize(16, 16))
+    result = configured(QToolButton(), focusPolicy=Qt.FocusPolicy.TabFocus, iconSize=QSize(16, 16))
     result.setDefaultAction(default)
     return result
 
 
 def menu_button(text: str, actions: Sequence[QAction | None] = ()) -> QToolButton:
     """None among the actions is a separator."""
-    result = QToolButton(text=text, objectName="menu", focusPolicy=Qt.FocusPolicy.TabFocus)
+    result = configured(
+        QToolButton(), text=text, objectName="menu", focusPolicy=Qt.FocusPolicy.TabFocus
+    )
     result.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
     result.setMenu(fill_menu(QMenu(result), actions))
     return result
@@ -109,7 +122,10 @@ class Choice(QComboBox):
     """A drop-down that tells only of what the user chooses."""
 
     def __init__(self, name: str, chosen: Callable[[str], object]) -> None:
-        super().__init__(accessibleName=name, toolTip=name, focusPolicy=Qt.FocusPolicy.StrongFocus)
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setToolTip(name)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
         self.setMinimumWidth(48)
         self.setMaximumWidth(210)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar, QWidget
 
-from linexplorer_app.controls.basic import button, row
+from linexplorer_app.controls.basic import button, configured, row
 from linexplorer_app.state.worker import Worker
 
 
@@ -15,7 +15,7 @@ class WorkIndicator(QWidget):
     def __init__(self, worker: Worker, cancel: Callable[[], None]) -> None:
         super().__init__(visible=False)
         self._worker = worker
-        self.bar = QProgressBar(textVisible=False, maximumWidth=160)
+        self.bar = configured(QProgressBar(textVisible=False), maximumWidth=160)
         self.cancel = button("Cancel", cancel)
         self.setLayout(layout := row(self.bar, self.cancel))
         layout.setContentsMargins(0, 0, 6, 0)

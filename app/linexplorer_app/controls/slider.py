@@ -9,7 +9,7 @@ from PySide6.QtGui import QKeyEvent, QWheelEvent
 from PySide6.QtWidgets import QGridLayout, QLineEdit, QSizePolicy, QSlider, QWidget
 
 from linexplorer.errors import InputError
-from linexplorer_app.controls.basic import Form, label
+from linexplorer_app.controls.basic import Form, configured, label, tooltip
 
 
 class Slides(Protocol):
@@ -22,7 +22,8 @@ class Slides(Protocol):
 
 class _Track(QSlider):
     def __init__(self, slides: Slides | None) -> None:
-        super().__init__(Qt.Orientation.Horizontal, focusPolicy=Qt.FocusPolicy.StrongFocus)
+        super().__init__(Qt.Orientation.Horizontal)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self._slides = slides
         if slides:
             self.sliderPressed.connect(slides.begin_slide)
@@ -57,7 +58,7 @@ class Slider(QWidget):
         self._changed, self._write, self._read = changed, write, read
         self._value = stops[0]
         self.name = label(name)
-        self.field = QLineEdit(objectName="value", accessibleName=name)
+        self.field = configured(QLineEdit(), objectName="value", accessibleName=name)
         self.field.setAlignment(Qt.AlignmentFlag.AlignRight)
         self.field.editingFinished.connect(self._typed)
         self.track = _Track(slides)
@@ -71,7 +72,9 @@ class Slider(QWidget):
         layout.addWidget(self.field, 0, 2)
         if is_stacked:
             self.name.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-            self.field.setFixedWidth(80)
+            self.field.setFixedWidth(72)
+            layout.setColumnStretch(0, 1)
+            self.setToolTip(tooltip(name))
             layout.addWidget(self.track, 1, 0, 1, 3)
         else:
             self.name.setFixedWidth(Form.LABEL_WIDTH + 6)

@@ -18,7 +18,7 @@ from linexplorer.errors import InputError
 from linexplorer.export.tables import TextTable
 from linexplorer.regression import Regression
 from linexplorer.wording import number
-from linexplorer_app.controls.basic import Choice, label
+from linexplorer_app.controls.basic import Choice, configured, label
 from linexplorer_app.controls.table import TableView
 from linexplorer_app.state.snapshot import Snapshot
 from linexplorer_app.state.workspace import Workspace
@@ -28,7 +28,9 @@ MOST_UNKNOWNS = 200
 
 class CalibrationDialog(QDialog):
     def __init__(self, parent: QWidget, workspace: Workspace) -> None:
-        super().__init__(parent, windowTitle="Inverse prediction", objectName="view")
+        super().__init__(parent)
+        self.setWindowTitle("Inverse prediction")
+        self.setObjectName("view")
         self.resize(620, 500)
         self._workspace = workspace
         self._fit: Regression | None = None
@@ -39,8 +41,8 @@ class CalibrationDialog(QDialog):
             label(role="notes", wrap=True),
             TableView(),
         )
-        self.readings = QPlainTextEdit(
-            accessibleName="Readings", maximumHeight=120, tabChangesFocus=True
+        self.readings = configured(
+            QPlainTextEdit(tabChangesFocus=True), accessibleName="Readings", maximumHeight=120
         )
         self.readings.textChanged.connect(self._answer)
         self._form = QFormLayout()
@@ -79,12 +81,14 @@ class CalibrationDialog(QDialog):
                 usual = fit.observations.table.column(name).spell(
                     float(f"{fit.observations.typical[name]:.10g}")
                 )
-                field = self.given[name] = QLineEdit(typed.get(name, usual), accessibleName=name)
+                field = self.given[name] = configured(
+                    QLineEdit(typed.get(name, usual)), accessibleName=name
+                )
                 field.setModified(name in typed)
                 field.textEdited.connect(self._answer)
                 self._form.addRow(label(f"at {name}"), field)
             self.prompt.setText(
-                f"Readings of {response}: a line for each unknown, with spaces between its replicates."
+                f"Readings of {response}: a line for each unknown, spaces between replicates."
             )
         self._answer()
 

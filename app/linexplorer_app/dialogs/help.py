@@ -25,7 +25,8 @@ GESTURES = {
 
 class HelpDialog(QDialog):
     def __init__(self, parent: QWidget, workspace: Workspace) -> None:
-        super().__init__(parent, windowTitle="Mouse and keys")
+        super().__init__(parent)
+        self.setWindowTitle("Mouse and keys")
         form = QFormLayout(self, horizontalSpacing=24)
         for gesture, effect in GESTURES.items():
             form.addRow(label(gesture, "title"), label(effect))

@@ -29,7 +29,9 @@ class ScoringDialog(QDialog):
     """It follows the fit for as long as it is open."""
 
     def __init__(self, parent: QWidget, workspace: Workspace) -> None:
-        super().__init__(parent, windowTitle="Predict other rows", objectName="view")
+        super().__init__(parent)
+        self.setWindowTitle("Predict other rows")
+        self.setObjectName("view")
         self.resize(720, 480)
         self.result_shown: tuple[Table, Prediction] | None = None
         self.worker = Worker(self)
@@ -118,7 +120,8 @@ class ScoringDialog(QDialog):
         )
         name = self._path.name if self._path else "This table"
         self.heading.setText(
-            f"{name}{rows}{cut}. {100 * model.level:g}% intervals for the mean and for a new observation."
+            f"{name}{rows}{cut}. "
+            f"{100 * model.level:g}% intervals for the mean and for a new observation."
         )
 
     def _fail(self, error: Exception) -> None:

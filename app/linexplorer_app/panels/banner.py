@@ -16,7 +16,9 @@ from linexplorer_app.state.workspace import Workspace
 
 class Banner(QFrame):
     def __init__(self, workspace: Workspace) -> None:
-        super().__init__(objectName="banner", visible=False)
+        super().__init__()
+        self.setObjectName("banner")
+        self.setVisible(False)
         self._workspace = workspace
         self._study: Study | None = None
         self._is_about_the_file = False

@@ -11,7 +11,15 @@ from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
 from linexplorer.data.generator import MAX_PREDICTORS, NOISE_KINDS, SPREADS, Recipe
 from linexplorer.errors import InputError
-from linexplorer_app.controls.basic import Choice, Form, action, button, row, tool_button
+from linexplorer_app.controls.basic import (
+    Choice,
+    Form,
+    action,
+    button,
+    configured,
+    row,
+    tool_button,
+)
 from linexplorer_app.controls.slider import Slider
 from linexplorer_app.state import commands
 from linexplorer_app.state.snapshot import Snapshot
@@ -64,14 +72,16 @@ class GeneratorPanel(QWidget):
         }
         self.spread = Choice("How x is spread", lambda text: self._set(spread=text))
         self.noise_kind = Choice("The kind of noise", lambda text: self._set(noise_kind=text))
-        self.coefficients = QLineEdit(
-            accessibleName="True coefficients", toolTip="The true intercept, and then the slopes"
+        self.coefficients = configured(
+            QLineEdit(),
+            accessibleName="True coefficients",
+            toolTip="The true intercept, and then the slopes",
         )
         self.coefficients.editingFinished.connect(self._typed)
         self.random = action(self, "Random coefficients", self._randomise, "dice-five")
         self.new_sample = button("New sample", partial(commands.new_sample, workspace))
-        self.truth = QCheckBox(
-            "Show truth", toolTip="The true line or plane, and the error ‖β̂ − β‖"
+        self.truth = configured(
+            QCheckBox("Show truth"), toolTip="The true line or plane, and the error ‖β̂ − β‖"
         )
         self.truth.clicked.connect(lambda checked: workspace.set(shows_truth=checked))
 

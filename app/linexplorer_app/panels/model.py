@@ -1,12 +1,11 @@
 """The model, by clicking or by typing. Each way always shows what the other says."""
 
-import re
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
+from PySide6.QtWidgets import QCheckBox, QWidget
 
 from linexplorer.document.study import Study
 from linexplorer.errors import InputError
@@ -15,6 +14,7 @@ from linexplorer.model.building import Shape, columns_of
 from linexplorer.model.expression import FormulaError, Name
 from linexplorer.model.formula import ROBUST_KINDS, Model
 from linexplorer_app.controls.basic import Choice, Form, action, label, menu_button, menu_text, row
+from linexplorer_app.controls.formula_field import FormulaField
 from linexplorer_app.panels.predictors import PredictorList
 from linexplorer_app.state import commands
 from linexplorer_app.state.snapshot import Snapshot
@@ -32,7 +32,6 @@ class ModelPanel(QWidget):
         self._study: Study | None = None
         self.response = Choice("Response", self._choose_response)
         self.transform = Choice("Transform of the response", self._choose_transform)
-        self.transform.setMaximumWidth(74)
         self.predictors = PredictorList(workspace, self._write)
         self.intercept = QCheckBox("Intercept")
         self.intercept.clicked.connect(
@@ -47,19 +46,16 @@ class ModelPanel(QWidget):
         self.level = Choice("Level of the intervals; any other can be typed", self._choose_level)
         self.level.allow_typing()
         self.level.setFixedWidth(64)
-        self.formula = QLineEdit(
-            accessibleName="Formula",
-            objectName="formula",
-            toolTip="The model in R's notation; Enter applies it",
-        )
-        self.formula.setMaxLength(1_000_000)
-        self.formula.returnPressed.connect(self._typed)
+        self.formula = FormulaField()
+        self.formula.entered.connect(self._typed)
+        self.formula.abandoned.connect(self._show_formula)
         self.problem = label(role="problem", wrap=True)
 
         form = Form(self, "Model")
         form.addRow(self.formula)
         form.addRow(self.problem)
-        form.add("Response", row(self.response, self.transform, stretch=0))
+        form.add("Response", self.response)
+        form.add("Transform", self.transform)
         form.addRow(self.predictors)
         form.addRow(row(self.intercept, self.interactions, stretch=0))
         form.add("Weights", self.weights)
@@ -73,18 +69,13 @@ class ModelPanel(QWidget):
         if (
             before is None
             or before.document.model != snapshot.study.document.model
-            or not self.formula.isModified()
+            or not self.formula.is_edited
         ):
             self._show_formula()
         self._show_controls()
 
     def _show_formula(self) -> None:
-        if self.formula.text() != (
-            formula := self._workspace.snapshot.study.document.model.formula
-        ):
-            self.formula.setText(formula)
-            self.formula.setCursorPosition(0)
-        self.formula.setModified(False)
+        self.formula.present(self._workspace.snapshot.study.document.model.formula)
         self.problem.hide()
 
     def _show_controls(self) -> None:
@@ -125,25 +116,14 @@ class ModelPanel(QWidget):
         self.problem.show()
         self._show_controls()
 
-    def _typed(self) -> None:
-        text = self.formula.text()
-
+    def _typed(self, text: str) -> None:
         def refuse(error: InputError) -> None:
             self._refuse(error)
-            self.formula.setText(text)
-            self.formula.setModified(True)
-            if isinstance(error, FormulaError):
-                self._point_at(text, error.position)
+            position = error.position if isinstance(error, FormulaError) else len(text)
+            self.formula.point_at(text, position)
 
         self._show_formula()
         commands.change_formula(self._workspace, lambda _: text, refuse)
-
-    def _point_at(self, text: str, position: int) -> None:
-        word = re.match(r"`[^`]*`|[\w.]+|.?", text[position:])
-        assert word
-        start, length = (len(part.encode("utf-16-le")) // 2 for part in (text[:position], word[0]))
-        self.formula.setCursorPosition(start)
-        self.formula.setSelection(start, length)
 
     def _choose_response(self, name: str) -> None:
         if name != self._workspace.document.model.response.inputs[0]:

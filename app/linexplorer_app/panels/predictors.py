@@ -13,7 +13,7 @@ from linexplorer.document.study import Study
 from linexplorer.model import building
 from linexplorer.model.building import CURVES, SHAPES, Shape
 from linexplorer.model.formula import Model
-from linexplorer_app.controls.basic import Choice, Form, label, tooltip
+from linexplorer_app.controls.basic import Choice, Form, configured, label, tooltip
 from linexplorer_app.controls.slider import Slider
 from linexplorer_app.state import commands
 from linexplorer_app.state.workspace import Workspace
@@ -46,7 +46,7 @@ class PredictorList(QWidget):
         self._workspace, self._write = workspace, write
         self._names: list[str] = []
         self._shape = Shape()
-        self.list = _TickList(accessibleName="Predictors", uniformItemSizes=True)
+        self.list = configured(_TickList(), accessibleName="Predictors", uniformItemSizes=True)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.itemChanged.connect(self._ticked)
         self.list.currentRowChanged.connect(self._show_shape)

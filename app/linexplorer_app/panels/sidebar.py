@@ -3,7 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QScrollArea, QVBoxLayout, QWidget
 
-from linexplorer_app.controls.basic import label
+from linexplorer_app.controls.basic import configured, label
 from linexplorer_app.panels.generator import GeneratorPanel
 from linexplorer_app.panels.model import ModelPanel
 from linexplorer_app.state.snapshot import Snapshot
@@ -14,13 +14,14 @@ WIDTH = 258
 
 class Sidebar(QScrollArea):
     def __init__(self, workspace: Workspace) -> None:
-        super().__init__(widgetResizable=True, objectName="sidebar")
+        super().__init__(widgetResizable=True)
+        self.setObjectName("sidebar")
         self.setFixedWidth(WIDTH)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.source, self.credit = label(role="source", wrap=True), label(role="aside", wrap=True)
         self.model, self.generator = ModelPanel(workspace), GeneratorPanel(workspace)
-        column = QVBoxLayout(page := QWidget(objectName="side"))
+        column = QVBoxLayout(page := configured(QWidget(), objectName="side"))
         page.setFixedWidth(WIDTH - 10)  # room for the scroll bar, so that nothing shifts for it
         column.setContentsMargins(12, 8, 2, 6)
         column.setSpacing(4)

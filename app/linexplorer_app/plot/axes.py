@@ -39,7 +39,7 @@ class Axes(Frame):
             item.setVisible(visible)
 
     def arrange(self, room: QRectF, theme: Theme, steady: bool) -> None:
-        """With `steady`, the margin keeps its width, so that the plot does not slide under the mouse."""
+        """With `steady` the margin keeps its width, lest the plot slide under the mouse."""
         state = QRectF(room), self.box.tobytes(), self.rulers, theme, steady
         if state == self._arranged:
             return

@@ -17,7 +17,7 @@ def paint_cage(sketch: Sketch, camera: Camera, rulers: Sequence[Ruler]) -> None:
     far, near = box[[0, 1, 2], far_side], box[[0, 1, 2], 1 - far_side]
     reach = np.hypot(*(camera.matrix * (box[:, 1] - box[:, 0])))
     ticks = [
-        ruler.ticks(*box[axis], min(reach[axis], 400), upright=axis == 2)
+        ruler.ticks(box[axis, 0], box[axis, 1], min(reach[axis], 400), upright=axis == 2)
         for axis, ruler in enumerate(rulers)
     ]
 
@@ -25,7 +25,7 @@ def paint_cage(sketch: Sketch, camera: Camera, rulers: Sequence[Ruler]) -> None:
         """The far corner, brought forward along one axis."""
         return np.where(np.arange(3) == axis, near, far)
 
-    def along(corner: Vector, axis: int, values: Sequence[float]) -> Matrix:
+    def along(corner: Vector, axis: int, values: Sequence[float] | Vector) -> Matrix:
         points = np.tile(corner[:, None], len(values))
         points[axis] = values
         return camera.pixels(points)

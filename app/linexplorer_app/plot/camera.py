@@ -28,12 +28,12 @@ class Camera(Frame):
 
     def __init__(self, azimuth: float, elevation: float) -> None:
         super().__init__(3)
-        self._home = math.radians(azimuth), math.radians(elevation)
-        self.go_home()
+        self.go_to(azimuth, elevation)
         self.arrange(self.area, 100.0, (1, 1, 1))
 
-    def go_home(self) -> None:
-        self.azimuth, self.elevation = self._home
+    def go_to(self, azimuth: float, elevation: float) -> None:
+        """In degrees; and undoes any pan and zoom."""
+        self.azimuth, self.elevation = math.radians(azimuth), math.radians(elevation)
         self.magnification, self.pan = 1.0, np.zeros(2)
 
     def arrange(self, area: QRectF, pixels_per_unit: float, proportions: tuple[float, ...]) -> None:

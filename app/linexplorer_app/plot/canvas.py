@@ -9,6 +9,7 @@ from PySide6.QtCore import QRectF, Qt, QTimer
 from PySide6.QtGui import QPainter, QResizeEvent
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsScene, QVBoxLayout, QWidget
 
+from linexplorer_app.controls.faults import reported
 from linexplorer_app.plot.panel import Panel
 from linexplorer_app.plot.qt_arrays import pg
 from linexplorer_app.plot.sketch import Sketch
@@ -27,8 +28,9 @@ class _Drawing(QGraphicsItem):
     def boundingRect(self) -> QRectF:
         return QRectF(0, 0, 1e5, 1e5)
 
-    def paint(self, painter: QPainter, *_: Any) -> None:  # type: ignore[override]
-        self._paint(painter)
+    def paint(self, painter: QPainter, *_: Any) -> None:
+        with reported():
+            self._paint(painter)
 
 
 class Canvas(QWidget):
@@ -86,7 +88,8 @@ class Canvas(QWidget):
         self.refresh()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self.refresh()
+        with reported():
+            self.refresh()
 
     def _come_to_rest(self) -> None:
         for panel in self.panels:

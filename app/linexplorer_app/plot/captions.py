@@ -6,7 +6,7 @@ from linexplorer.analysis.goodness import r_squared
 from linexplorer.analysis.truth import coefficient_error
 from linexplorer.export.equation import changes, equation
 from linexplorer.export.tables import r_squared_name
-from linexplorer.wording import number
+from linexplorer.wording import number, share
 from linexplorer_app.plot.plot_view import Caption
 from linexplorer_app.plot.words import Words
 from linexplorer_app.state.snapshot import Snapshot
@@ -17,7 +17,7 @@ def fit_caption(snapshot: Snapshot, hint: str) -> Caption:
     fit, ghost, theme = snapshot.fit, snapshot.ghost, snapshot.theme
     if fit is None:
         return []
-    measures = f"{r_squared_name(fit)} = {number(r_squared(fit), 4, like=1)}     "
+    measures = f"{r_squared_name(fit)} = {share(r_squared(fit), r_squared(ghost or fit))}     "
     error = coefficient_error(snapshot.study.document.source.recipe, fit)
     if snapshot.shows_truth and not math.isnan(error):
         truth = [Words(f"‖β̂ − β‖ = {number(error, 3)}     ", theme.truth, 12, bold=True)]

@@ -52,7 +52,7 @@ class _Census:
         return Tally(grid, [(self.pixels[:, hidden], self.kinds[hidden], -1)], self._tally)
 
     def loneliest(self, area: QRectF, most: int) -> Rows:
-        """The rows on screen with the fewest neighbours: those that a sample would be seen to miss."""
+        """The rows with the fewest neighbours on screen, which a sample would be seen to miss."""
         grid = Grid(area, 1 / 6)
         chunks = range(0, len(self.kinds), CHUNK)
         cells = np.concatenate([grid.cells(self.pixels[:2, i : i + CHUNK])[0] for i in chunks])
@@ -86,7 +86,7 @@ class Cloud:
 
     def update(self, place: Place, look: Look, stage: Stage, hidden: Rows) -> None:
         self._look = look
-        probed = np.vstack(place(self._probe))
+        probed = self._probed(place)
         census = self._counted(place, probed, 0.0 if stage.is_moving else SLICE_SECONDS)
         self.is_complete = stage.is_moving or census is not None
         layers = len(look.markers)
@@ -127,7 +127,7 @@ class Cloud:
             sketch.painter.drawImage(area, picture.images[kind, marker])
 
     def positions(self, place: Place, insist: bool) -> Pixels | None:
-        census = self._counted(place, np.vstack(place(self._probe)), np.inf if insist else 0.0)
+        census = self._counted(place, self._probed(place), np.inf if insist else 0.0)
         return census.pixels[:2] if census else None
 
     @cached_property
@@ -136,6 +136,10 @@ class Cloud:
         extremes = self._observations.extreme_rows
         spread = self.rows[:: len(self.rows) // 100 + 1]
         return self._observations.batch(union(spread, extremes[common(extremes, self.rows)]))
+
+    def _probed(self, place: Place) -> Matrix:
+        pixels, kinds = place(self._probe)
+        return np.concatenate([pixels, kinds[None]], dtype=np.float64)
 
     def _counted(self, place: Place, probed: Matrix, seconds: float) -> _Census | None:
         """The census, if it is still true or can be completed in the time given."""

@@ -30,7 +30,7 @@ class Curve:
             self.batch = cut.at([bars.ravel()], level)
             self._x = np.where(np.arange(bars.size) % 3 == 2, np.nan, bars.ravel())
         else:
-            self._x = np.linspace(*axes.box[0], STEPS)
+            self._x = np.linspace(axes.box[0, 0], axes.box[0, 1], STEPS)
             self.batch = cut.at([self._x], level)
 
     def paint(self, sketch: Sketch, mean: Callable[[Batch], Vector], *strokes: Stroke) -> None:

@@ -15,7 +15,7 @@ TURNS = [math.radians(degrees) for degrees in (0, 40, -40, 85, -85, 135, -135, 1
 
 
 class Labels:
-    """Each label goes as near as it can to the direction that it asks for; the first has priority."""
+    """Each label goes as near as it can to the direction it asks for; earlier ones first."""
 
     def __init__(self, sketch: Sketch, area: QRectF) -> None:
         self._sketch, self._area = sketch, area
@@ -26,7 +26,9 @@ class Labels:
         """Call it before the first `put`."""
         self._lines.append((start, end))
 
-    def put(self, at: Vector, words: Words, direction: Pair, gap: float = 7.0) -> None:
+    def put(
+        self, at: Vector, words: Words, direction: Pair, gap: float = 7.0, backed: bool = False
+    ) -> None:
         if not self._area.contains(QPointF(*at)):
             return
         preferred = math.atan2(direction[1], direction[0])
@@ -44,16 +46,17 @@ class Labels:
             if not least:
                 break
         self._taken.append(best)
-        self._sketch.text((best.left(), best.top()), words, (0, 0))
+        self._sketch.text((best.left(), best.top()), words, (0, 0), backed)
 
     @cached_property
     def _busy(self) -> Matrix:
         """Points along the lines."""
         ends = np.array(self._lines).reshape(-1, 2, 2).transpose(2, 0, 1)
-        return (ends @ ALONG).reshape(2, -1)
+        return np.reshape(ends @ ALONG, (2, -1))
 
     def _cost(self, box: QRectF) -> float:
-        (x, y), (left, top, right, bottom) = self._busy, box.getCoords()
+        x, y = self._busy
+        left, top, right, bottom = box.left(), box.top(), box.right(), box.bottom()
         crossed = np.count_nonzero((x > left - 1) & (x < right + 1) & (y > top + 1) & (y < bottom))
         overlaps = sum(box.intersects(other) for other in self._taken)
         return float(crossed + 20 * overlaps + 30 * (not self._area.contains(box)))

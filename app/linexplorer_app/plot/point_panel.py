@@ -96,10 +96,19 @@ class PointPanel(Panel):
         else:
             how = self.after_an_edit if document.source is old_source else Follow.LOOSELY
         self._framed = subject, document.source, document
-        self.frame.follow(self.bounds(), how)
+        self._follow(how)
 
     def fit_to_data(self) -> None:
-        self.frame.follow(self.bounds(), Follow.AFRESH)
+        self._follow(Follow.AFRESH)
+
+    def start_afresh(self) -> None:
+        """Called when the frame has been fitted to the data anew."""
+
+    def _follow(self, how: Follow) -> None:
+        with np.errstate(all="ignore"):
+            self.frame.follow(self.bounds(), how)
+        if how is Follow.AFRESH:
+            self.start_afresh()
 
     def rest(self) -> None:
         self.points = None
@@ -256,6 +265,13 @@ class SlicePanel(PointPanel):
 
     def rulers(self) -> Sequence[Ruler]:
         return self._rulers
+
+    def bounds(self) -> Matrix:
+        """A few points get room to be dragged in."""
+        bounds = super().bounds()
+        return bounds + np.diff(bounds) * [-1, 1] * min(
+            1 / max(len(self.observations.rows), 1), 0.2
+        )
 
     def coordinates(self, batch: Batch) -> Matrix:
         # The adjustment is frozen on press, so that the point stays under the mouse.

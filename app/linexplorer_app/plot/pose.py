@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 
 from linexplorer.analysis.geometry import Projection
 from linexplorer.arrays import Matrix, Vector
+from linexplorer_app.plot.camera import directions
 
 SHEET = np.array([[-0.17, 1.17], [-0.46, 0.46]])  # along ŷ and across it, in lengths of ŷ
 SLANT = 0.18  # a parallelogram reads as a plane even when it is seen from the front
@@ -42,7 +43,8 @@ class Pose:
 
     def on_sheet(self, axes: Matrix, along: ArrayLike, across: ArrayLike) -> Matrix:
         along, across = (np.ravel(side) for side in np.broadcast_arrays(along, across))
-        return axes @ np.array([along + SLANT * across, across]) * self._reach
+        points: Matrix = axes @ np.array([along + SLANT * across, across]) * self._reach
+        return points
 
     def to_edge(self, axes: Matrix, vector: Vector) -> Vector:
         """The point near the edge of the sheet that lies in the direction of `vector`."""
@@ -56,6 +58,21 @@ class Pose:
         """Columns: the tips of the three observations' axes, each as long as y needs."""
         y = self._posed[0]
         return np.diag(np.where(y < 0, -1, 1) * np.maximum(1.08 * np.abs(y), 0.45 * self.unit))
+
+    def clearest_elevation(self) -> int:
+        """In degrees: where the observations' axes keep furthest from y, ŷ and each other."""
+
+        def clearance(elevation: int) -> float:
+            axes = self.row_axes()
+            x, y = (
+                directions(0, math.radians(elevation))[:2]
+                @ self._turn
+                @ np.hstack([axes, self._posed.T])
+            )
+            angles: list[float] = np.arctan2(y, x).tolist()
+            return min(abs(angles[i] - angles[j]) for i in range(3) for j in range(i + 1, 5))
+
+        return max(range(18, 54, 4), key=clearance)
 
 
 def direction(candidates: Iterable[Vector], avoiding: Vector = ORIGIN) -> Vector:

@@ -99,7 +99,8 @@ class Sketch:
             self.painter.setRenderHint(SMOOTH_IMAGES, is_few := centres.shape[1] <= 60)
             self.painter.setRenderHint(SMOOTH, is_few)
             rest = 0, 0, pixmap.width(), pixmap.width(), scale, scale, 0, 1
-            self.painter.drawPixmapFragments(*FRAGMENTS.holding(centres, rest), pixmap)
+            first, count = FRAGMENTS.holding(centres, rest)
+            self.painter.drawPixmapFragments(first, count, pixmap)
 
     def arrow(self, tail: Vector, tip: Vector, stroke: Stroke) -> None:
         if not 0.5 < (length := math.dist(tail, tip)) < FAR:
@@ -126,6 +127,7 @@ class Sketch:
     def line_of_text(self, left: float, middle: float, runs: Sequence[Words], right: float) -> None:
         """Runs of text one after another, cut short at `right`."""
         for words in runs:
+            words = words.shrunk(right - left, 11) if len(runs) == 1 else words
             shown = words.elided(right - left)
             self.text((left, middle), shown)
             if shown is not words:

@@ -51,8 +51,12 @@ class Ruler:
         """As many as fit along `pixels`."""
         most = pixels / (42 if upright else 64)
         if self.levels:
-            step = math.ceil((high - low) / max(most, 1))
-            return [(i, name[:14]) for i, name in enumerate(self.levels) if low < i < high][::step]
+            step = math.ceil((high - low) * 34 / max(pixels, 1))
+            letters = max(int(step * pixels / (high - low) / 6.2), 3)
+            names = (
+                name[: letters - 1] + "…" if len(name) > letters else name for name in self.levels
+            )
+            return [(i, name) for i, name in enumerate(names) if low < i < high and not i % step]
         while True:
             ticks = (self.is_date and _dates(low, high, most)) or _numbers(low, high, most)
             widest = max((len(text) for _, text in ticks), default=0)

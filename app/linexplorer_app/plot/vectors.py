@@ -39,14 +39,17 @@ class VectorPanel(Panel):
         self.snapshot, picture, document = snapshot, self.picture, snapshot.study.document
         columns = [column.index for column in picture.columns]
         subject = document.source.name, document.model, picture.axes_are_rows, columns
-        is_due = subject != self._subject or not self.pose.suits(picture)
-        if self._subject is None or (is_due and not snapshot.drag):
+        if self._subject is None or (subject != self._subject and not snapshot.drag):
             self._subject = subject
-            self._strike_pose()
+            self.fit_to_data()
+        elif not (snapshot.drag or self.pose.suits(picture)):
+            self._strike_pose(Pose(picture))
 
     def fit_to_data(self) -> None:
-        self._strike_pose()
-        self.frame.go_home()
+        pose = Pose(self.picture)
+        self._elevation = pose.clearest_elevation() if self.picture.axes_are_rows else ELEVATION
+        self.frame.go_to(0, self._elevation)
+        self._strike_pose(pose)
 
     def arrange(self) -> None:
         room = np.array([self.room.width() - 30, self.room.height() - 26])
@@ -98,17 +101,16 @@ class VectorPanel(Panel):
                 labels.put(tip, words.elided(130), tip - origin, 4)
             self._paint_loupe(sketch, picture, before, fitted)
 
-    def _strike_pose(self) -> None:
-        picture = self.picture
-        self.pose = pose = Pose(picture)
+    def _strike_pose(self, pose: Pose) -> None:
+        self.pose, picture = pose, self.picture
         shown = [
             pose.on_sheet(pose.sheet_axes(picture.span), *np.meshgrid(*SHEET)),
             1.08 * picture.y[:, None],
         ]
         shown += [pose.row_axes()] * picture.axes_are_rows
-        towards_screen = directions(0, math.radians(ELEVATION))[:2]
+        towards_screen = directions(0, math.radians(self._elevation))[:2]
         seen = towards_screen @ pose.matrix @ np.hstack(shown)
-        self._extent = np.ptp(seen, axis=1)
+        self._extent = np.ptp(seen, axis=1).clip(min=0.3)
         middle = (seen.min(axis=1) + seen.max(axis=1)) / 2 @ towards_screen
         self.frame.box = middle[:, None] + [-0.5, 0.5]
 
@@ -120,7 +122,8 @@ class VectorPanel(Panel):
         if not self.ghost or self.frame.magnification > 1:
             return 1.0
         origin, *tips = self._triangle(self.picture).T
-        walls = np.reshape(self.room.adjusted(8, 8, -24, -8).getCoords(), (2, 1, 2))
+        room = self.room.adjusted(8, 8, -24, -8)
+        walls = np.array([[[room.left(), room.top()]], [[room.right(), room.bottom()]]])
         if not ((walls[0] < origin) & (origin < walls[1])).all():
             return 1.0
         return 1 / max(float(((tips - origin) / (walls - origin)).max()), 1.0)

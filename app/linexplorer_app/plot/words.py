@@ -23,6 +23,12 @@ class Words(NamedTuple):
     def laid_out(self) -> QStaticText:
         return _laid_out(self.text, self.size, self.bold)[0]
 
+    def shrunk(self, width: float, least: int) -> "Words":
+        """In smaller type, if that is what it takes to fit."""
+        if self.width <= width:
+            return self
+        return self._replace(size=max(int(self.size * width / self.width), min(least, self.size)))
+
     def elided(self, width: float) -> "Words":
         return self if self.width <= width else _elided(self, round(width))
 

@@ -13,7 +13,7 @@ T = TypeVar("T")
 
 
 class Lagging(Generic[T]):
-    """Live for small data. For large data it is computed in the background, once the mouse is up."""
+    """Live for small data. For large data, computed in the background once the mouse is up."""
 
     def __init__(
         self, owner: QObject, compute: Callable[[Regression], T], arrived: Callable[[], None]

@@ -63,7 +63,7 @@ class Snapshot:
         if fit and ghost and self.errors_lag:
             is_alike = fit.rank == ghost.rank
             return Inference(fit, ghost.inference.root if is_alike else np.eye(fit.rank) * np.nan)
-        return fit and fit.inference
+        return fit.inference if fit else None
 
     @property
     def errors_lag(self) -> bool:

@@ -41,7 +41,7 @@ class Workspace(QObject):
 
     @property
     def document(self) -> Document:
-        """The latest that was asked for. While it is being fitted, the screen shows an earlier one."""
+        """The latest that was asked for; until it is fitted, the screen shows an earlier one."""
         return (self._before_slide or self.history).document
 
     def set(self, **changes: Any) -> None:
@@ -56,7 +56,7 @@ class Workspace(QObject):
             self._publish()
 
     def commit(self, label: str, document: Document, must_fit: Refused | None = None) -> None:
-        """One undo step. With `must_fit`, a document without a fit goes there and changes nothing."""
+        """One undo step. With `must_fit`, a document with no fit is refused, and it is told why."""
         self._go((self._before_slide or self.history).after(label, document), must_fit)
 
     def load(self, label: str, make: Callable[[Progress], Document], is_slow: bool = True) -> None:

@@ -42,9 +42,13 @@ class _Panel(FlatPanel):
         theme, ((start, stop), (_, top)) = sketch.theme, self.frame.box
         self.line(sketch, 0.0, Stroke(theme.muted, 1, 0.6))
         h = np.linspace(max(start, 0), min(stop, 1), 60).clip(1e-300, 1)
-        # The usual 0.5 and 1, and where those are far off screen, one that the data comes near.
-        in_view = float(f"{(0.7 * top) ** 2 * h[-1] / max(self.fit.rank, 1):.0e}")
-        for distance in {0.5, 1.0, min(in_view, 0.5) if in_view < 0.25 else 0.5}:
+        # The usual 0.5 and 1; and where those are off screen, 4/n, the other rule of thumb.
+        is_far = 0.5 * self.fit.rank * (1 - h[-1]) / h[-1] > top * top
+        for distance in [
+            0.5,
+            1.0,
+            *[float(f"{4 / self.fit.n:.0e}")] * bool(is_far and self.fit.n > 9),
+        ]:
             z = np.sqrt(distance * self.fit.rank * (1 - h) / h)
             for side in (z, -z):
                 contour = self.frame.pixels(np.array([h, side]))
@@ -62,7 +66,7 @@ class _Panel(FlatPanel):
         for row in [] if self.digest is None else table.rows_of(self.digest).tolist():
             if (at := self.position_of(row)) is not None:
                 labels.put(
-                    at, Words(table.name_of_row(row), sketch.theme.ink, 11), np.array([-1, 0]), 9
+                    at, Words(table.name_of_row(row), sketch.theme.ink, 11), (-1, 0), 9, backed=True
                 )
 
 

@@ -15,7 +15,7 @@ from linexplorer.arrays import Matrix, Rows, Vector
 from linexplorer.model.observations import Batch
 from linexplorer_app.controls.basic import Choice, action, tool_button
 from linexplorer_app.plot.cage import paint_cage
-from linexplorer_app.plot.camera import Camera
+from linexplorer_app.plot.camera import Camera, directions
 from linexplorer_app.plot.captions import fit_caption
 from linexplorer_app.plot.markers import Marker
 from linexplorer_app.plot.memo import Memo
@@ -31,6 +31,7 @@ from linexplorer_app.view import Obstacle
 
 HINT = "Drag a point up or down; with Ctrl, along the floor"
 SPIN_STEP = math.radians(0.15)
+CORNERS, ELEVATION = (-32, 32, -122, 122), 22
 MOST_SHADOWS = 60
 BEHIND, IN_FRONT = 0, 1
 
@@ -103,7 +104,7 @@ class _Panel(SlicePanel):
     _is_seen_from_above = True
 
     def __init__(self) -> None:
-        self.frame: Camera = Camera(azimuth=-32, elevation=22)
+        self.frame: Camera = Camera(CORNERS[0], ELEVATION)
         self._floor: Memo[Floor] = Memo()
         self._cage: Memo[QPixmap] = Memo()
 
@@ -116,17 +117,30 @@ class _Panel(SlicePanel):
         step = np.linalg.lstsq(self.frame.matrix * spans, offsets[:, nearest])[0] * spans
         return self.cut.new_row(surface[:, nearest] + step, fit)
 
-    def fit_to_data(self) -> None:
-        super().fit_to_data()
-        self.frame.go_home()
+    def start_afresh(self) -> None:
+        """From the first corner that shows the plane's face."""
+        normal = np.append(-self._slopes(), 1.0)
+        facing = [
+            directions(*np.radians([a, ELEVATION]))[2] @ normal / math.hypot(*normal)
+            for a in CORNERS
+        ]
+        self.frame.go_to(CORNERS[int(np.minimum(facing, 0.35).argmax())], ELEVATION)
 
     def look_edge_on(self) -> None:
-        """Turns to look along the level lines of the plane, or of the one nearest to a surface."""
-        camera, surface = self.frame, self._surface(self.fit.fitted_in)
+        along_x, along_y = self._slopes()
+        self.frame.azimuth, self.frame.elevation = math.atan2(along_y, along_x), 0.0
+
+    def _slopes(self) -> Vector:
+        """As drawn, of the plane or of the one that is nearest to the surface."""
+        if not (fit := self.snapshot.fit):
+            return np.zeros(2)
+        camera = self.frame
+        with np.errstate(all="ignore"):
+            surface = self._surface(fit.fitted_in)
         surface = surface[:, np.isfinite(surface).all(axis=0)]
         x, y, z = (surface - camera.box[:, :1]) / np.diff(camera.box) * camera.proportions[:, None]
-        slopes = np.linalg.lstsq(np.column_stack([x, y, np.ones_like(x)]), z)[0]
-        camera.azimuth, camera.elevation = math.atan2(slopes[1], slopes[0]), 0.0
+        slopes: Vector = np.linalg.lstsq(np.column_stack([x, y, np.ones_like(x)]), z)[0][:2]
+        return slopes
 
     def arrange(self) -> None:
         """The box takes the shape of the room, within reason."""

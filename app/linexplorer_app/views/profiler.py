@@ -14,6 +14,7 @@ from linexplorer.arrays import Matrix
 from linexplorer.model.observations import Batch
 from linexplorer.regression import Regression
 from linexplorer.wording import number
+from linexplorer_app.controls.basic import configured
 from linexplorer_app.controls.slider import Slider
 from linexplorer_app.plot.axes import Axes
 from linexplorer_app.plot.curves import Curve
@@ -45,9 +46,9 @@ class Profiler(PlotView):
         self._built_for: Regression | None = None
         self._pages = Pages(self, _Panel)
         self._hull = Lagging(self, Hull, self.redraw)
-        self._side = QScrollArea(widgetResizable=True, objectName="beside")
+        self._side = configured(QScrollArea(widgetResizable=True), objectName="beside")
         self._side.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self._side.setFixedWidth(190)
+        self._side.setFixedWidth(204)
         self.beside.insertWidget(0, self._side)
 
     def find_obstacle(self, snapshot: Snapshot) -> Obstacle | None:
@@ -57,7 +58,8 @@ class Profiler(PlotView):
 
     def panels(self, snapshot: Snapshot) -> Sequence[Panel]:
         fit, inference = snapshot.study.fit, snapshot.inference
-        assert fit and inference
+        assert fit
+        assert inference
         if (
             (fit is not self._built_for and not snapshot.is_moving)
             or self._built_for is None
@@ -106,7 +108,7 @@ class Profiler(PlotView):
         ]
         is_same_data = before and before.observations.table.columns == observations.table.columns
         self._chosen = {k: v for k, v in self._chosen.items() if is_same_data and k in names}
-        layout = QVBoxLayout(holder := QWidget(objectName="view"))
+        layout = QVBoxLayout(holder := configured(QWidget(), objectName="view"))
         self.sliders = {}
         for name in names[:MOST_SLIDERS]:
             scale, column = Scale.of(fit.design, name), observations.table.column(name)

@@ -8,7 +8,7 @@ import numpy as np
 from linexplorer.analysis.geometry import Column, is_centred_by_default, project
 from linexplorer.arrays import contains
 from linexplorer.fitting.fit import Fit
-from linexplorer.wording import count, number
+from linexplorer.wording import count, number, share
 from linexplorer_app.controls.basic import Choice, action, tool_button
 from linexplorer_app.plot.panel import Panel
 from linexplorer_app.plot.plot_view import Caption, PlotView
@@ -57,13 +57,14 @@ class ProjectionView(PlotView):
             self.column.offer(list(labels), fit.design.columns[picture.columns[0].index].label)
         self.column.setVisible(not picture.is_whole_span)
         if self.panel.ghost is None or snapshot.ghost is None:
-            self.panel.ghost = snapshot.ghost and project(snapshot.ghost, centred, column)
+            self.panel.ghost = project(snapshot.ghost, centred, column) if snapshot.ghost else None
         self.panel.picture = picture
         return [self.panel]
 
     def caption(self) -> Caption:
         theme, picture = self.snapshot.theme, self.panel.picture
-        like = math.hypot(*(self.panel.ghost or picture).y)
+        before = self.panel.ghost or picture
+        like = math.hypot(*before.y)
         lengths = [math.hypot(*vector) for vector in (picture.y, picture.fitted, picture.residual)]
         colours = theme.data, theme.fit, theme.residual
 
@@ -83,7 +84,8 @@ class ProjectionView(PlotView):
         second = f"θ = {math.degrees(picture.angle):.1f}°" if lengths[0] else ""
         if lengths[0] and (self.centre.isChecked() or not self._fit.model.intercept):
             name = "R²" if self.centre.isChecked() else "uncentred R²"
-            second += f",  cos² θ = {name} = {math.cos(picture.angle) ** 2:.3f}"
+            explained = share(math.cos(picture.angle) ** 2, math.cos(before.angle) ** 2)
+            second += f",  cos² θ = {name} = {explained}"
         first = [
             *pythagoras(["‖y‖²", "‖ŷ‖²", "‖e‖²"], 15),
             Words("     " + self._setting(), theme.muted),

@@ -128,7 +128,7 @@ class _Panel(SlicePanel, FlatPanel):
             return super().kinds(batch, pixels)
         codes = np.sort(self._levels())
         place = np.searchsorted(codes, batch.values[self.cut.group]).clip(max=len(codes) - 1)
-        return (place % len(self.snapshot.theme.groups)).astype(np.uint8)
+        return np.asarray(place % len(self.snapshot.theme.groups), np.uint8)
 
     def paint_under(self, sketch: Sketch) -> None:
         view, inference = self._view, self.snapshot.inference

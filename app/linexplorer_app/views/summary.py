@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QScrollArea, QVBoxLayout, QWidget
 
 from linexplorer.analysis.notes import fit_notes, row_notes
@@ -12,7 +11,7 @@ from linexplorer.export.equation import signed
 from linexplorer.export.tables import TextTable
 from linexplorer.regression import Regression
 from linexplorer.wording import number
-from linexplorer_app.controls.basic import Choice, label
+from linexplorer_app.controls.basic import Choice, configured, label
 from linexplorer_app.controls.table import TableView
 from linexplorer_app.state.lagging import Lagging
 from linexplorer_app.state.snapshot import Snapshot
@@ -44,14 +43,14 @@ class Summary(View):
         self.controls.append(self.shown)
         self.headline, self.table = label(role="headline", wrap=True), TableView()
         self.notes = label(role="notes", wrap=True)
-        self.notes.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.lag = label(LAGGING, "notes", wrap=True)
         self._row_notes = Lagging(self, row_notes, self.redraw)
         self._checks = Lagging(self, OTHER_TABLES[NEEDS_EVERY_ROW], self.redraw)
         self._drawn: object = None
-        column = QVBoxLayout(page := QWidget(objectName="view"))
+        column = QVBoxLayout(page := configured(QWidget(), objectName="view"))
         column.setContentsMargins(10, 4, 10, 4)
         column.setSpacing(2)
-        for widget in (self.headline, self.table, self.notes):
+        for widget in (self.headline, self.notes, self.table, self.lag):
             column.addWidget(widget)
         column.addStretch()
         scroller = QScrollArea(widgetResizable=True)
@@ -66,7 +65,8 @@ class Summary(View):
 
     def draw(self, snapshot: Snapshot) -> None:
         fit, inference, resting = snapshot.fit, snapshot.inference, snapshot.study.fit
-        assert fit and inference and resting
+        if not (fit and inference and resting):
+            return
         if self._drawn == (drawn := (fit, snapshot.is_moving)):
             return
         self._drawn = drawn
@@ -81,14 +81,16 @@ class Summary(View):
         else:
             table = OTHER_TABLES[shown](resting if lags else fit)
         self.table.present(table, steady=snapshot.is_moving)
-        figures = tables.headline(inference, DIGITS).items()
-        self.headline.setText("     ".join(f"{k} = {v}".replace(" ", "\u00a0") for k, v in figures))
+        figures = tables.headline(inference, DIGITS)
+        self.headline.setText("     ".join(figure.replace(" ", "\u00a0") for figure in figures))
         # Notes about single rows would come and go during a drag, and make the table jump.
         at_rest = replace(snapshot, drag=None)
-        notes = [*[LAGGING] * lags, *fit_notes(fit), *(self._row_notes.get(at_rest) or [])]
+        notes = [*fit_notes(fit), *(self._row_notes.get(at_rest) or [])]
         if fit.model.weights:
             notes.insert(0, f"Weighted by {fit.model.weights.label}.")
+        self.lag.setVisible(lags)
         self.notes.setText("\n".join(notes))
+        self.notes.setVisible(bool(notes))
 
 
 def _with_changes(table: TextTable, snapshot: Snapshot) -> TextTable:

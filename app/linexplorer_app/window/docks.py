@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
 )
 
 from linexplorer.errors import InputError
-from linexplorer_app.controls.basic import action, label, tool_button
+from linexplorer_app.controls.basic import action, configured, label, tool_button
 from linexplorer_app.state.snapshot import Snapshot
 from linexplorer_app.state.workspace import Workspace
 from linexplorer_app.view import View
@@ -48,13 +48,14 @@ class _Dock(QDockWidget):
     closed = Signal()
 
     def __init__(self, view: View) -> None:
-        super().__init__(view.title, objectName=view.name)
+        super().__init__(view.title)
+        self.setObjectName(view.name)
         self.view = view
         self.setFeatures(self.features() & ~QDockWidget.DockWidgetFeature.DockWidgetFloatable)
         self.setWidget(view)
         title = label(view.title, "title")
         title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        bar = QHBoxLayout(frame := QFrame(objectName="titlebar"))
+        bar = QHBoxLayout(frame := configured(QFrame(), objectName="titlebar"))
         bar.setContentsMargins(12, 3, 3, 1)
         bar.setSpacing(2)
         bar.addWidget(title, 1)
@@ -74,7 +75,8 @@ class Docks(QMainWindow):
     rearranged = Signal()
 
     def __init__(self, workspace: Workspace) -> None:
-        super().__init__(objectName="docks")
+        super().__init__()
+        self.setObjectName("docks")
         self.setWindowFlags(Qt.WindowType.Widget)
         self.setDockOptions(
             QMainWindow.DockOption.AllowNestedDocks | QMainWindow.DockOption.AllowTabbedDocks

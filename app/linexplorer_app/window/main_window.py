@@ -23,7 +23,7 @@ from linexplorer_app.state.snapshot import Snapshot
 from linexplorer_app.state.worker import Worker
 from linexplorer_app.state.workspace import Workspace
 from linexplorer_app.view import View
-from linexplorer_app.window.docks import Docks
+from linexplorer_app.window.docks import Docks, check_view_name
 from linexplorer_app.window.menus import Menus
 
 SIZE = 1400, 900
@@ -33,7 +33,10 @@ class MainWindow(QMainWindow):
     closed = Signal()
 
     def __init__(self, document: Document, views: Sequence[str] | None = None) -> None:
-        super().__init__(acceptDrops=True)
+        for name in views or ():
+            check_view_name(name)
+        super().__init__()
+        self.setAcceptDrops(True)
         self.setFont(theme.font())
         self.setWindowIcon(QIcon(theme.icon_path("linexplorer.svg")))
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
@@ -48,6 +51,7 @@ class MainWindow(QMainWindow):
         self.menus.follow_system_theme()
         self.workspace.flush()
         self.docks.use_layout("Explore") if views is None else self.docks.side_by_side(views)
+        self.docks.setFocus()
 
     @property
     def fit(self) -> Regression | None:
@@ -113,7 +117,7 @@ class MainWindow(QMainWindow):
     def _adopt(self, view: View) -> None:
         if isinstance(view, PlotView):
             view.handling.menu_wanted.connect(self.menus.for_points.popup)
-        colour_icons(view.parent(), self.workspace.snapshot.theme)
+        colour_icons(self, self.workspace.snapshot.theme)
 
     def _follow(self, snapshot: Snapshot) -> None:
         self.setWindowTitle(

@@ -95,6 +95,7 @@ class Typist:
     def labels(self, name: str, cells: pl.Series) -> Column:
         missing = [code for code in MISSING_LABELS if code not in self.options.kept_codes]
         cells = cells.set(cells.is_in(missing), None).str.normalize("NFC")
+        cells = cells.str.replace_all("[\u00a0\u202f]", " ")  # no-break spaces look like any other
         levels = sorted_levels(cells.drop_nulls().unique())
         twins = levels.filter(levels.str.to_lowercase().is_duplicated())
         if len(twins):

@@ -14,8 +14,9 @@ from linexplorer.errors import InputError
 _is_unit = re.compile(
     r"[(\[].*[)\]]|.*[%°µ²³$€£].{0,6}|\w{1,6}(/[\w^]{1,6})+|[-–1]"
     r"|[kMGcdmunp]?(m[23]?|g|s|[lL]|V|A|W|Wh|J|N|Pa|Hz|K|mol|bar|Ohm|Ω)|[CFh]|ft|in|lbs?|oz|mph"
-    r"|(?i:deg ?[cf]?|degrees|sec(ond)?s?|min(ute)?s?|hours|hrs?|days|weeks|months|years|yrs?|pp[mb]"
-    r"|rpm|psi|db|rad|percent|met(er|re)s|grams|volts|units?|usd|eur|gbp|mmhg|bpm|k?cal|[ymd/.-]{8,})"
+    r"|(?i:deg ?[cf]?|degrees|sec(ond)?s?|min(ute)?s?|hours|hrs?|days|weeks|months|years|yrs?"
+    r"|pp[mb]|rpm|psi|db|rad|percent|met(er|re)s|grams|volts|units?"
+    r"|usd|eur|gbp|mmhg|bpm|k?cal|[ymd/.-]{8,})"
 ).fullmatch
 _is_rule = re.compile(r"[-=_+:| ]*[-=_]{2}[-=_+:| ]*").fullmatch
 _is_year = re.compile(r"(18|19|20)\d\d").fullmatch
@@ -109,7 +110,8 @@ def find_layout(rows: Sequence[Row], header_row: int | None, spaced: bool = Fals
         return _without_header(sample, use_comment=header_row is None)
 
     notes = _skipped(rows[:header])
-    names, units, start = _names(sample, header), [], header + 1
+    names, start = _names(sample, header), header + 1
+    units: Row = []
     for at in range(start, len(rows)):
         if _is_rule("".join(rows[at])) or not any(rows[at]):
             start = at + 1
@@ -162,8 +164,10 @@ def _belongs_under(sample: _Sample, lower: int, upper: int, spaced: bool) -> boo
         return False
     if sample.cells(lower, Kind.VALUE) and not sample.cells(upper, Kind.VALUE):
         return len(sample.filled[upper]) == len(names) >= sample.fill and not spaced
-    if len(set(names)) < len(names) or len(sample.rows[upper]) > sample.width + 1:
+    if len(sample.rows[upper]) > sample.width + 1:
         return False
+    if len(set(names)) < len(names):  # they head groups of columns, unless only units follow
+        return all(_is_unit(cell) for cell in sample.rows[lower] if cell)
     below = {cell for at in sample.typical if at > lower for cell in sample.rows[at] if cell}
     terse = not spaced and len(names) > 2 and not any(" " in name for name in names)
     terse = terse and not sample.cells(upper, Kind.VALUE)
@@ -194,7 +198,7 @@ def _names(sample: _Sample, header: int) -> Row:
 
 
 def _uncommented(names: Row) -> Row:
-    return [re.sub(r"^(#+|%+|//) *(?!of )(?=\w)", "", names[0]), *names[1:]]
+    return [re.sub(r"^(#+ +|%+ +(?=[a-z]\b)|// *)(?!of )(?=\w)", "", names[0]), *names[1:]]
 
 
 def _lacks_name_for_row_names(sample: _Sample, header: int) -> bool:

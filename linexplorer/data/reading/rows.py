@@ -27,8 +27,8 @@ def data_rows(cells: pl.DataFrame, layout: Layout, to_end: bool) -> tuple[pl.Dat
     shifted = _shifted(cells, layout)
     if shifted.any():
         row = shifted.arg_true()[0] + 1
-        count = wording.count(int(shifted.sum()), "row")
-        notes.append(f"Left out the values of {count} with too many fields, from row {row:,}")
+        rows = wording.count(int(shifted.sum()), "row")
+        notes.append(f"Left out the values of {rows} with too many fields, from row {row:,}")
         cells = cells.select(pl.when(~shifted).then(pl.all()))
     if not to_end:
         cells, on_totals = without_totals(cells, layout)
@@ -112,12 +112,12 @@ def _shifted(cells: pl.DataFrame, layout: Layout) -> pl.Series:
 
     A row that is in order and merely ends in a remark is not one of them.
     """
-    extra = [pl.col(name) for name in cells.columns[layout.width :]]
+    extra = [pl.col(name).cast(pl.String) for name in cells.columns[layout.width :]]
     if not extra:
         return pl.Series([False])
     misplaced = [_is_value(cell) for cell in extra] + [
         _is_value(cell) if at in layout.labels else ~cell.str.contains(f"{VALUE}|{MISSING}")
-        for at, cell in enumerate(map(pl.col, cells.columns[: layout.width]))
+        for at, cell in enumerate(pl.col(n).cast(pl.String) for n in cells.columns[: layout.width])
     ]
     too_long = pl.any_horizontal(cell.is_not_null() for cell in extra)
     return cells.select(too_long & pl.any_horizontal(misplaced).fill_null(False)).to_series()

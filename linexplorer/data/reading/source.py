@@ -9,6 +9,7 @@ from codecs import BOM_UTF8
 from collections.abc import Iterator
 from pathlib import Path
 from typing import IO
+from unicodedata import normalize
 
 from linexplorer.errors import InputError
 from linexplorer.progress import Progress
@@ -27,6 +28,7 @@ OTHER_FORMATS = {
     rb"(?i)\s*<(!doctype|html|\?xml|table)": "a web page or XML",
     rb'\s*(\[\s*)?\{\s*"': "JSON",
 }
+_full_width = re.compile("[０-９][０-９．]*|－(?=[０-９])")
 CONTROL_CHARACTERS = re.compile(rb"[\x01-\x08\x0e-\x19]")
 
 
@@ -127,4 +129,4 @@ def _decode(data: bytes, encoding: str | None, name: str) -> bytes:
             f"{name} is a binary file, or text that is not UTF-8, UTF-16 or Windows-1252. "
             "If it is text, name its encoding with --encoding."
         )
-    return str(match).encode()
+    return _full_width.sub(lambda sign: normalize("NFKC", sign[0]), str(match)).encode()

@@ -2,7 +2,7 @@
 
 import csv
 import re
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -66,7 +66,7 @@ def _best_separator(lines: Sequence[str]) -> str:
 
 def _score(rows: list[Row]) -> float:
     """The worth of the rows of the commonest width; more if one of them could be a header."""
-    worth: dict[int, float] = Counter()
+    worth: dict[int, float] = defaultdict(float)
     values: dict[int, set[int]] = {}
     for row in rows:
         kinds = [kind_of(cell) for cell in row]

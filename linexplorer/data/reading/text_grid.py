@@ -91,7 +91,7 @@ def _split_by_polars(
                 decimal_comma=decimal == ",",
                 missing_columns="insert",
             )
-        except pl.exceptions.PolarsError:
+        except (pl.exceptions.PolarsError, pl.exceptions.PanicException):
             continue
         has_decimals = pl.Float64 in schema.values()
         if has_decimals and decimal == "," and _lost_points(text, first_line, cells):

@@ -31,7 +31,10 @@ def assert_digits(fit, exact):
 
 
 @given(
-    seeds, st.integers(2, 10), st.sampled_from([0, 7, -300, 1e5]), st.sampled_from([1e-8, 1e-2, 1e7])
+    seeds,
+    st.integers(2, 10),
+    st.sampled_from([0, 7, -300, 1e5]),
+    st.sampled_from([1e-8, 1e-2, 1e7]),
 )
 def test_polynomials_far_from_zero(seed, degree, shift, noise):
     rng = np.random.default_rng(seed)

@@ -150,3 +150,23 @@ def test_changing_the_arrays_afterwards_does_not_change_the_fit():
 def test_bad_arrays_get_a_message(x, y, message):
     with pytest.raises(lx.InputError, match=message):
         lx.least_squares(x, y)
+
+
+@pytest.mark.parametrize("n", [9, 50_000])
+@pytest.mark.parametrize("intercept", [True, False])
+@pytest.mark.parametrize("scale", [1, 1e100])
+def test_arrays_and_a_formula_give_the_same_fit(n, intercept, scale):
+    rng = np.random.default_rng(n)
+    x1, x2, y = scale * rng.normal(100, 3, n), rng.integers(0, 9, n), rng.normal(size=n)
+    arrays = lx.least_squares(np.column_stack([x1, x2]), y, intercept)
+    formula = lx.fit(f"y ~ {int(intercept)} + x1 + x2", {"x1": x1, "x2": x2, "y": y})
+    for name in ("coef", "se", "r2", "residuals", "cooks_distance", "anova_partial_ss"):
+        assert_allclose(getattr(arrays, name), getattr(formula, name), 1e-7, 1e-12, err_msg=name)
+
+
+@pytest.mark.parametrize("row", [0, 12_345])
+def test_a_missing_value_anywhere_in_large_arrays_is_left_out(row):
+    x, y = np.random.default_rng(0).normal(size=(2, 50_000))
+    expected = np.polyfit(np.delete(x, row), np.delete(y, row), 1)[::-1]
+    x[row] = np.nan
+    assert_allclose(lx.least_squares(x, y).coef, expected)

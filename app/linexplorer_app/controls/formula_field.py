@@ -1,0 +1,68 @@
+"""A field for a formula: it wraps, grows with its text, and can point at a mistake."""
+
+import re
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QTextCursor
+from PySide6.QtWidgets import QPlainTextEdit
+
+MOST_LINES = 5
+
+
+class FormulaField(QPlainTextEdit):
+    entered = Signal(str)
+    abandoned = Signal()
+
+    def __init__(self) -> None:
+        super().__init__(tabChangesFocus=True)
+        self.setObjectName("formula")
+        self.setAccessibleName("Formula")
+        self.setToolTip("The model in R's notation. Enter applies it.")
+        self.setAcceptDrops(False)
+        self.viewport().setAcceptDrops(False)
+        self.document().setDocumentMargin(1)
+        self.document().documentLayout().documentSizeChanged.connect(self._fit_height)
+
+    @property
+    def is_edited(self) -> bool:
+        return self.document().isModified()
+
+    def present(self, formula: str) -> None:
+        if formula != self.toPlainText():
+            self.setPlainText(formula)
+            self.moveCursor(QTextCursor.MoveOperation.End)
+        self.document().setModified(False)
+
+    def point_at(self, formula: str, position: int) -> None:
+        """Shows the faulty text with the word at `position` selected, ready to be typed over."""
+        self.present(formula)
+        self.document().setModified(True)
+        word = re.match(r"`[^`]*`|[\w.]+|.?", formula[position:])
+        cursor = self.textCursor()
+        for end, mode in (
+            (position, QTextCursor.MoveMode.MoveAnchor),
+            (position + (word.end() if word else 0), QTextCursor.MoveMode.KeepAnchor),
+        ):
+            cursor.setPosition(len(formula[:end].encode("utf-16-le")) // 2, mode)  # as Qt counts
+        self.setTextCursor(cursor)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.entered.emit(self.toPlainText())
+        elif event.key() == Qt.Key.Key_Escape:
+            self.abandoned.emit()
+        else:
+            super().keyPressEvent(event)
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        """What was typed is tried, lest the field go on showing a model that is not in force."""
+        super().focusOutEvent(event)
+        if self.is_edited and event.reason() in (
+            Qt.FocusReason.MouseFocusReason,
+            Qt.FocusReason.TabFocusReason,
+        ):
+            self.entered.emit(self.toPlainText())
+
+    def _fit_height(self) -> None:
+        lines = min(max(round(self.document().size().height()), 1), MOST_LINES)
+        self.setFixedHeight(lines * self.fontMetrics().lineSpacing() + 16)

@@ -1,0 +1,27 @@
+import threading
+
+import pytest
+from PySide6.QtCore import QEvent
+from PySide6.QtWidgets import QApplication
+
+from linexplorer_app import explore
+
+
+@pytest.fixture
+def open_window(qtbot):
+    """Opens windows, and checks afterwards that they leave no widget or thread behind."""
+    windows = []
+
+    def open_one(*arguments, **options):
+        windows.append(window := explore(*arguments, block=False, **options))
+        with qtbot.waitActive(window):
+            window.activateWindow()
+        return window
+
+    yield open_one
+    for window in windows:
+        window.close()
+        window.deleteLater()
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    assert QApplication.allWidgets() == []
+    assert threading.active_count() == 1
