@@ -52,7 +52,8 @@ def _symbol(fit: Fit, column: ModelColumn) -> str:
         k, source = members[family], family.source
         if isinstance(family, Levels):
             level = family.labels[k - 1]
-            is_telling = len(level) > 3 and level[0].isalpha() and level not in ("TRUE", "FALSE")
+            are_words = all(len(each) > 2 and each[0].isalpha() for each in family.labels)
+            is_telling = are_words and level not in ("TRUE", "FALSE", "yes")
             symbols.append(f"[{level}]" if is_telling else f"[{source.label} {level}]")
         elif isinstance(family, Powers) and "scale(" not in column.name:
             base = f"({source.label})" if isinstance(source, Chain) else source.label

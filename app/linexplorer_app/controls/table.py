@@ -15,7 +15,7 @@ _LEFT, _RIGHT = (
 
 
 class TableView(QTableWidget):
-    """It takes its full size, to be scrolled along with what is around it."""
+    """It takes its full height, to be scrolled along with what is around it."""
 
     MOST_ROWS, MOST_COLUMNS = 2000, 60
 
@@ -24,7 +24,7 @@ class TableView(QTableWidget):
         self.setShowGrid(False)
         self.setWordWrap(False)
         self.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
-        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setHorizontalScrollMode(QTableWidget.ScrollMode.ScrollPerPixel)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.horizontalHeader().setFixedHeight(ROW_HEIGHT + 2)
         self.setTabKeyNavigation(False)
@@ -48,12 +48,11 @@ class TableView(QTableWidget):
                 if text != old_text and (item := self.item(i, j)):
                     item.setText(text)
         self._shown = TextTable(header, rows)
-        self.setFixedHeight(ROW_HEIGHT * (len(rows) + 1) + 4)
+        self.setFixedHeight(ROW_HEIGHT * (len(rows) + 1) + 12)
         for j, column in enumerate(zip(header, *rows, strict=True)):
-            width = min(self.fontMetrics().horizontalAdvance(max(column, key=len)) + 26, 320)
+            width = min(self.fontMetrics().horizontalAdvance(max(column, key=len)) + 20, 320)
             if width > self.columnWidth(j) or not steady:
                 self.setColumnWidth(j, width)
-        self.setMinimumWidth(self.horizontalHeader().length())
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if not event.matches(QKeySequence.StandardKey.Copy):

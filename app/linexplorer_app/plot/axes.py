@@ -14,7 +14,7 @@ from linexplorer_app.plot.ticks import Ruler, Ticks
 from linexplorer_app.plot.words import Words
 from linexplorer_app.theme import Theme, font
 
-TITLE_ROOM, TICK_ROOM = 22, 20
+TITLE_ROOM, TICK_ROOM, RIGHT_ROOM = 22, 20, 14
 
 
 class Axes(Frame):
@@ -51,12 +51,19 @@ class Axes(Frame):
         if not (steady and self._left_room):
             self._left_room = max(widest, 26) + 9
         left = room.left() + TITLE_ROOM + round(self._left_room)
-        self.area = area = QRectF(left, room.top() + 4, max(room.right() - 12 - left, 10), height)
+        self.area = area = QRectF(
+            left, room.top() + 4, max(room.right() - RIGHT_ROOM - left, 10), height
+        )
         self._corner = np.array([area.left(), area.bottom()])
         self._scale: Vector = [area.width(), -area.height()] / (self.box[:, 1] - self.box[:, 0])
         self._map = np.array([self.box[:, 0], self._scale, self._corner])[:, [0, 1, 1], None]
         across = self.rulers[0].ticks(x_low, x_high, area.width())
         self._grid = self._grid_lines(across, upright)
+        across = [
+            (x, text)
+            for x, text in across
+            if (x_high - x) * self._scale[0] + RIGHT_ROOM >= Words(text, "", 11).width / 2
+        ]
 
         bottom_axis, left_axis = self._items
         bottom_axis.setHeight(TICK_ROOM)

@@ -120,7 +120,7 @@ class Cloud:
                     theme.dense if marker.colour in (theme.data, theme.selection) else marker.colour
                 )
                 peak = 400 * len(self.rows) / (area.width() * area.height())
-                alpha = marker.alpha if marker.fill else 0.6
+                alpha = marker.alpha if marker.fill and deep != marker.colour else 0.65
                 picture.images[kind, marker] = picture.tally.discs(
                     kind, marker.colour, deep, peak, alpha
                 )

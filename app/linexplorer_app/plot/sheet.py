@@ -50,5 +50,8 @@ class Sheet:
         else:
             for row in range(0, SIDE - 1, EVERY):
                 sketch.band(pixels[:, _INDEX[row]], pixels[:, _INDEX[row + EVERY]], colour, 0.17)
+
+    def paint_grid(self, sketch: Sketch, stroke: Stroke) -> None:
+        pixels = self._pixels
         lines = _GRID_LINES[:, :: SIDE - 1 if self._is_flat else 1]
-        sketch.segments(pixels[:, lines[:, :-1]], pixels[:, lines[:, 1:]], Stroke(colour, 1, 0.3))
+        sketch.segments(pixels[:, lines[:, :-1]], pixels[:, lines[:, 1:]], stroke)

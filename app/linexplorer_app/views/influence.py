@@ -38,7 +38,7 @@ class _Panel(FlatPanel):
     def move(self, shift: Vector) -> Move:
         return self.raising(shift[1] * self.resting_fit.sigma)
 
-    def paint_under(self, sketch: Sketch) -> None:
+    def _paint_contours(self, sketch: Sketch) -> None:
         theme, ((start, stop), (_, top)) = sketch.theme, self.frame.box
         self.line(sketch, 0.0, Stroke(theme.muted, 1, 0.6))
         h = np.linspace(max(start, 0), min(stop, 1), 60).clip(1e-300, 1)
@@ -62,6 +62,7 @@ class _Panel(FlatPanel):
             )
 
     def paint_over(self, sketch: Sketch) -> None:
+        self._paint_contours(sketch)
         labels, table = Labels(sketch, self.frame.area), self.snapshot.study.table
         for row in [] if self.digest is None else table.rows_of(self.digest).tolist():
             if (at := self.position_of(row)) is not None:

@@ -22,6 +22,7 @@ from linexplorer_app.plot.memo import Memo
 from linexplorer_app.plot.panel import Panel
 from linexplorer_app.plot.plot_view import Caption, PlotView
 from linexplorer_app.plot.point_panel import SlicePanel
+from linexplorer_app.plot.points import MOST_DOTS
 from linexplorer_app.plot.sheet import Floor, Sheet
 from linexplorer_app.plot.sketch import Sketch, Stroke
 from linexplorer_app.plot.swarm import Kinds, Look
@@ -117,6 +118,16 @@ class _Panel(SlicePanel):
         step = np.linalg.lstsq(self.frame.matrix * spans, offsets[:, nearest])[0] * spans
         return self.cut.new_row(surface[:, nearest] + step, fit)
 
+    def bounds(self) -> Matrix:
+        """With room for the surface's corners, unless that would crowd the points."""
+        bounds = super().bounds()
+        if (fit := self.snapshot.fit) and np.isfinite(bounds).all():
+            heights = Floor(self.cut, bounds).lifted(fit.fitted_in)[2]
+            limits = bounds[2] + np.ptp(bounds[2]) * np.array([-0.35, 0.35])
+            heights = np.append(bounds[2], heights[np.isfinite(heights)].clip(*limits))
+            bounds[2] = heights.min(), heights.max()
+        return bounds
+
     def start_afresh(self) -> None:
         """From the first corner that shows the plane's face."""
         normal = np.append(-self._slopes(), 1.0)
@@ -164,6 +175,7 @@ class _Panel(SlicePanel):
         snapshot, camera, used, theme = self.snapshot, self.frame, self.points.used, sketch.theme
         sheet = snapshot.fit and Sheet(self._surface(snapshot.fit.fitted_in), camera)
         self._is_seen_from_above = sheet.shows_its_top if sheet else True
+        is_dense = len(used.rows) > MOST_DOTS
         stage = replace(self.stage(sketch), area=self.room)
         self.points.update(snapshot, self.place, self.look(), stage)
         cage = partial(paint_cage, camera=camera, rulers=self.rulers())
@@ -175,6 +187,8 @@ class _Panel(SlicePanel):
                 used.paint_points(sketch, side)
                 if sheet and side == BEHIND:
                     sheet.paint(sketch, theme.fit)
+                if sheet and side == (IN_FRONT if is_dense else BEHIND):  # a cloud would hide it
+                    sheet.paint_grid(sketch, Stroke(theme.fit, 1, 0.7 if is_dense else 0.3))
             for mean, stroke in (
                 (snapshot.ghost and snapshot.ghost.fitted_in, Stroke(theme.fit, 1, 0.8, (3, 3))),
                 (self.truth(), Stroke(theme.truth, 1.8, 1, (5, 3))),

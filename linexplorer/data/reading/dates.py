@@ -7,6 +7,7 @@ from linexplorer.data.reading.options import DATE_ORDERS
 from linexplorer.errors import Question
 
 ISO_DAY = r"^\d{4}-\d\d-\d\d$"
+ISO_SECOND = r"^\d{4}-\d\d-\d\d[T ]([01]\d|2[0-3]):\d\d:[0-5]\d$"
 CENTURY_PIVOT = 69
 """As in POSIX, the two-digit years are 1969 to 2068."""
 PARTS = ("y", "m", "d", "first", "middle", "last")
@@ -18,6 +19,11 @@ def parse_dates(
     """The days, null where a cell is no date; notes; and a question if the order is in doubt."""
     if cells.str.contains(ISO_DAY).all():
         return cells.str.to_date("%Y-%m-%d", strict=False).cast(pl.Float64), [], None
+    if cells.str.contains(ISO_SECOND).all():
+        spaced = cells.str.replace("T", " ", literal=True)
+        moments = spaced.str.to_datetime("%Y-%m-%d %H:%M:%S", strict=False)
+        whole, seconds = moments.dt.epoch("d"), moments.dt.epoch("s") % 86400
+        return whole + seconds / 86400, [], None
     parts = _parts(cells)
     notes = []
     if (parts["y"].fill_null(parts["last"]).str.len_chars() == 2).any():

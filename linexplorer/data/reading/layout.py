@@ -74,21 +74,18 @@ class _Sample:
 
     def has_numerals_for_names(self, at: int) -> bool:
         """Whether it is like “Country, 2019, 2020”, or has dates or 0, 1, 2 above measurements."""
-        below = [self.cells(row, Kind.VALUE) for row in self.typical if row > at][:5]
-        tests = (_are_years, _are_dates, _count_from_zero)
         values = self.cells(at, Kind.VALUE)
-        return bool(values and below) and any(
-            test(values) and not any(map(test, below)) and self._stands_out(at, test is _are_years)
-            for test in tests
-        )
-
-    def _stands_out(self, at: int, years: bool) -> bool:
-        below = [cell for row in self.typical if row > at for cell in self.cells(row, Kind.VALUE)]
-        if years:
-            return sum(bool(re.fullmatch(r"[12]\d{3}", cell)) for cell in below) < len(below) / 2
-        return self.rows[at][-1].isdigit() != all(cell.isdigit() for cell in below) or (
-            not self.rows[at][-1].isdigit()
-        )
+        tests = [test for test in (_are_years, _are_dates, _count_up) if values and test(values)]
+        if not tests:
+            return False
+        below = [self.cells(row, Kind.VALUE) for row in self.typical if row > at][:10]
+        cells = [cell for row in below for cell in row]
+        if not cells or any(map(tests[0], below)):
+            return False
+        if tests[0] is _count_up:
+            return not all(map(str.isdecimal, cells))
+        # A single year proves nothing above numbers of its own size.
+        return len(values) > 1 or not any(re.fullmatch(r"[12]\d{3}", cell) for cell in cells)
 
     def could_be_header(self, at: int) -> bool:
         words, values = self.words(at), self.cells(at, Kind.VALUE)
@@ -169,8 +166,9 @@ def _belongs_under(sample: _Sample, lower: int, upper: int, spaced: bool) -> boo
     if len(set(names)) < len(names):  # they head groups of columns, unless only units follow
         return all(_is_unit(cell) for cell in sample.rows[lower] if cell)
     below = {cell for at in sample.typical if at > lower for cell in sample.rows[at] if cell}
-    terse = not spaced and len(names) > 2 and not any(" " in name for name in names)
-    terse = terse and not sample.cells(upper, Kind.VALUE)
+    # Titles have spaces or numbers in them, or are a pair such as “Operator, Smith”.
+    terse = not (spaced or " " in "".join(names) or sample.cells(upper, Kind.VALUE))
+    terse = terse and (len(names) > 2 or (len(sample.numeric) == 1 and upper == sample.used[0]))
     return terse or _look_like_units(sample.rows[lower]) or bool(below & {*sample.rows[lower]})
 
 
@@ -233,14 +231,16 @@ def _skipped(rows: Sequence[Row]) -> list[str]:
 
 
 def _are_years(values: Row) -> bool:
-    return all(map(_is_year, values)) and len(set(values)) == len(values)
+    if not all(map(_is_year, values)):
+        return False
+    return all(0 < abs(int(after) - int(before)) <= 10 for before, after in pairwise(values))
 
 
 def _are_dates(values: Row) -> bool:
     return len(values) > 1 and all(re.search(r"\d[-/]\d", value) for value in values)
 
 
-def _count_from_zero(values: Row) -> bool:
-    if len(values) < 3 or not all(value.isdecimal() for value in values) or int(values[0]) > 1:
-        return False
-    return all(int(after) == int(before) + 1 for before, after in pairwise(values))
+def _count_up(values: Row) -> bool:
+    """As pandas numbers columns, or people months; 1, 2, 3 alone is too likely to be data."""
+    numerals = [str(number) for number in range(len(values) + 1)]
+    return values in (numerals[:-1], numerals[1:]) and int(values[-1]) > 1 + 2 * int(values[0])

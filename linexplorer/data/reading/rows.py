@@ -7,12 +7,21 @@ import polars as pl
 from linexplorer import wording
 from linexplorer.data.reading.cells import CENSORED, COMMENT, MISSING, VALUE
 from linexplorer.data.reading.layout import Layout
-from linexplorer.data.reading.totals import without_totals
+from linexplorer.data.reading.totals import MAX_ROWS_TO_ADD, without_totals
+
+LABEL = r"^\w[^\s:]*( [^\s:]+)?$"
+"""A word or two, unlike the sentences of a note."""
 
 
 def data_rows(cells: pl.DataFrame, layout: Layout, to_end: bool) -> tuple[pl.DataFrame, list[str]]:
     """The rows of data, and notes on the others. With `to_end` the user said where the data end."""
-    notes = []
+    notes: list[str] = []
+    if (
+        pl.String not in cells.dtypes
+        and not cells[:, 0].has_nulls()
+        and len(cells) > MAX_ROWS_TO_ADD
+    ):
+        return cells, notes  # nothing but numbers, and too many to check for a row of sums
     facts = _facts(cells, layout)
     end = len(cells) if to_end else _end_of_table(facts, layout)
     if below := (facts[end:]["filled"] > 0).sum():
@@ -47,6 +56,7 @@ def _facts(cells: pl.DataFrame, layout: Layout) -> pl.DataFrame:
         present=_count([cell.is_not_null() for cell in numbers + texts]),
         values=_count([*(cell.is_not_null() for cell in numbers), *map(_is_value, texts)]),
         starts_filled=pl.nth(0).is_not_null().cast(pl.UInt32),
+        labelled=first.str.contains(LABEL).fill_null(False) & (0 in layout.labels),
         marked=first.str.contains(COMMENT).fill_null(False),
         repeat=_repeats(cells, layout.names) | _repeats(cells, layout.units),
     )
@@ -102,8 +112,9 @@ def _end_of_table(facts: pl.DataFrame, layout: Layout) -> int:
     )
     records = facts.select(is_record & ~pl.col("comment")).to_series().arg_true()
     end = int(records[-1]) + 1 if len(records) else len(facts)
-    # Rows with stray cells are still data, as long as they follow on directly.
-    stops = facts[end:].select((values == 0) & (filled < max(3, layout.width))).to_series()
+    # Rows with stray cells or only a label are still data, as long as they follow on directly.
+    is_note = (values == 0) & (filled < max(3, layout.width)) & ~pl.col("labelled")
+    stops = facts[end:].select(is_note).to_series()
     return end + int(stops.arg_true()[0]) if stops.any() else len(facts)
 
 

@@ -28,7 +28,7 @@ OTHER_FORMATS = {
     rb"(?i)\s*<(!doctype|html|\?xml|table)": "a web page or XML",
     rb'\s*(\[\s*)?\{\s*"': "JSON",
 }
-_full_width = re.compile("[０-９][０-９．]*|－(?=[０-９])")
+FULL_WIDTH = re.compile("[０-９][０-９．]*|－(?=[０-９])")
 CONTROL_CHARACTERS = re.compile(rb"[\x01-\x08\x0e-\x19]")
 
 
@@ -49,6 +49,8 @@ def read_text(path: str, encoding: str | None, progress: Progress) -> bytes:
     text = text.removeprefix(BOM_UTF8).replace(b"\0", b"").removesuffix(b"\x1a")
     if b"\r" in text and re.search(rb"\r(?!\n)", text):
         text = re.sub(rb"\r+\n", b"\n", text).replace(b"\r", b"\n")
+    if b"\xef" in text and b"\xef\xbc" in text:  # how full-width characters start in UTF-8
+        text = FULL_WIDTH.sub(lambda signs: normalize("NFKC", signs[0]), text.decode()).encode()
     if not text or text.isspace():
         raise InputError(f"{name} is empty.")
     return text
@@ -73,20 +75,17 @@ def _read_bytes(path: str, name: str, progress: Progress) -> bytes:
 
 
 def _unpack(packed: bytes, name: str, progress: Progress) -> bytes:
-    def chunks() -> Iterator[bytes]:
-        return _chunks(gzip.GzipFile(fileobj=io.BytesIO(packed)), f"{name} unpacks to", progress)
-
+    stream, text = io.BytesIO(packed), io.BytesIO()
     try:
-        # The size that gzip records wraps around at 4 GiB. So whatever proves large is measured
-        # without being kept, lest it fill the memory before it is refused.
-        kept, size = [], 0
-        for chunk in chunks():
-            size += len(chunk)
-            if size <= MAX_BYTES / 16:
-                kept.append(chunk)
-        return b"".join(kept) if size <= MAX_BYTES / 16 else b"".join(chunks())
+        for chunk in _chunks(gzip.GzipFile(fileobj=stream), f"{name} unpacks to", progress):
+            text.write(chunk)
+            # The size that gzip records wraps around at 4 GiB, so it is estimated from the start.
+            expected = text.tell() * len(packed) / stream.tell()
+            if text.tell() > MAX_BYTES / 16 and expected > 1.1 * MAX_BYTES:
+                raise _too_large(f"{name} unpacks to about {expected / 1e9:,.1f} GB,")
     except (EOFError, gzip.BadGzipFile, zlib.error):
         raise InputError(f"{name} is a gzip archive that is damaged or cut short.") from None
+    return text.getvalue()
 
 
 def _chunks(stream: IO[bytes] | gzip.GzipFile, subject: str, progress: Progress) -> Iterator[bytes]:
@@ -119,7 +118,7 @@ def _decode(data: bytes, encoding: str | None, name: str) -> bytes:
     match = from_bytes(
         data,
         steps=1,
-        chunk_size=4,
+        chunk_size=1,
         threshold=10,
         cp_isolation=encodings,
         preemptive_behaviour=False,
@@ -129,4 +128,4 @@ def _decode(data: bytes, encoding: str | None, name: str) -> bytes:
             f"{name} is a binary file, or text that is not UTF-8, UTF-16 or Windows-1252. "
             "If it is text, name its encoding with --encoding."
         )
-    return _full_width.sub(lambda sign: normalize("NFKC", sign[0]), str(match)).encode()
+    return str(match).encode()

@@ -48,7 +48,7 @@ def choose_splitter(lines: Sequence[str], separator: str | None) -> Splitter:
 def _best_separator(lines: Sequence[str]) -> str:
     whole = [line.strip().strip('"') for line in lines]
     values = [line for line in whole if kind_of(line) is Kind.VALUE]
-    if len(values) > len(lines) / 2:
+    if values and len(values) >= len(lines) / 2:
         # Lines such as 1,5 are one column only under a name that has no comma.
         above = whole[: whole.index(values[0])]
         split_by = [mark for mark in ", " if all(mark in line for line in values)]
@@ -76,7 +76,7 @@ def _score(rows: list[Row]) -> float:
             worth[len(row)] += 0.02 if not count else 0.1 if any(map(_run_together, words)) else 1
             values.setdefault(len(row), set()).add(count)
     # Some of the labels in a lone column hold a separator by chance.
-    if len(rows) > 1 and not any(map(count_values, rows)) and len(rows[0]) == 1 == len(rows[-1]):
+    if rows and len(rows[0]) == 1 and not any(map(count_values, rows)):
         return 0
     headed = {width for width, counts in values.items() if 0 in counts and len(counts) > 1}
     return max((sum_ * (4 if width in headed else 1) for width, sum_ in worth.items()), default=0)

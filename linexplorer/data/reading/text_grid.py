@@ -79,7 +79,11 @@ def _split_by_polars(
         return None
 
     as_text: Schema = {str(at): pl.String for at in range(layout.width)}
-    decimal, typed = _plain_numbers(sample, separator, options)
+    proved = _proved_marks(sample)
+    marks = proved or ({".", ","} if separator == ";" else {"."})
+    marks = marks | {options.decimal_mark} if options.decimal_mark else marks
+    decimal = min(marks) if len(marks) == 1 and separator not in marks else None
+    typed = {} if options.types else _plain_numbers(sample, layout.width, decimal)
     for schema in [as_text | typed, as_text] if typed else [as_text]:
         try:
             cells = pl.read_csv(
@@ -96,37 +100,39 @@ def _split_by_polars(
         has_decimals = pl.Float64 in schema.values()
         if has_decimals and decimal == "," and _lost_points(text, first_line, cells):
             continue
+        if has_decimals and not proved and _has_comma_numbers(cells):
+            continue  # 1.234 was taken for a fraction, but the commas may say otherwise
         if separator == " " and _has_short_rows(cells):
             return None
         return Grid(trimmed(cells), layout, separator, decimal if has_decimals else None)
     return None
 
 
-def _plain_numbers(
-    sample: Sequence[Row], separator: str, options: ReadOptions
-) -> tuple[str, Schema]:
-    """The decimal mark, and the columns whose first cells leave no doubt how to parse them."""
-    if options.types:
-        return ".", {}
-    width = max(map(len, sample))
-    columns = [[row[at] for row in sample if at < len(row) and row[at]] for at in range(width)]
-    whole = [at for at, cells in enumerate(columns) if cells and _all(r"-?\d{1,18}", cells)]
-    fractional = {
-        mark: [
-            at
-            for at, cells in enumerate(columns)
-            if _all(rf"[-+]?\d*[{mark}]?\d+([eE][-+]?\d+)?", cells)
-            and sum(not re.match(NUMBER[other], cell) for cell in cells[:50]) > len(cells[:50]) / 2
-        ]
-        for mark, other in (".,", ",.")
-    }
-    decimal = "," if fractional[","] and separator != "," else "."
-    schema: Schema = {str(at): pl.Int64 for at in whole}
-    return decimal, schema | {str(at): pl.Float64 for at in fractional[decimal]}
+def _proved_marks(sample: Sequence[Row]) -> set[str]:
+    """The decimal marks without which some cell of the first rows would be no number."""
+    point, comma = (re.compile(NUMBER[mark]).match for mark in ".,")
+    marked = {cell for row in sample[:50] for cell in row if "." in cell or "," in cell}
+    readings = {(bool(point(cell)), bool(comma(cell))) for cell in marked}
+    return {"." if by_point else "," for by_point, by_comma in readings if by_point != by_comma}
 
 
-def _all(pattern: str, cells: Row) -> bool:
-    return all(map(re.compile(pattern).fullmatch, cells))
+def _plain_numbers(sample: Sequence[Row], width: int, decimal: str | None) -> Schema:
+    """The columns that start with nothing but bare numbers, for polars to parse as it splits."""
+    is_whole = re.compile(r"-?\d{1,18}").fullmatch
+    is_real = re.compile(rf"[-+]?\d*[{decimal or '.'}]?\d+([eE][-+]?\d+)?").fullmatch
+    schema: Schema = {}
+    for at in range(width):
+        cells = [row[at] for row in sample if at < len(row) and row[at]]
+        if cells and all(map(is_whole, cells)):
+            schema[str(at)] = pl.Int64
+        elif cells and decimal and all(map(is_real, cells)):
+            schema[str(at)] = pl.Float64
+    return schema
+
+
+def _has_comma_numbers(cells: pl.DataFrame) -> bool:
+    words = cells.select(pl.col(pl.String))
+    return any(column.str.contains(r"\d,\d").any() for column in words)
 
 
 def _lost_points(text: bytes, first_line: int, cells: pl.DataFrame) -> bool:

@@ -12,6 +12,7 @@ TOTAL = (
     r"^(?i:(?:grand |sub-? ?)?(?:totals?|totale|totaal|totalt|sum|summe|suma|soma|gesamt|insgesamt"
     r"|итого|合计|合計)(?:$|[ :(].*)|.* total:?)$"
 )
+BARE_TOTAL = r"^(?i:(grand |sub-?)?total)$"
 _is_summary = re.compile(
     rf"{TOTAL}|^(?i:mean|average|avg|median|mittelwert|moyenne|st(andar)?d?\.? ?dev(iation)?)\.?:?$"
 ).match
@@ -34,6 +35,8 @@ def without_totals(cells: pl.DataFrame, layout: Layout) -> tuple[pl.DataFrame, l
     elif not notes and _ends_in_sums(cells, layout):
         notes.append("Skipped the last row, which is the sum of the others")
         cells = cells[:-1]
+    if doubtful := sum(int(cells[name].str.contains(BARE_TOTAL).sum()) for name in texts):
+        notes.append(f"Kept {wording.count(doubtful, 'row')} labelled Total as data")
     return cells, notes
 
 
@@ -81,7 +84,7 @@ def _ends_in_sums(cells: pl.DataFrame, layout: Layout) -> bool:
     matches = _sums_match(cells, layout)
     unlabelled = cells[-1, 0] is None and cells[:, 0].null_count() == 1
     # 0, 1, 2, 3 ends in its sum by chance, so a row of the usual form needs more proof.
-    proven = unlabelled or (len(cells) > 5 and sum(matches) > 1)
+    proven = unlabelled or (len(cells) > 5 and sum(matches) > (1 if 0 in layout.labels else 2))
     return proven and sum(matches) > len(matches) / 2
 
 
