@@ -7,6 +7,7 @@ import numpy as np
 
 from linexplorer.arrays import Matrix, Vector, lengths
 from linexplorer.fitting.fit import Fit
+from linexplorer.model.symbols import symbol
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,7 +79,7 @@ def project(fit: Fit, centred: bool, column: int | None = None) -> Projection:
         columns = [
             Column(
                 j,
-                "1" if fit.design.columns[j].term is None else fit.design.columns[j].label,
+                symbol(fit.design, fit.design.columns[j]) or "1",
                 (plane @ x[:, j]) @ span,
                 float(x[:, j] @ fitted),
                 float(x[:, j] @ from_coefficients),

@@ -3,12 +3,9 @@
 import math
 
 from linexplorer.fitting.fit import Fit
-from linexplorer.model.bases import Levels, Powers
-from linexplorer.model.design import ModelColumn
-from linexplorer.model.expression import Chain
+from linexplorer.model.symbols import symbol
 from linexplorer.wording import number
 
-_SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 MOST_TERMS = 8
 
 
@@ -20,7 +17,7 @@ def equation(fit: Fit, like: Fit) -> str:
     ]:
         if not math.isnan(b):
             size = number(abs(b), 3, b_like)
-            parts.append(f"{'−' if b < 0 else '+'} {size} {_symbol(fit, column)}".rstrip())
+            parts.append(f"{'−' if b < 0 else '+'} {size} {symbol(fit.design, column)}".rstrip())
     text = " ".join(parts).removeprefix("+ ") or "0"
     text = "−" + text[2:] if text.startswith("− ") else text
     return f"ŷ = {text}{' + …' * (len(fit.coef) > MOST_TERMS)}"
@@ -33,7 +30,7 @@ def changes(fit: Fit, before: Fit) -> str:
         :MOST_TERMS
     ]:
         if not math.isnan(b - old):
-            parts.append(f"Δ {_symbol(fit, column) or 'intercept'} {signed(b - old, old, 3)}")
+            parts.append(f"Δ {symbol(fit.design, column) or 'intercept'} {signed(b - old, old, 3)}")
     return "    ".join(parts)
 
 
@@ -43,21 +40,3 @@ def signed(change: float, like: float, digits: int) -> str:
     if change and not text.strip("0."):
         text = number(abs(change), 2)
     return text if math.isnan(change) else f"{'−' if change < 0 else '+'}{text}"
-
-
-def _symbol(fit: Fit, column: ModelColumn) -> str:
-    members = dict(column.product)
-    symbols = []
-    for family in (family for family in fit.design.families if family in members):
-        k, source = members[family], family.source
-        if isinstance(family, Levels):
-            level = family.labels[k - 1]
-            are_words = all(len(each) > 2 and each[0].isalpha() for each in family.labels)
-            is_telling = are_words and level not in ("TRUE", "FALSE", "yes")
-            symbols.append(f"[{level}]" if is_telling else f"[{source.label} {level}]")
-        elif isinstance(family, Powers) and "scale(" not in column.name:
-            base = f"({source.label})" if isinstance(source, Chain) else source.label
-            symbols.append(base + (str(k).translate(_SUPERSCRIPTS) if k > 1 else ""))
-        else:
-            return column.label
-    return "·".join(symbols)

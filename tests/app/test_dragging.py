@@ -142,7 +142,7 @@ def test_a_shaky_click_escape_and_the_lock_move_nothing(open_window):
     key(view, Qt.Key.Key_Delete)
     assert window.fit is first
     assert not window.menus.undo.isEnabled()
-    assert "locked" in window.banner.message.text()
+    assert "locked" in window.status.remark.text()
 
 
 def test_moves_are_counted_undone_and_reverted_and_the_file_is_left_alone(open_window, tmp_path):

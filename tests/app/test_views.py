@@ -129,7 +129,7 @@ def test_the_summary_shows_the_numbers_and_their_change(open_window):
     summary = window.view("summary")
     assert cells(summary.table)[1] == ["x", "1.400", "0.6481", "2.160", "0.1633", "−1.388", "4.188"]
     hold(window.view("scatter"), 3, 0, 40)
-    assert cells(summary.table)[1][-1] == f"−{1.4 - window.fit.coef[1]:.3f}"
+    assert cells(summary.table)[1][2] == f"−{1.4 - window.fit.coef[1]:.3f}"
 
 
 @pytest.mark.parametrize("noise", [1, 1e-3])

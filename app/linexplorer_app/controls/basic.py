@@ -100,6 +100,10 @@ def menu_button(text: str, actions: Sequence[QAction | None] = ()) -> QToolButto
     )
     result.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
     result.setMenu(fill_menu(QMenu(result), actions))
+    # The menu swallows the event that would tell the button that the mouse has left.
+    result.menu().aboutToHide.connect(
+        lambda: result.setAttribute(Qt.WidgetAttribute.WA_UnderMouse, False)
+    )
     return result
 
 

@@ -3,7 +3,7 @@
 import re
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QFocusEvent, QKeyEvent, QTextCursor
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QResizeEvent, QTextCursor
 from PySide6.QtWidgets import QPlainTextEdit
 
 MOST_LINES = 5
@@ -21,7 +21,9 @@ class FormulaField(QPlainTextEdit):
         self.setAcceptDrops(False)
         self.viewport().setAcceptDrops(False)
         self.document().setDocumentMargin(1)
-        self.document().documentLayout().documentSizeChanged.connect(self._fit_height)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.textChanged.connect(self._fit_height)
 
     @property
     def is_edited(self) -> bool:
@@ -31,6 +33,7 @@ class FormulaField(QPlainTextEdit):
         if formula != self.toPlainText():
             self.setPlainText(formula)
             self.moveCursor(QTextCursor.MoveOperation.End)
+            self.verticalScrollBar().setValue(0)
         self.document().setModified(False)
 
     def point_at(self, formula: str, position: int) -> None:
@@ -63,6 +66,13 @@ class FormulaField(QPlainTextEdit):
         ):
             self.entered.emit(self.toPlainText())
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit_height()
+
     def _fit_height(self) -> None:
-        lines = min(max(round(self.document().size().height()), 1), MOST_LINES)
-        self.setFixedHeight(lines * self.fontMetrics().lineSpacing() + 16)
+        layout, block, lines = self.document().documentLayout(), self.document().begin(), 0
+        while block.isValid() and lines < MOST_LINES:
+            layout.blockBoundingRect(block)  # which lays it out
+            lines, block = lines + block.lineCount(), block.next()
+        self.setFixedHeight(min(lines, MOST_LINES) * (self.fontMetrics().lineSpacing() + 1) + 14)

@@ -63,9 +63,14 @@ class ModelPanel(QWidget):
         workspace.changed.connect(self._follow)
 
     def _follow(self, snapshot: Snapshot) -> None:
-        before, self._study = self._study, snapshot.study
-        if snapshot.study is before:
+        before = self._study
+        # Growing this panel would push a generator's slider away from under the mouse.
+        is_waiting = (
+            snapshot.is_sliding and before and before.table.columns != snapshot.study.table.columns
+        )
+        if snapshot.study is before or is_waiting:
             return
+        self._study = snapshot.study
         if (
             before is None
             or before.document.model != snapshot.study.document.model

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QSizePolicy, QStatusBar
 
 from linexplorer.wording import count
@@ -21,10 +22,18 @@ class Status(QStatusBar):
         self.rows, self.changes, self.aside = label(), label(role="changes"), label(role="aside")
         self.aside.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.revert = button("Revert", partial(commands.revert, workspace))
+        self.remark = label(role="changes")
+        self._fade = QTimer(self, singleShot=True, interval=5000)
+        self._fade.timeout.connect(self.remark.clear)
+        workspace.remarked.connect(self._remark)
         self.work = WorkIndicator(workspace.worker, workspace.cancel)
-        for widget in (self.rows, self.changes, self.revert, self.aside, self.work):
+        for widget in (self.rows, self.changes, self.revert, self.aside, self.remark, self.work):
             self.addPermanentWidget(widget, int(widget is self.aside))
         workspace.changed.connect(self._follow)
+
+    def _remark(self, text: str) -> None:
+        self.remark.setText(text[:120] + "  ")
+        self._fade.start()
 
     def _follow(self, snapshot: Snapshot) -> None:
         study = snapshot.study

@@ -53,7 +53,7 @@ class Canvas(QWidget):
         self._settle = QTimer(self, singleShot=True, interval=SETTLE_MILLISECONDS)
         self._settle.timeout.connect(self._come_to_rest)
         self._go_on = QTimer(self, singleShot=True, interval=0)
-        self._go_on.timeout.connect(self.refresh)
+        self._go_on.timeout.connect(self._catch_up)
 
     def present(self, panels: Sequence[Panel], theme: Theme, margins: tuple[int, int]) -> None:
         """`margins` are kept free above and below the panels."""
@@ -90,6 +90,11 @@ class Canvas(QWidget):
     def resizeEvent(self, event: QResizeEvent) -> None:
         with reported():
             self.refresh()
+
+    def _catch_up(self) -> None:
+        for panel in self.panels:
+            panel.catch_up()
+        self.refresh()
 
     def _come_to_rest(self) -> None:
         for panel in self.panels:

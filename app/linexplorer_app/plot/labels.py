@@ -33,7 +33,7 @@ class Labels:
             return
         preferred = math.atan2(direction[1], direction[0])
         best, least = QRectF(), math.inf
-        for distance in (gap, gap + 14):
+        for distance in (gap, gap + 14, gap + 30):
             for turn in TURNS:
                 dx, dy = math.cos(preferred + turn), math.sin(preferred + turn)
                 longer = 2 * max(abs(dx), abs(dy))
@@ -59,4 +59,4 @@ class Labels:
         left, top, right, bottom = box.left(), box.top(), box.right(), box.bottom()
         crossed = np.count_nonzero((x > left - 1) & (x < right + 1) & (y > top + 1) & (y < bottom))
         overlaps = sum(box.intersects(other) for other in self._taken)
-        return float(crossed + 20 * overlaps + 30 * (not self._area.contains(box)))
+        return float(3 * crossed + 20 * overlaps + 30 * (not self._area.contains(box)))

@@ -42,6 +42,9 @@ class Panel(ABC):
     def rest(self) -> None:  # noqa: B027
         """Lets go of what is only needed on screen."""
 
+    def catch_up(self) -> None:  # noqa: B027
+        """Goes on a little with what was too slow to finish at once."""
+
     @property
     def is_complete(self) -> bool:
         """Whether the last `paint` drew all that there is."""

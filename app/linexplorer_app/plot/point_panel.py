@@ -16,6 +16,7 @@ from linexplorer.model.arithmetic import Values
 from linexplorer.model.observations import Batch, Move, Observations
 from linexplorer.wording import number
 from linexplorer_app.plot.axes import Axes
+from linexplorer_app.plot.extent import Extent
 from linexplorer_app.plot.frame import Follow
 from linexplorer_app.plot.markers import Marker
 from linexplorer_app.plot.panel import Panel
@@ -34,7 +35,7 @@ class PointPanel(Panel):
     shows_excluded = True
     after_an_edit = Follow.LOOSELY
     points: Points | None = None
-    _framed: tuple[Any, Any, Any] = None, None, None
+    _framed: tuple[Any, Any] = None, None
 
     @abstractmethod
     def coordinates(self, batch: Batch) -> Matrix:
@@ -55,17 +56,8 @@ class PointPanel(Panel):
         return tuple(self.rulers()), self.snapshot.study.document.model.weights
 
     def bounds(self) -> Matrix:
-        assert self.points
-        size = len(self.frame.box)
-        low, high = np.full(size, np.nan), np.full(size, np.nan)
-        for swarm in (self.points.used, self.points.excluded):
-            for batch in self.observations.batches(swarm.rows):
-                coordinates = self.coordinates(batch)[:size]
-                if np.isinf(coordinates).any():
-                    coordinates = np.where(np.isinf(coordinates), np.nan, coordinates)
-                low = np.fmin(low, np.fmin.reduce(coordinates, axis=1))
-                high = np.fmax(high, np.fmax.reduce(coordinates, axis=1))
-        return np.column_stack([low, high])
+        """What to frame. Subclasses add what they draw besides the points."""
+        return self._extent.bounds.copy()
 
     @property
     def observations(self) -> Observations:
@@ -88,14 +80,16 @@ class PointPanel(Panel):
             self.points = Points(snapshot, self.observations, self.shows_excluded)
         document = snapshot.study.document
         subject = self.subject(), document.source.name, document.source.path
-        old_subject, old_source, old_document = self._framed
+        old_subject, old = self._framed
         if subject != old_subject:
             how = Follow.AFRESH
-        elif snapshot.is_moving or document is old_document:
+        elif snapshot.is_moving or document is old:
             return
+        elif document.source is old.source and document.model == old.model:
+            how = self.after_an_edit
         else:
-            how = self.after_an_edit if document.source is old_source else Follow.LOOSELY
-        self._framed = subject, document.source, document
+            how = Follow.LOOSELY
+        self._framed = subject, document
         self._follow(how)
 
     def fit_to_data(self) -> None:
@@ -104,9 +98,18 @@ class PointPanel(Panel):
     def start_afresh(self) -> None:
         """Called when the frame has been fitted to the data anew."""
 
+    def catch_up(self) -> None:
+        if self._is_measuring:
+            self._extent.go_on(self.coordinates)
+            if self._extent.is_complete:
+                self.frame.follow(self._extent.bounds, Follow.GROW)
+
     def _follow(self, how: Follow) -> None:
+        assert self.points
+        self._extent = Extent(self.observations, self.points.excluded.rows, len(self.frame.box))
+        self._extent.go_on(self.coordinates)
         with np.errstate(all="ignore"):
-            self.frame.follow(self.bounds(), how)
+            self.frame.follow(self._extent.bounds if how is Follow.GROW else self.bounds(), how)
         if how is Follow.AFRESH:
             self.start_afresh()
 
@@ -115,7 +118,11 @@ class PointPanel(Panel):
 
     @property
     def is_complete(self) -> bool:
-        return self.points is None or self.points.is_complete
+        return self.points is None or (self.points.is_complete and not self._is_measuring)
+
+    @property
+    def _is_measuring(self) -> bool:
+        return not (self._extent.is_complete or self.snapshot.is_moving)
 
     def place(self, batch: Batch) -> tuple[Matrix, Kinds]:
         with np.errstate(all="ignore"):
@@ -123,7 +130,7 @@ class PointPanel(Panel):
             return pixels, self.kinds(batch, pixels)
 
     def stage(self, sketch: Sketch) -> Stage:
-        is_moving = self.snapshot.is_moving or self.is_navigating
+        is_moving = self.snapshot.is_moving or self.is_navigating or self._is_measuring
         size = 12_000 if self.snapshot.drag else 40_000  # in a drag, all the views share the frame
         return Stage(self.frame.area, sketch.pixel_ratio, is_moving, size)
 
@@ -155,13 +162,14 @@ class PointPanel(Panel):
     def paint_hover(self, sketch: Sketch) -> None:
         """Rings and names the row under the mouse, in whichever view that is."""
         row, theme = self.snapshot.hover, sketch.theme
-        if self.snapshot.drag and not self.is_pointed_at:
-            return  # the selection's colour already shows it
         if row is None or not self.points or (at := self.position_of(row)) is None:
             return
         area = self.frame.area
         if not area.adjusted(-6, -6, 6, 6).contains(*at):
+            self._point_outwards(sketch, at)
             return
+        if self.snapshot.drag and not self.is_pointed_at:
+            return  # the selection's colour already shows it
         radius = self.points.radius + 5
         if not self.snapshot.drag:
             sketch.dots(at, Marker(radius, None, theme.ink, 3.8))
@@ -172,6 +180,13 @@ class PointPanel(Panel):
         corner = left, at[1] + (radius + 14) * (1 if is_high else -1)
         sketch.card(text_box(corner, words, (0, 0.5)).adjusted(-5, -2, 5, 2), 0.93, edged=True)
         sketch.text(corner, words)
+
+    def _point_outwards(self, sketch: Sketch, at: Vector) -> None:
+        """An arrow at the edge, for a row that lies beyond it."""
+        area = self.frame.area
+        edge = at.clip([area.left(), area.top()], [area.right(), area.bottom()])
+        tail = edge - 22 * (at - edge) / np.hypot(*(at - edge))
+        sketch.arrow(tail, edge, Stroke(sketch.theme.ink, 2.4))
 
     def rows_now(self, rows: Rows) -> Batch:
         """Some rows, the held ones among them where the drag has them."""
@@ -232,10 +247,13 @@ class FlatPanel(PointPanel):
         self.points.update(self.snapshot, self.place, look, self.stage(sketch))
         with sketch.clipped(self.frame.area):
             self.paint_under(sketch)
+        with sketch.clipped(with_rim := self.frame.area.adjusted(-6, -6, 6, 6)):
             for paint in (self.points.used.paint_stalks, self.points.used.paint_points):
                 for kind in range(len(look.markers)):
                     paint(sketch, kind)
+        with sketch.clipped(self.frame.area):
             self.paint_over(sketch)
+        with sketch.clipped(with_rim):
             self.points.paint_marks(sketch)
         self.paint_hover(sketch)
 

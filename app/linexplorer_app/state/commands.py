@@ -24,7 +24,7 @@ LOCKED = "The data is locked. Unlock it in the toolbar to edit."
 
 def can_edit(workspace: Workspace) -> bool:
     if workspace.snapshot.is_locked:
-        workspace.refused.emit(InputError(LOCKED))
+        workspace.remarked.emit(LOCKED)
     return not (
         workspace.snapshot.is_locked or workspace.snapshot.is_moving or workspace.worker.is_busy
     )
@@ -32,7 +32,7 @@ def can_edit(workspace: Workspace) -> bool:
 
 def add_point(workspace: Workspace, values: Mapping[str, float] | None) -> None:
     if values is None:
-        workspace.refused.emit(InputError("Points are added in the scatter and plane views."))
+        workspace.remarked.emit("Points are added in the scatter and plane views.")
     elif np.isfinite(list(values.values())).all():
         _edit(
             workspace,
@@ -40,7 +40,7 @@ def add_point(workspace: Workspace, values: Mapping[str, float] | None) -> None:
             workspace.document.edits.adding(workspace.document.source.table, values),
         )
     else:
-        workspace.refused.emit(InputError("The model is undefined there, so no point was added."))
+        workspace.remarked.emit("The model is undefined there, so no point was added.")
 
 
 def delete_selection(workspace: Workspace) -> None:

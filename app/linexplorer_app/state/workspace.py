@@ -27,6 +27,8 @@ class Workspace(QObject):
     changed = Signal(Snapshot)
     """At most once for each turn of the event loop."""
     refused = Signal(InputError)
+    remarked = Signal(str)
+    """For what is worth saying but not worth a banner, which would shift the views."""
 
     def __init__(self, parent: QObject, document: Document) -> None:
         super().__init__(parent)

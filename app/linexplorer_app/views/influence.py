@@ -44,18 +44,15 @@ class _Panel(FlatPanel):
         h = np.linspace(max(start, 0), min(stop, 1), 60).clip(1e-300, 1)
         # The usual 0.5 and 1; and where those are off screen, 4/n, the other rule of thumb.
         is_far = 0.5 * self.fit.rank * (1 - h[-1]) / h[-1] > top * top
-        for distance in [
-            0.5,
-            1.0,
-            *[float(f"{4 / self.fit.n:.0e}")] * bool(is_far and self.fit.n > 9),
-        ]:
+        distances = [float(f"{4 / self.fit.n:.0e}")] if is_far and self.fit.n > 9 else [0.5, 1.0]
+        for distance, labelled in zip(distances, (1, -1), strict=False):
             z = np.sqrt(distance * self.fit.rank * (1 - h) / h)
             for side in (z, -z):
                 contour = self.frame.pixels(np.array([h, side]))
                 sketch.curve(contour, Stroke(theme.fit, 1, 0.8, (4, 3)))
             words = Words(f"D = {distance:g}".replace("-", "−"), theme.fit, 11)
             sketch.text(
-                self.frame.pixels(np.array([h[-3:-2], z[-3:-2]]))[:, 0],
+                self.frame.pixels(np.array([h[-3:-2], labelled * z[-3:-2]]))[:, 0],
                 words,
                 (1, 0.5),
                 backed=True,

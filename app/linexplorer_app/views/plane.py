@@ -158,6 +158,8 @@ class _Panel(SlicePanel):
         width, height = max(self.room.width() - 100, 30), max(self.room.height() - 46, 30)
         side = min(width / 1.41, height / 1.1)
         upright = min((height / side - 0.52) / 0.93, 1.4)
+        tilt = abs(self.frame.elevation)
+        side = min(side, 1.03 * height / (1.41 * math.sin(tilt) + upright * math.cos(tilt)))
         self.frame.arrange(self.room.adjusted(30, 0, 0, -24), side, (1, 1, upright))
 
     def look(self) -> Look:

@@ -85,6 +85,10 @@ class Scatter(PlotView):
         hint = self.panel.cut.explanation
         if self.squares.isChecked() and len(self.panel.observations.rows) > MOST_DOTS:
             hint = hint or "With so many points, only those selected or pointed at get a square"
+        level = f"{100 * self.panel.cut.design.model.level:g}%"
+        bands = {self.confidence: "shaded for the mean", self.prediction: "dashed for a new point"}
+        if shown := [words for switch, words in bands.items() if switch.isChecked()]:
+            hint = f"{hint}{'.  ' * bool(hint)}{level} bands: {', '.join(shown)}"
         return fit_caption(self.snapshot, hint)
 
     def remark(self) -> str:

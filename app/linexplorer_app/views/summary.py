@@ -94,10 +94,10 @@ class Summary(View):
 
 
 def _with_changes(table: TextTable, snapshot: Snapshot) -> TextTable:
-    """A last column for how far a drag has moved each estimate."""
+    """A column for how far a drag has moved each estimate."""
     fit, ghost = snapshot.fit, snapshot.ghost
     if not (fit and ghost):
         return table
     moved = [signed(now - old, old, DIGITS) for now, old in zip(fit.coef, ghost.coef, strict=True)]
-    rows = [[*row, change] for row, change in zip(table.rows, moved, strict=True)]
-    return TextTable([*table.header, "Change"], rows)
+    rows = [[*row[:2], change, *row[2:]] for row, change in zip(table.rows, moved, strict=True)]
+    return TextTable([*table.header[:2], "Change", *table.header[2:]], rows)
