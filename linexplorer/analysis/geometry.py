@@ -74,7 +74,9 @@ def project(fit: Fit, centred: bool, column: int | None = None) -> Projection:
     else:
         span, residual = np.eye(3)[: len(plane)], np.array([0.0, 0.0, fit.residual_length])
 
-    from_coefficients = x @ np.nan_to_num(fit.coef)
+    # Xβ̂ is formed in the working basis, where a high polynomial does not cancel its digits away.
+    shortfall = (fit.solution.factor[: fit.rank] @ np.append(-fit.solution.gamma, 1.0))[skip:]
+    from_coefficients = fitted - shortfall * fit.unit
     with np.errstate(over="ignore", invalid="ignore"):
         columns = [
             Column(

@@ -47,7 +47,8 @@ def bands(inference: Inference, batch: Batch) -> Matrix:
     with np.errstate(all="ignore"):
         centre = fit.fitted_in(batch)
         mean_error = inference.mean_error(fit.directions_in(batch))
-        w = 1.0 if batch.weights is None else np.where(batch.weights > 0, batch.weights, np.nan)
+        w = np.ones(1) if batch.weights is None else batch.weights
+        w = np.where((w > 0) & (w < np.inf), w, np.nan)
         near = inference.quantile * mean_error
         far = inference.quantile * np.hypot(mean_error, fit.sigma / np.sqrt(w))
         rows = np.array([centre, centre - near, centre + near, centre - far, centre + far])
@@ -151,7 +152,7 @@ def _remarks(fit: Fit, numbers: Rows, results: Matrix, extrapolated: Mask) -> It
         yield f"No prediction for {among(lacking)}, where a predictor is missing or unusable."
     if fit.model.weights and (unweighted := np.isnan(results[3]) & ~np.isnan(results[1])).any():
         yield (
-            f"No prediction interval for {among(unweighted)}: it needs the new row's weight, "
+            f"No prediction interval for {among(unweighted)}: it needs a positive, finite weight, "
             f"{fit.model.weights.label}."
         )
     if extrapolated.any():

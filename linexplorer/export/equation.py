@@ -3,6 +3,7 @@
 import math
 
 from linexplorer.fitting.fit import Fit
+from linexplorer.model.expression import Name
 from linexplorer.model.symbols import symbol
 from linexplorer.wording import number
 
@@ -20,7 +21,9 @@ def equation(fit: Fit, like: Fit) -> str:
             parts.append(f"{'−' if b < 0 else '+'} {size} {symbol(fit.design, column)}".rstrip())
     text = " ".join(parts).removeprefix("+ ") or "0"
     text = "−" + text[2:] if text.startswith("− ") else text
-    return f"ŷ = {text}{' + …' * (len(fit.coef) > MOST_TERMS)}"
+    response = fit.model.response
+    left = "ŷ" if isinstance(response, Name) else f"fitted {response.label}"
+    return f"{left} = {text}{' + …' * (len(fit.coef) > MOST_TERMS)}"
 
 
 def changes(fit: Fit, before: Fit) -> str:

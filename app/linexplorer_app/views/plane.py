@@ -123,7 +123,7 @@ class _Panel(SlicePanel):
         bounds = super().bounds()
         if (fit := self.snapshot.fit) and np.isfinite(bounds).all():
             heights = Floor(self.cut, bounds).lifted(fit.fitted_in)[2]
-            limits = bounds[2] + np.ptp(bounds[2]) * np.array([-0.35, 0.35])
+            limits = bounds[2] + np.ptp(bounds[2]) * np.array([-0.5, 0.5])
             heights = np.append(bounds[2], heights[np.isfinite(heights)].clip(*limits))
             bounds[2] = heights.min(), heights.max()
         return bounds

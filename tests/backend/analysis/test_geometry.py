@@ -6,6 +6,7 @@ from numpy.testing import assert_allclose
 
 import linexplorer as lx
 from linexplorer.analysis.geometry import project
+from tests.samples import sample
 
 
 @given(
@@ -57,3 +58,8 @@ def test_the_picture_never_jumps_as_a_point_moves(n, p):
         picture = project(lx.least_squares(x, y), centred=p > 1)
         frames.append([picture.y, picture.fitted, *(column.vector for column in picture.columns)])
     assert np.abs(np.diff(frames, axis=0)).max() < 0.5
+
+
+def test_the_normal_equations_balance_for_a_high_polynomial():
+    picture = project(lx.fit("dist ~ poly(speed, 15, raw = TRUE)", sample("cars")), centred=True)
+    assert picture.columns[0].times_fitted == pytest.approx(picture.columns[0].times_y, rel=1e-8)

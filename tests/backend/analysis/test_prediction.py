@@ -44,7 +44,7 @@ def test_without_its_weight_a_row_has_no_prediction_interval():
     )
     assert np.isfinite(prediction.mean_low[0])
     assert np.isnan(prediction.low[0])
-    assert "needs the new row's weight" in prediction.notes[0]
+    assert "needs a positive, finite weight" in prediction.notes[0]
 
 
 @pytest.mark.parametrize("readings", [[40.0], [38.0, 45.0, 43.0], [150.0]])
