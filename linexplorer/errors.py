@@ -22,6 +22,6 @@ class AmbiguousInput(InputError):
 
     def __init__(self, question: Question) -> None:
         flag = "--" + question.option.replace("_", "-")
-        ways = " or ".join(f"{flag} '{value}' ({words})" for words, value in question.answers)
+        ways = " or ".join(f"{flag}='{value}' ({words})" for words, value in question.answers)
         super().__init__(f"{question.text} Choose with {ways}.")
         self.question = question

@@ -8,3 +8,7 @@ Progress = Callable[[float], None]
 
 def unwatched(share: float) -> None:
     """The `Progress` of work that nobody follows."""
+
+
+class Cancelled(Exception):
+    """What a `Progress` raises to stop the work."""

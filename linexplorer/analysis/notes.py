@@ -17,7 +17,14 @@ DECISIVE_DISTANCE = 1.0  # leaving the row out moves the estimates to about thei
 def notes(fit: Fit) -> list[str]:
     assumed = fit.observations.table.notes
     reading = [f"Assumed in reading the file: {'; '.join(assumed)}."] if assumed else []
-    return [*reading, *fit_notes(fit), *row_notes(fit)]
+    return [*reading, *disclosures(fit), *fit_notes(fit), *row_notes(fit)]
+
+
+def disclosures(fit: Fit) -> list[str]:
+    alterations = fit.observations.table.alterations
+    return [f"The data has been altered since it was loaded: {', '.join(alterations)}."] * bool(
+        alterations
+    )
 
 
 def fit_notes(fit: Fit) -> list[str]:

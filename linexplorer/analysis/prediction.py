@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from linexplorer.analysis.inference import Inference
+from linexplorer.analysis.notes import disclosures
 from linexplorer.arrays import Mask, Matrix, Rows, Vector, lengths
 from linexplorer.data.table import Column, Table
 from linexplorer.errors import AmbiguousInput, InputError
@@ -57,7 +58,7 @@ def bands(inference: Inference, batch: Batch) -> Matrix:
 
 def predict(inference: Inference, new: Table, progress: Progress = unwatched) -> Prediction:
     fit = inference.fit
-    notes: list[str] = []
+    notes = disclosures(fit)
     values = {name: np.full(len(new), np.nan) for name in fit.model.inputs}
     weighted_by = fit.model.weights.inputs if fit.model.weights else []
     for name in dict.fromkeys([*fit.model.predictors, *filter(new.has, weighted_by)]):

@@ -21,7 +21,7 @@ def as_table(data: Any) -> Table:
     if not (isinstance(data, Mapping) or hasattr(data, "columns")):
         raise InputError(f"Give a table, a data frame or a dict of arrays, not {type(data)}.")
     names: Iterable[Any] = data if isinstance(data, Mapping) else data.columns
-    return Table({str(name): _column(str(name), data[name]) for name in names})
+    return Table({str(name): as_column(str(name), data[name]) for name in names})
 
 
 def as_rows(x: ArrayLike, y: ArrayLike | None = None) -> Matrix:
@@ -70,7 +70,7 @@ def numbers(values: ArrayLike, name: str) -> Matrix:
         raise InputError(f"{name} must be a rectangular array of real numbers.") from None
 
 
-def _column(name: str, values: Any) -> Column:
+def as_column(name: str, values: Any) -> Column:
     if np.ndim(values) != 1 if not hasattr(values, "shape") else len(values.shape) != 1:
         raise InputError(f"Column “{name}” is not a one-dimensional array.")
     if isinstance(dtype := getattr(values, "dtype", None), np.dtype) and dtype.kind in "fiuc":
@@ -78,7 +78,7 @@ def _column(name: str, values: Any) -> Column:
     if hasattr(values, "cat") and hasattr(values.cat, "categories"):  # pandas keeps their order
         codes = np.asarray(values.cat.codes, dtype=np.float64)
         levels = [str(level) for level in values.cat.categories]
-        return Column(np.where(codes < 0, np.nan, codes), "text", levels)
+        return Column(np.where(codes < 0, np.nan, codes), "text", levels, is_ordered=True)
     return _through_polars(name, values)
 
 
@@ -112,4 +112,5 @@ def _through_polars(name: str, values: Any) -> Column:
     else:
         levels = sorted_levels(series.cast(pl.String).drop_nulls().unique()).to_list()
     codes = series.cast(pl.String).cast(pl.Enum(levels)).to_physical()
-    return Column(codes.cast(pl.Float64).to_numpy(writable=True), "text", levels)
+    is_ordered = isinstance(series.dtype, pl.Enum)
+    return Column(codes.cast(pl.Float64).to_numpy(), "text", levels, is_ordered=is_ordered)

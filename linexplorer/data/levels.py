@@ -8,3 +8,7 @@ def sorted_levels(levels: pl.Series) -> pl.Series:
     lower = pl.first().str.to_lowercase().str.normalize("NFD")
     plain = lower.str.replace_all(r"\pM", "").str.replace_all(r"[^\pL\pN]", "\x01$0")
     return levels.to_frame().sort(plain, lower, pl.first(), descending=[False, False, True])[:, 0]
+
+
+def in_level_order(labels: list[str]) -> list[str]:
+    return sorted_levels(pl.Series(labels, dtype=pl.String).unique()).to_list()

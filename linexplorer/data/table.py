@@ -3,7 +3,7 @@
 import difflib
 import itertools
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 import numpy as np
@@ -30,6 +30,8 @@ class Column:
     """Whether it only names or numbers the rows, and so belongs in no model by default."""
     is_derived: bool = False
     """Whether it was computed from a fit, and so belongs in no model by default."""
+    is_ordered: bool = False
+    """Whether `levels` has an order of its own, as value labels do, and not the alphabet's."""
     question: Question | None = None
     """What must be answered before the values can be trusted."""
 
@@ -40,11 +42,22 @@ class Column:
     def is_numeric(self) -> bool:
         return self.kind != "text"
 
+    @property
+    def is_empty(self) -> bool:
+        return bool(np.isnan(self.values[:1]).any() and np.isnan(self.values).all())
+
+    def cells(self) -> NDArray[Any]:
+        """Its numbers, or its texts with None for what is missing."""
+        if self.is_numeric:
+            return self.values
+        codes = np.nan_to_num(self.values, nan=-1).astype(np.intp)
+        return np.array([*self.levels, None], dtype=object)[codes]
+
     def spell(self, value: float) -> str:
         """One of its values as people write it."""
         if self.kind == "text":
             return self.levels[int(value)]
-        if self.kind == "date":
+        if self.kind == "date" and abs(value) < 1e7:
             moment = np.datetime64(round(value * 86_400), "s")
             return str(moment).replace("T", " ").removesuffix(" 00:00:00")
         return f"{value:.15g}"
@@ -72,7 +85,13 @@ class Table:
     """
 
     def __init__(
-        self, columns: Mapping[str, Column], notes: Sequence[str] = (), ids: Rows | None = None
+        self,
+        columns: Mapping[str, Column],
+        notes: Sequence[str] = (),
+        *,
+        ids: Rows | None = None,
+        label: str | None = None,
+        sheets: Sequence[str] = (),
     ) -> None:
         lengths = {name: len(column.values) for name, column in columns.items()}
         if len(set(lengths.values())) > 1:
@@ -81,7 +100,11 @@ class Table:
         self._columns = dict(columns)
         self._length = max(lengths.values(), default=0)
         self.notes = tuple(notes)
-        self._ids = ids
+        self.sheets = tuple(sheets)
+        """All the sheets of the workbook that it came from."""
+        self.alterations: tuple[str, ...] = ()
+        """How it differs from what was read, in phrases such as "1 point moved"."""
+        self._ids, self._label = ids, label
 
     def __len__(self) -> int:
         return self._length
@@ -94,10 +117,7 @@ class Table:
         column = self.column(name)
         if column.question:
             raise AmbiguousInput(column.question)
-        if column.is_numeric:
-            return column.values
-        codes = np.nan_to_num(column.values, nan=-1).astype(np.intp)
-        return np.array([*column.levels, None], dtype=object)[codes]
+        return column.cells()
 
     @property
     def columns(self) -> list[str]:
@@ -106,10 +126,23 @@ class Table:
     @property
     def measurements(self) -> list[str]:
         """The columns that are data in their own right: what "." stands for in a formula."""
-        return [name for name, c in self._columns.items() if not (c.is_index or c.is_derived)]
+        return [
+            name
+            for name, c in self._columns.items()
+            if not (c.is_index or c.is_derived or c.is_empty)
+        ]
 
     def with_columns(self, columns: Mapping[str, Column]) -> "Table":
-        return Table({**self._columns, **columns}, self.notes, self._ids)
+        return Table({**self._columns, **columns}, self.notes, ids=self._ids)
+
+    def head(self, count: int) -> "Table":
+        cut = {
+            k: replace(
+                c, values=c.values[:count], strays={r: t for r, t in c.strays.items() if r < count}
+            )
+            for k, c in self._columns.items()
+        }
+        return Table(cut, self.notes)
 
     def ids_of(self, rows: Rows) -> Rows:
         """A row's id is its position before any row was deleted."""
@@ -127,9 +160,11 @@ class Table:
 
     def name_of_row(self, row: int) -> str:
         """Its number, and its name if the table has a column of row names."""
-        names = (c for c in self._columns.values() if c.is_index and c.kind == "text")
-        known = [f" ({c.spell(c.values[row])})" for c in names if not np.isnan(c.values[row])]
-        return f"Row {self.row_numbers(np.array([row]))[0]:,}{''.join(known[:1])}"
+        row_names = (c for c in self._columns.values() if c.is_index and c.kind == "text")
+        column = self._columns[self._label] if self._label else next(row_names, None)
+        number = f"Row {self.row_numbers(np.array([row]))[0]:,}"
+        is_named = column is not None and not np.isnan(column.values[row])
+        return f"{number} ({column.spell(column.values[row])})" if column and is_named else number
 
     def unused_name(self, name: str) -> str:
         numbered = (f"{name}_{k}" for k in itertools.count(2))

@@ -1,44 +1,31 @@
 """The immutable state that undo steps through. An edit is a function from one to the next."""
 
 import math
-from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from pathlib import Path
-from typing import Any
 
-from linexplorer.data.edits import Edits
+import numpy as np
+
 from linexplorer.data.generator import Recipe, generate
-from linexplorer.data.reading import read_table
 from linexplorer.data.table import Table
+from linexplorer.document.edits import Edits
 from linexplorer.document.first_model import first_model
+from linexplorer.document.sheet import Sheet, build_table
+from linexplorer.document.source import Source
 from linexplorer.model.expression import Expression, Name
 from linexplorer.model.formula import Model, Settings, additive_model, read_model
 from linexplorer.model.variables import is_factor_call, read_curve
 from linexplorer.progress import Progress, unwatched
-
-
-@dataclass(frozen=True, eq=False)
-class Source:
-    """The data as it arrived. Nothing ever changes it, or the file that it came from."""
-
-    table: Table
-    name: str
-    credit: str = ""
-    recipe: Recipe | None = None
-    path: Path | None = None
-    options: Mapping[str, Any] = field(default_factory=dict)
-    """The reading options for `path`."""
-
-    @property
-    def can_be_reread(self) -> bool:
-        return self.path is not None and self.path.is_file()
+from linexplorer.wording import count
 
 
 @dataclass(frozen=True, eq=False)
 class Document:
     source: Source
+    sheet: Sheet
     model: Model
     edits: Edits = field(default_factory=Edits)
+    set_aside: tuple[str, ...] = ()
+    """The edits that belonged to data which has since been replaced, as sentences."""
 
     @staticmethod
     def of(
@@ -46,19 +33,51 @@ class Document:
     ) -> "Document":
         table = source.table
         model = read_model(formula, table) if formula else first_model(table)
-        return Document(source, settings.applied(model, table) if settings else model)
+        return Document(
+            source, Sheet.of(table), settings.applied(model, table) if settings else model
+        )
 
     @staticmethod
     def generated(recipe: Recipe, name: str, progress: Progress = unwatched) -> "Document":
-        source = Source(generate(recipe, progress), name, recipe=recipe)
-        return Document(source, additive_model("y", recipe.predictors))
+        table = generate(recipe, progress)
+        model = additive_model("y", recipe.predictors)
+        return Document(Source(table, name, recipe=recipe), Sheet.of(table), model)
+
+    def table(self) -> Table:
+        """The data as it now is. It says itself how that differs from the source."""
+        table = build_table(self.source.table, self.sheet, self.edits)
+        filtered = self.row_count - len(self.edits.deleted) - len(table)
+        by_filter = f"{count(filtered, 'row')} filtered out ({'; '.join(self.sheet.filters)})"
+        table.alterations = (*self.changes, *[by_filter] * bool(filtered))
+        return table
+
+    @property
+    def row_count(self) -> int:
+        """How many ids are in use, those of deleted rows included."""
+        return len(self.source.table) + self.edits.added
+
+    @property
+    def changes(self) -> list[str]:
+        """How the rows differ from the source's, in phrases such as "1 point moved"."""
+        edits, loaded = self.edits, len(self.source.table)
+        deleted = int(np.searchsorted(edits.deleted, loaded))
+        counts = {
+            "moved": int(np.searchsorted(edits.altered, loaded)),
+            "added": edits.added - (len(edits.deleted) - deleted),
+            "deleted": deleted,
+            "excluded": len(edits.excluded),
+        }
+        return [f"{count(n, 'point')} {verb}" for verb, n in counts.items() if n]
 
     @property
     def cells(self) -> int:
-        """About how many numbers its design matrix holds: a guide to how long a fit takes."""
-        table, width = self.source.table, 1 + self.model.intercept
+        """About how many numbers working it out takes: a guide to how long that is."""
+        table, sheet, width = self.source.table, self.sheet, 1 + self.model.intercept
         for term in self.model.terms:
             width += math.prod(_width(variable, table) for variable in term)
+        width += sum(bool(plan.expression or plan.kind or plan.merges_case) for plan in sheet.plans)
+        if self.edits.added or len(self.edits.deleted) or sheet.filters:
+            width += len(sheet.plans) // 3  # every column is copied
         return len(table) * width
 
     def with_edits(self, edits: Edits) -> "Document":
@@ -67,17 +86,6 @@ class Document:
     def with_model(self, model: Model) -> "Document":
         return replace(self, model=model)
 
-    def regenerated(self, recipe: Recipe, progress: Progress = unwatched) -> "Document":
-        """The model stays while the columns do, and the edits while the rows do too."""
-        old, new = self.source.recipe, Document.generated(recipe, self.source.name, progress)
-        if old is None or old.predictors != recipe.predictors:
-            return new
-        if (old.n, old.seed) == (recipe.n, recipe.seed):
-            return replace(self, source=new.source)
-        if set(self.model.inputs) & set(self.edits.derived):
-            return new
-        return new.with_model(self.model)
-
 
 def _width(variable: Expression, table: Table) -> int:
     if curve := read_curve(variable):
@@ -85,15 +93,3 @@ def _width(variable: Expression, table: Table) -> int:
     if isinstance(variable, Name):
         return max(len(table.column(variable.name).levels), 1) if table.has(variable.name) else 1
     return 50 if is_factor_call(variable) else 2
-
-
-def read_source(path: Path, options: Mapping[str, Any], progress: Progress = unwatched) -> Source:
-    table = read_table(path, progress=progress, **options)
-    return Source(
-        table, "Standard input" if str(path) == "-" else path.name, path=path, options=options
-    )
-
-
-def for_another_file(options: Mapping[str, Any]) -> dict[str, Any]:
-    """The reading options that describe how a file is written, and not where its table lies."""
-    return {k: v for k, v in options.items() if k not in ("header_row", "last_row", "types")}

@@ -11,8 +11,8 @@ import numpy as np
 from linexplorer.data.frames import as_table
 from linexplorer.data.generator import Recipe
 from linexplorer.data.reading import read_table
-from linexplorer.document.document import Document, Source
-from linexplorer.model.formula import additive_model
+from linexplorer.document.document import Document
+from linexplorer.document.source import Source
 
 LINE = Recipe(n=200, coefficients=(4.0, 5.0), noise=2.0, seed=1)
 PLANE = Recipe(n=200, coefficients=(0.0, 10.0, -2.0), noise=1.0, seed=1)
@@ -53,7 +53,7 @@ def samples() -> list[Example]:
 
 def _by_hand(name: str, x: list[float], y: list[float]) -> Document:
     table = as_table({"x": np.array(x, dtype=float), "y": np.array(y, dtype=float)})
-    return Document(Source(table, name), additive_model("y", ["x"]))
+    return Document.of(Source(table, name), "y ~ x")
 
 
 def _sample(title: str, file: str, formula: str, credit: str) -> Document:

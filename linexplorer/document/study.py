@@ -3,18 +3,21 @@
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from linexplorer.arrays import Rows
+import numpy as np
+
+from linexplorer.arrays import Rows, union
 from linexplorer.data.table import Table
 from linexplorer.document.document import Document
 from linexplorer.errors import InputError
 from linexplorer.fitting.fit import fit_observations
+from linexplorer.model.arithmetic import Values, evaluate
 from linexplorer.model.bases import Spline
 from linexplorer.model.coding import observe
-from linexplorer.model.observations import Observations
+from linexplorer.model.computing import Computation
+from linexplorer.model.observations import Batch, Move, Observations
 from linexplorer.model.variables import read_curve
 from linexplorer.progress import Progress, unwatched
 from linexplorer.regression import Regression
-from linexplorer.wording import count
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,7 +31,7 @@ class Study:
 
     @staticmethod
     def of(document: Document, progress: Progress = unwatched) -> "Study":
-        study = Study(document, document.edits.apply(document.source.table))
+        study = Study(document, document.table())
         try:
             observations = observe(document.model, study.table, study.excluded)
             study = replace(study, observations=observations)
@@ -44,20 +47,31 @@ class Study:
     @cached_property
     def altered(self) -> Rows:
         """The rows that were moved or added."""
-        return self.table.rows_of(self.document.edits.altered)
+        added = np.arange(len(self.document.source.table), self.document.row_count)
+        return self.table.rows_of(union(self.document.edits.altered, added))
 
-    @property
-    def changes(self) -> list[str]:
-        """How the data differs from its source, in phrases such as "1 point moved"."""
-        edits, loaded = self.document.edits, len(self.document.source.table)
-        moved = int((edits.altered < loaded).sum())
-        counts = {
-            "moved": moved,
-            "added": len(self.altered) - moved,
-            "deleted": int((edits.deleted < loaded).sum()),
-            "excluded": len(edits.excluded),
-        }
-        return [f"{count(n, 'point')} {verb}" for verb, n in counts.items() if n]
+    def with_consequences(self, move: Move) -> Move:
+        """The move, and with it that of the model's computed columns which depend on it."""
+        inputs = self.document.model.inputs
+        if not set(self._computations) & set(inputs):
+            return move
+
+        def carried(batch: Batch) -> Values:
+            new = dict(move(batch))
+            for name, each in self._computations.items():
+                if name not in new and set(new) & set(each.expression.inputs):
+                    old = {
+                        k: self.table.column(k).values[batch.rows] for k in each.expression.inputs
+                    }
+                    new[name] = evaluate(each.expression, old | new)
+            return {name: values for name, values in new.items() if name in inputs}
+
+        return carried
+
+    @cached_property
+    def _computations(self) -> dict[str, Computation]:
+        plans = self.document.sheet.plans
+        return {p.name: Computation(p.expression, self.table) for p in plans if p.expression}
 
 
 def _with_knots_fixed(document: Document, fit: Regression) -> Document:

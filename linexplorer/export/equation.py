@@ -2,6 +2,9 @@
 
 import math
 
+import numpy as np
+
+from linexplorer.arrays import lengths
 from linexplorer.fitting.fit import Fit
 from linexplorer.model.expression import Name
 from linexplorer.model.symbols import symbol
@@ -12,18 +15,26 @@ MOST_TERMS = 8
 
 def equation(fit: Fit, like: Fit) -> str:
     """Coefficients keep the decimals that they have in `like`."""
-    parts = []
+    parts, digits = [], _digits_needed(like)
     for column, b, b_like in list(zip(fit.design.columns, fit.coef, like.coef, strict=True))[
         :MOST_TERMS
     ]:
         if not math.isnan(b):
-            size = number(abs(b), 3, b_like)
+            size = number(abs(b), digits, b_like)
             parts.append(f"{'−' if b < 0 else '+'} {size} {symbol(fit.design, column)}".rstrip())
     text = " ".join(parts).removeprefix("+ ") or "0"
     text = "−" + text[2:] if text.startswith("− ") else text
     response = fit.model.response
     left = "ŷ" if isinstance(response, Name) else f"fitted {response.label}"
     return f"{left} = {text}{' + …' * (len(fit.coef) > MOST_TERMS)}"
+
+
+def _digits_needed(fit: Fit) -> int:
+    """Three, and more where large terms cancel, as an intercept and a timestamp's slope do."""
+    sizes = lengths(fit.all_coordinates)
+    largest = float(np.abs(fit.solution.reported[:, -1] * sizes[:-1]).max(initial=0.0))
+    cancelled = largest / sizes[-1] if sizes[-1] else 0.0
+    return 3 + min(int(math.log10(cancelled)), 12) if 10 < cancelled < math.inf else 3
 
 
 def changes(fit: Fit, before: Fit) -> str:

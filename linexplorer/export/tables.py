@@ -10,6 +10,7 @@ from linexplorer.analysis.anova import anova
 from linexplorer.analysis.inference import Inference
 from linexplorer.analysis.prediction import Prediction
 from linexplorer.arrays import Vector
+from linexplorer.data.table import Table
 from linexplorer.fitting.fit import Fit
 from linexplorer.wording import UNDEFINED, number, p_value, share
 
@@ -144,7 +145,19 @@ def row_table(fit: Fit, digits: int) -> TextTable:
     return TextTable.of({"Row": [*map(str, numbers)], **written})
 
 
-def prediction_table(prediction: Prediction, digits: int, most: int | None = None) -> TextTable:
+def prediction_table(
+    prediction: Prediction,
+    digits: int,
+    most: int | None = None,
+    new: Table | None = None,
+    inputs: Sequence[str] = (),
+) -> TextTable:
+    """With `new`, the columns `inputs` of the rows that were predicted stand beside them."""
+    given = {name: new.column(name) for name in inputs if new.has(name)} if new else {}
+    beside = {
+        f"{k} ": ["" if v != v else c.spell(float(f"{v:.12g}")) for v in c.values[:most]]
+        for k, c in given.items()
+    }
     names = [f"Predicted {prediction.scale}", "Mean low", "Mean high", "New low", "New high"]
     columns = [
         getattr(prediction, k)[:most] for k in ("fit", "mean_low", "mean_high", "low", "high")
@@ -153,4 +166,4 @@ def prediction_table(prediction: Prediction, digits: int, most: int | None = Non
         k: [number(v, digits) for v in c.tolist()] for k, c in zip(names, columns, strict=True)
     }
     flags = ["extrapolated" if outside else "" for outside in prediction.extrapolated[:most]]
-    return TextTable.of({"Row": [*map(str, prediction.row[:most])], **written, "": flags})
+    return TextTable.of({"Row": [*map(str, prediction.row[:most])], **beside, **written, "": flags})

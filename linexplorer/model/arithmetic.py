@@ -1,6 +1,7 @@
 """Evaluates expressions on columns, and solves them for a column when a point is dragged."""
 
 from collections.abc import Callable, Mapping
+from itertools import repeat
 from typing import Any
 
 import numpy as np
@@ -43,6 +44,39 @@ OPERATORS: dict[str, tuple[Function, Function, Function]] = {
 }
 
 
+def _compared(test: Function) -> Function:
+    return lambda a, b: np.where(np.isnan(a) | np.isnan(b), np.nan, test(a, b))
+
+
+def _decided_by(decisive: bool) -> Function:
+    """As in R, one side can settle the result even where the other is missing."""
+
+    def combine(a: Vector, b: Vector) -> Vector:
+        settles = [(side != 0) == decisive for side in (a, b)]
+        is_settled = (settles[0] & ~np.isnan(a)) | (settles[1] & ~np.isnan(b))
+        return np.where(
+            is_settled, decisive, np.where(np.isnan(a) | np.isnan(b), np.nan, not decisive)
+        )
+
+    return combine
+
+
+# These are for computed columns and filters only. True is 1, false is 0, and unknown is NaN.
+_TESTS = np.less, np.less_equal, np.greater, np.greater_equal, np.equal, np.not_equal
+COMPARISONS = dict(zip(("<", "<=", ">", ">=", "==", "!="), map(_compared, _TESTS), strict=True))
+LOGIC = {"&": _decided_by(False), "|": _decided_by(True)}
+SHEET_FUNCTIONS: dict[str, tuple[Function, tuple[int, ...]]] = {
+    # name: (the function, how many arguments it can take)
+    "!": (lambda x: COMPARISONS["=="](x, 0), (1,)),
+    "is.na": (lambda x: np.isnan(x).astype(np.float64), (1,)),
+    "ifelse": (lambda test, a, b: np.where(np.isnan(test), np.nan, np.where(test, a, b)), (3,)),
+    "round": (lambda x, digits=0: np.round(x * 10.0**digits) / 10.0**digits, (1, 2)),
+    "floor": (np.floor, (1,)),
+}
+_FUNCTIONS = {name: entry[0] for name, entry in (*FUNCTIONS.items(), *SHEET_FUNCTIONS.items())}
+_OPERATORS = {name: entry[0] for name, entry in OPERATORS.items()} | COMPARISONS | LOGIC
+
+
 class Constant(Number):
     """A number with a name, as `pi`."""
 
@@ -67,11 +101,13 @@ def _evaluate(expression: Expression, values: Values) -> Vector:
         case Number():
             result = np.array([expression.value])
         case Call():
-            result = FUNCTIONS[expression.function][0](_evaluate(expression.operands[0], values))
+            result = _FUNCTIONS[expression.function](
+                *map(_evaluate, expression.operands, repeat(values))
+            )
         case Chain():
             result = _evaluate(expression.operands[0], values)
             for operator, operand in expression.steps():
-                result = OPERATORS[operator][0](result, _evaluate(operand, values))
+                result = _OPERATORS[operator](result, _evaluate(operand, values))
     return result
 
 

@@ -76,6 +76,13 @@ class Number(Expression):
         self.value = value
 
 
+class Text(Expression):
+    def __init__(self, value: str, position: int = 0) -> None:
+        escaped = value.replace("\\", "\\\\").replace('"', '\\"')
+        super().__init__(f'"{escaped}"', (), position)
+        self.value = value
+
+
 class Dot(Expression):
     """All the other columns."""
 
@@ -94,7 +101,7 @@ class Call(Expression):
         position: int = 0,
     ) -> None:
         inside = ", ".join([*map(str, operands), *(f"{key} = {value}" for key, value in options)])
-        text = f"-{inside}" if function == "-" else f"{function}({inside})"
+        text = f"{function}{inside}" if function in ("-", "!") else f"{function}({inside})"
         super().__init__(text, operands, position)
         self.function, self.options = function, tuple(options)
 
@@ -110,7 +117,7 @@ class Chain(Expression):
     """Operators of one precedence, applied from the left; flat, so that long sums are not deep."""
 
     def __init__(self, operands: Sequence[Expression], operators: Sequence[str]) -> None:
-        gaps = [f" {operator} " if operator in "+-*" else operator for operator in operators]
+        gaps = [operator if operator in "/:^" else f" {operator} " for operator in operators]
         text = "".join(gap + part.text for gap, part in zip(["", *gaps], operands, strict=True))
         super().__init__(text, operands, operands[0].position)
         self.operators = tuple(operators)

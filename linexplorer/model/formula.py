@@ -78,16 +78,25 @@ class Model:
 
 @dataclass(frozen=True)
 class Settings:
-    """All that a user can say of a model besides its formula, before there is a table."""
+    """All that a user can say of a model besides its formula, before there is a table.
+
+    What is left out stays as the model has it.
+    """
 
     weights: str | None = None
     se: str | None = None
-    level: float = 0.95
+    level: float | None = None
     reference: Mapping[str, str] = field(default_factory=dict)
 
     def applied(self, model: Model, table: Table) -> Model:
         references = {table.find(name): str(label) for name, label in self.reference.items()}
-        model = replace(model, se=self.se, level=self.level, references=references)
+        level = model.level if self.level is None else self.level
+        model = replace(
+            model,
+            se=self.se or model.se,
+            level=level,
+            references={**model.references, **references},
+        )
         return model.with_weights(self.weights, table) if self.weights else model
 
 

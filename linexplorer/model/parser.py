@@ -15,23 +15,34 @@ from linexplorer.model.expression import (
     FormulaError,
     Name,
     Number,
+    Text,
 )
 
+SPELLINGS = {"−": "-", "&&": "&", "||": "|"}
 MAX_DEPTH = 100
 MAX_LENGTH = 200_000
 
 GRAMMAR = rf"""
     formula: sum "~" sum
+    ?either: both (OR both)*
+    ?both: negation (AND negation)*
+    ?negation: comparison | NOT negation -> sign
+    ?comparison: sum (COMPARED sum)?
     ?sum: product ((PLUS | MINUS) product)*
     ?product: interaction ((TIMES | OVER) interaction)*
     ?interaction: signed (COLON signed)*
     ?signed: power | (PLUS | MINUS) signed -> sign
     ?power: atom | atom POWER signed
-    ?atom: NAME -> name | QUOTED -> quoted | NUMBER -> number | DOT -> dot
-         | OPEN sum ")" -> group
+    ?atom: NAME -> name | QUOTED -> quoted | NUMBER -> number | DOT -> dot | TEXT -> text
+         | OPEN either ")" -> group
          | NAME OPEN argument ("," argument)* ")" -> call
-    ?argument: sum | NAME "=" sum -> option
+    ?argument: either | NAME "=" either -> option
 
+    OR: "||" | "|"
+    AND: "&&" | "&"
+    NOT: "!"
+    COMPARED: "<=" | ">=" | "==" | "!=" | "<" | ">"
+    TEXT: /"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'/s
     PLUS: "+"
     MINUS: "-" | "−"
     TIMES: "*"
@@ -56,7 +67,7 @@ def parse_formula(text: str) -> tuple[Expression, Expression]:
 
 
 def parse_expression(text: str) -> Expression:
-    expression: Expression = _parse(text, "sum")
+    expression: Expression = _parse(text, "either")
     return expression
 
 
@@ -77,6 +88,8 @@ def _parse(text: str, start: str) -> Any:
 def _unexpected(found: str, position: int) -> FormulaError:
     if found == "`":
         return FormulaError("This backtick is never closed.", position)
+    if found == "=":
+        return FormulaError("To compare, write “==”.", position)
     hint = "" if found in "+-*/:^~,)" else " Put a name with spaces or signs in `backticks`."
     return FormulaError(f"“{found}” does not belong here.{hint}", position)
 
@@ -102,21 +115,28 @@ class _Builder(Transformer[Token, Any]):
         return left, right
 
     def sum(self, *parts: Any) -> Expression:
-        return Chain(parts[::2], [token.replace("−", "-") for token in parts[1::2]])
+        return Chain(parts[::2], [SPELLINGS.get(token, str(token)) for token in parts[1::2]])
 
-    product = interaction = sum
+    either = both = comparison = product = interaction = sum
 
     def power(self, base: Expression, _: Token, exponent: Expression) -> Expression:
         return _nested(Chain([base, exponent], "^"))
 
     def sign(self, sign: Token, operand: Expression) -> Expression:
-        return operand if sign == "+" else _nested(Call("-", [operand], (), sign.start_pos or 0))
+        return (
+            operand
+            if sign == "+"
+            else _nested(Call("!" if sign == "!" else "-", [operand], (), sign.start_pos or 0))
+        )
 
     def name(self, token: Token) -> Expression:
         return Name(str(token), token.start_pos or 0)
 
     def quoted(self, token: Token) -> Expression:
         return Name(re.sub(r"\\([`\\])", r"\1", token[1:-1]), token.start_pos or 0)
+
+    def text(self, token: Token) -> Expression:
+        return Text(re.sub(r"\\(.)", r"\1", token[1:-1]), token.start_pos or 0)
 
     def number(self, token: Token) -> Expression:
         return Number(float(token), token.start_pos or 0)
@@ -138,4 +158,4 @@ class _Builder(Transformer[Token, Any]):
 
 @cache
 def _parser() -> Lark:
-    return Lark(GRAMMAR, parser="lalr", start=["formula", "sum"], transformer=_Builder())
+    return Lark(GRAMMAR, parser="lalr", start=["formula", "either"], transformer=_Builder())

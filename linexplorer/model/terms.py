@@ -65,7 +65,7 @@ class Expansion:
                 return []
             case Chain(operators=("^",)):
                 return _crossed(self._expand(node.operands[0], adding), node.operands[1])
-            case Chain():
+            case Chain() if node.operators[0] in "+-*/:":
                 terms = self._expand(node.operands[0], adding)
                 for operator, operand in node.steps():
                     right = self._expand(operand, adding != (operator == "-"))

@@ -6,8 +6,17 @@ from dataclasses import dataclass
 
 from linexplorer.data.table import Table
 from linexplorer.errors import InputError
-from linexplorer.model.arithmetic import FUNCTIONS, Constant
-from linexplorer.model.expression import Call, Chain, Dot, Expression, FormulaError, Name, Number
+from linexplorer.model.arithmetic import COMPARISONS, FUNCTIONS, LOGIC, SHEET_FUNCTIONS, Constant
+from linexplorer.model.expression import (
+    Call,
+    Chain,
+    Dot,
+    Expression,
+    FormulaError,
+    Name,
+    Number,
+    Text,
+)
 
 MAX_DEGREE = 30
 MAX_SPLINE_FREEDOM = 200
@@ -15,7 +24,7 @@ MAX_SPLINE_FREEDOM = 200
 SIZE_ARGUMENT = {"poly": ("degree", MAX_DEGREE), "ns": ("df", MAX_SPLINE_FREEDOM)}
 WHOLE_TERMS = {"factor", *SIZE_ARGUMENT}
 """Functions that give several columns, and so cannot stand inside arithmetic."""
-KNOWN = sorted({*FUNCTIONS, *WHOLE_TERMS, "scale"} - {"", "-"})
+KNOWN = [*FUNCTIONS, *WHOLE_TERMS, "scale"]
 
 
 @dataclass(frozen=True)
@@ -101,19 +110,32 @@ def check_arithmetic(expression: Expression, table: Table) -> None:
                 reason = "A “.” can only stand for whole predictors."
             case Chain() if ":" in node.operators:
                 reason = "A “:” only joins predictors. To multiply, write “*”."
+            case _ if _is_logic(node):
+                reason = "Text and conditions belong in a computed column, which a formula can use."
             case Call() if node.function in WHOLE_TERMS:
                 reason = f"{node.function}() can only be a predictor by itself."
             case Call() if node.function in FUNCTIONS or node.function == "scale":
                 _check_one_argument(node)
             case Call():
-                nearest = difflib.get_close_matches(node.function.lower(), KNOWN, n=1)
-                hint = f"Did you mean {nearest[0]}()?" if nearest else f"Use {', '.join(KNOWN)}."
-                reason = f"There is no function {node.function}(). {hint}"
+                raise unknown_function(node, KNOWN)
         if reason:
             raise FormulaError(reason, node.position)
     if not expression.inputs:
         reason = f"“{expression}” names no column. Put a name made of digits in `backticks`."
         raise FormulaError(reason, expression.position)
+
+
+def unknown_function(call: Call, known: list[str]) -> FormulaError:
+    known = sorted(name for name in known if name[:1].isalpha())
+    nearest = difflib.get_close_matches(call.function.lower(), known, n=1)
+    hint = f"Did you mean {nearest[0]}()?" if nearest else f"Use {', '.join(known)}."
+    return FormulaError(f"There is no function {call.function}(). {hint}", call.position)
+
+
+def _is_logic(node: Expression) -> bool:
+    if isinstance(node, Chain):
+        return node.operators[0] in (*COMPARISONS, *LOGIC)
+    return node.function in SHEET_FUNCTIONS if isinstance(node, Call) else isinstance(node, Text)
 
 
 def _check_one_argument(call: Expression) -> None:

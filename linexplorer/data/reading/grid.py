@@ -1,18 +1,20 @@
 """What every kind of file is brought to before its columns are typed."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
-from itertools import islice, zip_longest
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from itertools import chain, islice, zip_longest
 
 import polars as pl
 
 from linexplorer.data.reading.cells import Row
-from linexplorer.data.reading.layout import Layout
+from linexplorer.data.reading.layout import Layout, find_layout
+from linexplorer.data.reading.options import ReadOptions
 from linexplorer.errors import InputError
 from linexplorer.progress import Progress
 
 MAX_CELLS = 500_000_000
-BATCH = 50_000
+BATCH = 20_000
+SAMPLE_ROWS = 500
 
 
 @dataclass
@@ -23,6 +25,24 @@ class Grid:
     separator: str = ""
     decimal: str | None = None
     """The decimal mark of the columns that already hold numbers, if they had one."""
+    notes: list[str] = field(default_factory=list)
+    sheets: Sequence[str] = ()
+
+
+def grid_from_rows(
+    rows: Iterable[Row], count: int, options: ReadOptions, separator: str, progress: Progress
+) -> Grid:
+    """From about `count` rows that are already split, as a sheet's are."""
+    top, left, bottom, right = options.corners
+    end = min(filter(None, (bottom, options.last_row)), default=None)
+    # Rows above the range are blanked and not dropped, so that the others keep their numbers.
+    rest = (row[left:right] if at >= top else [] for at, row in enumerate(islice(rows, end)))
+    first = list(islice(rest, max(top, options.header_row or 0) + SAMPLE_ROWS))
+    layout = find_layout(first, options.header_row, spaced=separator == " ")
+    if layout.start >= len(first):
+        raise InputError("The file has no rows of data, only a header.")
+    cells = frame_of(chain(first[layout.start :], rest), count, layout.width, progress)
+    return Grid(cells, layout, separator)
 
 
 def check_size(rows: int, columns: int) -> None:

@@ -1,5 +1,6 @@
 """The choices that a user can make in place of the reader."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from typing import Any, Self
@@ -20,6 +21,8 @@ def _option(metavar: str, help: str, **more: type) -> Any:
 class ReadOptions:
     """How to read a file. What is None is decided from the file."""
 
+    sheet: str | None = _option("NAME", "the sheet of a workbook")
+    range: str | None = _option("CELLS", "the cells that hold the table, such as B3:F40 or B3:F")
     separator: str | None = _option(
         "CHAR", "what stands between fields: comma, semicolon, tab, space, pipe or one character"
     )
@@ -54,6 +57,9 @@ class ReadOptions:
                 raise self._refusal(option.name, "a whole number" if wanted is int else "text")
         if (mark := self.field_separator) is not None and (len(mark) != 1 or mark in '"\r\n'):
             raise self._refusal("separator", "comma, semicolon, tab, space, pipe or one character")
+        top, left, bottom, right = self.corners
+        if min(top, left) < 0 or (bottom or top + 1) <= top or (right or left + 1) <= left:
+            raise self._refusal("range", "cells such as B3:F40")
         if self.decimal not in (None, *DECIMALS):
             raise self._refusal("decimal", "point or comma")
         if (self.header_row or 0) < 0:
@@ -75,6 +81,16 @@ class ReadOptions:
         return InputError(f"--{flag} must be {wanted}, not “{getattr(self, name)}”.")
 
     @property
+    def corners(self) -> tuple[int, int, int | None, int | None]:
+        """Top, left, bottom and right of the range, as slices count; None for an open end."""
+        first, _, last = (self.range or "").partition(":")
+        try:
+            (top, left), (bottom, right) = cell_position(first), cell_position(last)
+        except ValueError:
+            return -1, -1, None, None
+        return max(top, 0), max(left, 0), bottom + 1 or None, right + 1 or None
+
+    @property
     def field_separator(self) -> str | None:
         return self.separator and SEPARATORS.get(self.separator, self.separator)
 
@@ -92,8 +108,18 @@ class ReadOptions:
 
     @property
     def column_types(self) -> dict[str, str]:
-        pairs = (item.rpartition("=") for item in _items(self.types))
+        # A name may hold commas, so an item only ends after its type.
+        items = re.findall(r",?(.+?(?:=\s*\w+\s*(?=,|$)|$))", (self.types or "").rstrip(", "))
+        pairs = (item.rpartition("=") for item in items)
         return {name.strip(): kind.strip() for name, _, kind in pairs}
+
+
+def cell_position(reference: str) -> tuple[int, int]:
+    """The row and column of a cell such as B3, from 0; −1 for a part that is left out."""
+    if not (parts := re.fullmatch(r"\$?([A-Z]{0,3})\$?(\d{0,9})", reference.strip().upper())):
+        raise ValueError(reference)
+    column = sum((ord(letter) - 64) * 26**k for k, letter in enumerate(reversed(parts[1])))
+    return int(parts[2] or 0) - 1, column - 1
 
 
 def _items(text: str | None) -> list[str]:

@@ -21,10 +21,17 @@ def table_from_grid(grid: Grid, options: ReadOptions, progress: Progress) -> Tab
     """Empties the grid as it goes, so that the data are never in memory twice."""
     progress(0.6)
     layout = grid.layout
-    frame, on_rows = data_rows(grid.cells, layout, to_end=options.last_row is not None)
+    frame, on_rows = data_rows(
+        grid.cells, layout, to_end=bool(options.last_row or options.corners[2])
+    )
     if frame.is_empty():
         raise InputError("The file has no rows of data.")
-    notes = [*layout.notes, *on_rows, *(["Decimal comma"] if grid.decimal == "," else [])]
+    notes = [
+        *grid.notes,
+        *layout.notes,
+        *on_rows,
+        *(["Decimal comma"] if grid.decimal == "," else []),
+    ]
     given = [_tidy(name) for name in _padded(layout.names, frame.width)]
     units = _padded(layout.units, frame.width)
     used = [at for at, column in enumerate(frame) if given[at] or column.null_count() < len(frame)]
@@ -56,7 +63,7 @@ def table_from_grid(grid: Grid, options: ReadOptions, progress: Progress) -> Tab
             is_index=is_index(given[at], column, done == 0, bool(layout.names)),
         )
     progress(1.0)
-    return Table(columns, list(dict.fromkeys(notes)))
+    return Table(columns, list(dict.fromkeys(notes)), sheets=grid.sheets)
 
 
 def _padded(row: Sequence[str], width: int) -> list[str]:

@@ -1,46 +1,49 @@
-"""From a file, perhaps gzipped, to UTF-8 text whose lines end in LF or CRLF."""
+"""The bytes of a file: within the size limit, unpacked, and as text."""
 
 import gzip
 import io
 import re
 import sys
+import zipfile
 import zlib
 from codecs import BOM_UTF8
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 from unicodedata import normalize
 
 from linexplorer.errors import InputError
-from linexplorer.progress import Progress
+from linexplorer.progress import Cancelled, Progress
 
 MAX_BYTES = 4 * 10**9
 CHUNK = 1 << 24
 
-OTHER_FORMATS = {
-    b"PK\x03\x04": "a spreadsheet or a zip archive",
-    b"\xd0\xcf\x11\xe0": "an Excel workbook",
-    rb"PAR1\x15": "a Parquet file",
-    rb"\$FL[23]@": "an SPSS file",
-    rb"<stata_dta>|[\x6e-\x73][\x01\x02]\x01\x00": "a Stata file",
-    rb"%PDF-": "a PDF document",
-    rb"BZh\d1AY|\xfd7zXZ|\x28\xb5\x2f\xfd|7z\xbc\xaf": "an archive other than gzip",
-    rb"(?i)\s*<(!doctype|html|\?xml|table)": "a web page or XML",
-    rb'\s*(\[\s*)?\{\s*"': "JSON",
-}
 FULL_WIDTH = re.compile("[０-９][０-９．]*|－(?=[０-９])")
 CONTROL_CHARACTERS = re.compile(rb"[\x01-\x08\x0e-\x19]")
 
 
-def read_text(path: str, encoding: str | None, progress: Progress) -> bytes:
-    name = "Standard input" if path == "-" else f"“{path}”"
-    data = _read_bytes(path, name, progress)
-    if data.startswith(b"\x1f\x8b"):
-        data = _unpack(data, name, progress)
-    progress(0.1)
-    for signature, what in OTHER_FORMATS.items():
-        if re.match(signature, data[:1000]):
-            raise InputError(f"{name} is {what}, which cannot be read. Save the table as CSV.")
+@contextmanager
+def damage_reported(name: str, kind: str) -> Iterator[None]:
+    """Around a library that reads a format: each has its own ways to fail on a broken file."""
+    try:
+        yield
+    except (InputError, MemoryError, KeyboardInterrupt, Cancelled):
+        raise
+    except BaseException as error:  # a panic in Rust is no Exception
+        reason = str(error).partition("\n")[0][:120]
+        raise InputError(
+            f"{name} cannot be read as {kind}; it may be damaged ({reason})."
+        ) from None
+
+
+def check_archive(archive: zipfile.ZipFile, name: str) -> None:
+    if (size := sum(member.file_size for member in archive.infolist())) > MAX_BYTES:
+        raise _too_large(f"{name} unpacks to {size / 1e9:,.1f} GB,")
+
+
+def as_text(data: bytes, encoding: str | None, name: str) -> bytes:
+    """UTF-8, with lines that end in LF or CRLF."""
     text = _decode(data, encoding, name)
     start = text[:10_000]
     if len(CONTROL_CHARACTERS.findall(start)) > len(start) / 50:
@@ -56,7 +59,7 @@ def read_text(path: str, encoding: str | None, progress: Progress) -> bytes:
     return text
 
 
-def _read_bytes(path: str, name: str, progress: Progress) -> bytes:
+def read_bytes(path: str, name: str, progress: Progress) -> bytes:
     try:
         if path == "-":
             return b"".join(_chunks(sys.stdin.buffer, f"{name} holds", progress))
@@ -74,7 +77,9 @@ def _read_bytes(path: str, name: str, progress: Progress) -> bytes:
         raise InputError(f"{name} cannot be read: {error.strerror or error}.") from None
 
 
-def _unpack(packed: bytes, name: str, progress: Progress) -> bytes:
+def unpacked(packed: bytes, name: str, progress: Progress) -> bytes:
+    if not packed.startswith(b"\x1f\x8b"):
+        return packed
     stream, text = io.BytesIO(packed), io.BytesIO()
     try:
         for chunk in _chunks(gzip.GzipFile(fileobj=stream), f"{name} unpacks to", progress):

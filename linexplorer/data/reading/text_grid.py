@@ -8,7 +8,14 @@ from itertools import islice
 import polars as pl
 
 from linexplorer.data.reading.cells import NUMBER, Row
-from linexplorer.data.reading.grid import MAX_CELLS, Grid, check_size, frame_of, trimmed
+from linexplorer.data.reading.grid import (
+    MAX_CELLS,
+    Grid,
+    check_size,
+    frame_of,
+    grid_from_rows,
+    trimmed,
+)
 from linexplorer.data.reading.layout import Layout, find_layout
 from linexplorer.data.reading.options import ReadOptions
 from linexplorer.data.reading.splitting import Splitter, choose_splitter
@@ -22,9 +29,14 @@ Schema = dict[str, type[pl.DataType]]
 
 
 def grid_from_text(text: bytes, options: ReadOptions, progress: Progress) -> Grid:
-    skipped = (options.header_row or 1) - 1
+    skipped = max((options.header_row or 1) - 1, options.corners[0])
     lines = _first_lines(text, skipped)[: options.last_row]
     splitter = choose_splitter(lines[skipped:] or lines, options.field_separator)
+    if options.range:
+        lines = _all_lines(text)
+        return grid_from_rows(
+            splitter.rows(lines), len(lines), options, splitter.separator, progress
+        )
     numbered = list(splitter.numbered_rows(lines))
     rows = [row for _, row in numbered]
     layout = find_layout(rows, options.header_row, spaced=splitter.separator == " ")
@@ -37,12 +49,16 @@ def grid_from_text(text: bytes, options: ReadOptions, progress: Progress) -> Gri
     first_line, sample = numbered[layout.start][0], rows[layout.start :]
     grid = _split_by_polars(text, splitter, layout, first_line, sample, options)
     if grid is None:
-        lines = text.decode().replace("\r\n", "\n").split("\n")[first_line:]
+        lines = _all_lines(text)[first_line:]
         cells = frame_of(splitter.rows(lines), len(lines), layout.width, progress)
         grid = Grid(cells, layout, splitter.separator)
     if options.last_row:
         grid.cells = grid.cells.head(options.last_row - layout.start)
     return grid
+
+
+def _all_lines(text: bytes) -> list[str]:
+    return text.decode().replace("\r\n", "\n").split("\n")
 
 
 def _first_lines(text: bytes, skipped: int) -> list[str]:

@@ -153,7 +153,7 @@ def test_standard_input(monkeypatch):
     [
         (b" \n", "empty"),
         (b"x,y\n", "only a header"),
-        (b"PK\x03\x04....", "spreadsheet"),
+        (b"PK\x03\x04....", "workbook"),
         (bytes(range(256)) * 9, "binary"),
         (gzip.compress(b"x,y\n1,2\n" * 99)[:-12], "damaged"),
     ],

@@ -50,7 +50,8 @@ def test_a_formula_is_shown_back_in_a_form_that_reads_the_same(typed, shown):
         ("y ~ 2015", 4, "backticks"),
         ("y ~ `x", 4, "never closed"),
         ("y x", 3, "“~”"),
-        ("y ~ __import__('os')", 15, "does not belong"),
+        ("y ~ eval('1')", 4, "no function eval"),
+        ("y ~ (x > 1)", 5, "computed column"),
     ],
 )
 def test_a_mistake_is_pointed_at(formula, position, reason):

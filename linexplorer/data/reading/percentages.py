@@ -1,0 +1,105 @@
+"""Finds the cells of a sheet that are displayed as percentages.
+
+They hold 0.421 and show 42.1%. The library that reads the values does not tell formats.
+"""
+
+import io
+import re
+import zipfile
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from xml.etree import ElementTree
+
+from linexplorer.data.reading.options import cell_position
+
+Cells = Mapping[int, Sequence[int]]
+"""Columns by row, from 0."""
+
+BUILT_IN = {"9": "0%", "10": "0.00%"}
+MOST_REPEATS = 1_100_000
+
+
+def percent_cells(data: bytes, sheet: str) -> Cells:
+    if not data.startswith(b"PK"):
+        return _in_xls(data, sheet)
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        if "content.xml" in archive.namelist():
+            return _in_ods(archive.read("content.xml"), sheet)
+        return _in_xlsx(archive, sheet) if "xl/styles.xml" in archive.namelist() else {}
+
+
+def _is_percentage(number_format: str) -> bool:
+    """A quoted or escaped % is only a label, and multiplies nothing."""
+    return "%" in re.sub(r'"[^"]*"|\\.|\[[^\]]*\]|_.', "", number_format)
+
+
+def _attributes(element: ElementTree.Element) -> dict[str, str]:
+    return {name.rpartition("}")[2]: value for name, value in element.attrib.items()}
+
+
+def _in_xlsx(archive: zipfile.ZipFile, sheet: str) -> Cells:
+    def tree(name: str) -> ElementTree.Element:
+        return ElementTree.fromstring(archive.read(name))
+
+    styles = tree("xl/styles.xml")
+    custom = {f.get("numFmtId"): f.get("formatCode", "") for f in styles.iterfind("{*}numFmts/*")}
+    formats = [
+        (BUILT_IN | custom).get(xf.get("numFmtId"), "") for xf in styles.iterfind("{*}cellXfs/*")
+    ]
+    wanted = {str(index) for index, each in enumerate(formats) if _is_percentage(each)}
+    if not wanted:
+        return {}
+    entries = map(_attributes, tree("xl/workbook.xml").iterfind("{*}sheets/*"))
+    link = next(entry["id"] for entry in entries if entry["name"] == sheet)
+    target = next(
+        r.attrib["Target"] for r in tree("xl/_rels/workbook.xml.rels") if r.get("Id") == link
+    )
+    found: dict[int, list[int]] = defaultdict(list)
+    with archive.open(target[1:] if target.startswith("/") else f"xl/{target}") as stream:
+        row = -1
+        for _, element in ElementTree.iterparse(stream):
+            if element.tag.endswith("}row"):
+                row, column = int(element.get("r", row + 2)) - 1, -1
+                for cell in element:
+                    column = (
+                        cell_position(cell.attrib["r"])[1] if "r" in cell.attrib else column + 1
+                    )
+                    if cell.get("s", "0") in wanted:
+                        found[row].append(column)
+                element.clear()
+    return found
+
+
+def _in_ods(content: bytes, sheet: str) -> Cells:
+    if b'"percentage"' not in content:
+        return {}
+    tables = ElementTree.fromstring(content).iterfind(".//{*}spreadsheet/{*}table")
+    table = next(each for each in tables if _attributes(each)["name"] == sheet)
+    found: dict[int, list[int]] = {}
+    row = 0
+    for element in table.iterfind(".//{*}table-row"):
+        columns: list[int] = []
+        column = 0
+        for cell in map(_attributes, element):
+            repeats = min(int(cell.get("number-columns-repeated", 1)), 16_384)
+            if cell.get("value-type") == "percentage":
+                columns += range(column, column + repeats)
+            column += repeats
+        repeats = min(int(_attributes(element).get("number-rows-repeated", 1)), MOST_REPEATS)
+        if columns:
+            found |= dict.fromkeys(range(row, row + repeats), columns)
+        row += repeats
+    return found
+
+
+def _in_xls(data: bytes, sheet: str) -> Cells:
+    import xlrd
+
+    book = xlrd.open_workbook(file_contents=data, formatting_info=True, logfile=io.StringIO())
+    formats = (book.format_map.get(xf.format_key) for xf in book.xf_list)
+    wanted = {i for i, each in enumerate(formats) if each and _is_percentage(each.format_str or "")}
+    cells = book.sheet_by_name(sheet)
+    return {
+        row: [at for at, cell in enumerate(cells.row(row)) if cell.xf_index in wanted]
+        for row in range(cells.nrows if wanted else 0)
+    }

@@ -1,0 +1,108 @@
+"""Files whose columns already have names and types: Parquet, SPSS and Stata."""
+
+import io
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from linexplorer.data.frames import as_column
+from linexplorer.data.reading.columns import is_index
+from linexplorer.data.reading.grid import check_size
+from linexplorer.data.reading.missing import ask_about_codes, without_codes
+from linexplorer.data.reading.options import ReadOptions
+from linexplorer.data.reading.retyping import retyped
+from linexplorer.data.reading.source import damage_reported
+from linexplorer.data.table import Column, Table
+from linexplorer.errors import InputError
+from linexplorer.progress import Progress
+from linexplorer.wording import listing
+
+
+def read_parquet(data: bytes, name: str, options: ReadOptions, progress: Progress) -> Table:
+    with damage_reported(name, "a Parquet file"):
+        frame = parquet_frame(data)
+    return _table(frame, {}, options, progress)
+
+
+def parquet_frame(data: bytes) -> pl.DataFrame:
+    """Parquet can unpack to far more than its size, so its own count is checked first."""
+    scan = pl.scan_parquet(io.BytesIO(data))
+    check_size(scan.select(pl.len()).collect().item(), len(scan.collect_schema()))
+    return scan.collect()
+
+
+def read_spss(data: bytes, name: str, options: ReadOptions, progress: Progress) -> Table:
+    from pyreadstat import read_sav
+
+    with damage_reported(name, "an SPSS file"):
+        return _table(*_with_labels(read_sav, data, options), options, progress)
+
+
+def read_stata(data: bytes, name: str, options: ReadOptions, progress: Progress) -> Table:
+    from pyreadstat import read_dta
+
+    with damage_reported(name, "a Stata file"):
+        return _table(*_with_labels(read_dta, data, options), options, progress)
+
+
+def _with_labels(read: Callable[..., Any], data: bytes, options: ReadOptions) -> tuple[Any, Any]:
+    settings = {"output_format": "polars", "encoding": options.encoding}
+    _, about = read(io.BytesIO(data), metadataonly=True, **settings)
+    check_size(about.number_rows or 0, about.number_columns)
+    frame, about = read(io.BytesIO(data), **settings)
+    return frame, about.variable_value_labels
+
+
+def _table(
+    frame: pl.DataFrame,
+    labels: Mapping[str, Mapping[Any, str]],
+    options: ReadOptions,
+    progress: Progress,
+) -> Table:
+    if frame.is_empty():
+        raise InputError("The file has no rows of data.")
+    columns, unusable = {}, []
+    for done, series in enumerate(frame):
+        progress(0.5 + 0.5 * done / frame.width)
+        name = series.name or f"V{done + 1}"
+        if series.dtype == pl.String:
+            series = series.str.strip_chars().replace(["", *options.missing_codes], None)
+        try:
+            column = as_column(name, series)
+        except InputError:
+            unusable.append(name)
+            continue
+        if column.kind == "number":
+            column = _numbers(name, column, labels.get(name, {}), options)
+        is_pandas_index = name.startswith("__index_level_")
+        columns[name] = replace(
+            column, is_index=is_pandas_index or is_index(name, column, not done, True)
+        )
+    table = Table(columns)
+    for name, kind in options.column_types.items():
+        columns[table.find(name)] = retyped(name, table.column(name), kind, options)
+    left_out = f"Left out {listing(unusable)}: not numbers, dates or text"
+    return Table(columns, [left_out] * bool(unusable))
+
+
+def _numbers(name: str, column: Column, labels: Mapping[Any, str], options: ReadOptions) -> Column:
+    """A category if every value has a label, with its levels in the order of their codes.
+
+    Labels on only some values, such as the ends of a scale, leave the column numeric.
+    """
+    values = without_codes(column.values, options)
+    codes = np.unique(values[~np.isnan(values)]) if labels else values[:0]
+    is_typed = any(
+        name == other for other in options.column_types if options.column_types[other] != "text"
+    )
+    if not (len(codes) and all(code in labels for code in codes)) or is_typed:
+        return Column(values, question=ask_about_codes(name, values, options))
+    names = [labels[code].strip() for code in codes]
+    levels = [
+        n if names.count(n) == 1 else f"{n} ({c:g})" for n, c in zip(names, codes, strict=True)
+    ]
+    places = np.where(np.isnan(values), np.nan, np.searchsorted(codes, values))
+    return Column(places, "text", tuple(levels), is_ordered=True)

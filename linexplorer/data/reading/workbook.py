@@ -1,0 +1,117 @@
+"""From a sheet of an xlsx, xls or ods workbook to a grid of cells."""
+
+import datetime as dt
+import io
+import re
+import zipfile
+from collections.abc import Iterator
+from decimal import Decimal
+from typing import Any
+
+from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+
+from linexplorer.data.reading.cells import Row
+from linexplorer.data.reading.grid import Grid, grid_from_rows
+from linexplorer.data.reading.options import ReadOptions
+from linexplorer.data.reading.percentages import Cells, percent_cells
+from linexplorer.data.reading.source import check_archive, damage_reported
+from linexplorer.errors import InputError
+from linexplorer.progress import Progress
+from linexplorer.wording import listing
+
+MAX_SHEET_CELLS = 100_000_000
+
+_could_be_thousands = re.compile(r"-?[1-9]\d{0,2}\.\d{3}").fullmatch
+
+
+def grid_from_workbook(data: bytes, name: str, options: ReadOptions, progress: Progress) -> Grid:
+    with damage_reported(name, "a workbook"):
+        _check_archive(data, name)
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        sheet = _choose_sheet(book, name, options.sheet)
+        percentages = percent_cells(data, sheet.name)
+    progress(0.2)
+    rows = _rows(sheet, percentages)
+    grid = grid_from_rows(rows, sheet.total_height + 1, options, "", progress)
+    grid.sheets = _worksheets(book)
+    if len(grid.sheets) > 1 and options.sheet is None:
+        grid.notes.append(f"Read the sheet “{sheet.name}”, of {len(grid.sheets)}")
+    return grid
+
+
+def _check_archive(data: bytes, name: str) -> None:
+    if not data.startswith(b"PK"):
+        return
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        check_archive(archive, name)
+        if "document.json" in archive.namelist():
+            raise InputError(f"{name} is a linexplorer document, not a table.")
+        for member in filter(re.compile(r"xl/worksheets/[^/]+\.xml").fullmatch, archive.namelist()):
+            # One stray cell far out would make the library lay out all the blanks before it.
+            with archive.open(member) as stream:
+                if found := re.search(rb'dimension ref="(\w+:\w+)"', stream.read(2000)):
+                    top, left, bottom, right = ReadOptions(range=found[1].decode()).corners
+                    if (cells := ((bottom or 0) - top) * ((right or 0) - left)) > MAX_SHEET_CELLS:
+                        raise InputError(
+                            f"A sheet of {name} spans {cells:,} cells, "
+                            f"more than the limit of {MAX_SHEET_CELLS:,}."
+                        )
+
+
+def _worksheets(book: CalamineWorkbook) -> list[str]:
+    return [sheet.name for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
+
+
+def _choose_sheet(book: CalamineWorkbook, name: str, wanted: str | None) -> CalamineSheet:
+    """The one that is asked for, or else the first visible one that holds some numbers."""
+    names = _worksheets(book)
+    if wanted is not None:
+        alike = [each for each in names if each.strip().casefold() == wanted.strip().casefold()]
+        if not alike:
+            known = listing([f"“{each}”" for each in names], most=20)
+            raise InputError(f"{name} has no sheet “{wanted}”, only {known}.")
+        return book.get_sheet_by_name(wanted if wanted in alike else alike[0])
+    hidden = {
+        each.name for each in book.sheets_metadata if each.visible != SheetVisibleEnum.Visible
+    }
+    filled = []
+    for sheet in map(book.get_sheet_by_name, sorted(names, key=hidden.__contains__)):
+        rows = sheet.to_python(nrows=300)
+        if sum(any(type(cell) in (int, float) for cell in row) for row in rows) > 1:
+            return sheet
+        filled += [sheet] * bool(rows)
+    if not filled:
+        raise InputError(f"{name} is empty.")
+    return filled[0]
+
+
+def _rows(sheet: CalamineSheet, percentages: Cells) -> Iterator[Row]:
+    """From the sheet's first row and column, so that positions are those that the user sees."""
+    if sheet.start is None:
+        raise InputError(f"The sheet “{sheet.name}” is empty.")
+    margin = [""] * sheet.start[1]
+    for at, cells in enumerate(sheet.iter_rows()):
+        row = margin + list(map(_as_text, cells))
+        for column in percentages.get(at, ()):
+            if column < len(row) and type(value := cells[column - len(margin)]) in (int, float):
+                row[column] = f"{_plain_number(Decimal(repr(value)).scaleb(2))}%"
+        yield row
+
+
+def _as_text(cell: Any) -> str:
+    kind = type(cell)
+    if kind is str:
+        return str(cell).strip()
+    if kind is float:
+        return str(int(cell)) if cell.is_integer() and abs(cell) < 1e16 else _plain_number(cell)
+    if kind is bool:
+        return "TRUE" if cell else "FALSE"
+    if kind is dt.timedelta:
+        return repr(cell / dt.timedelta(days=1))
+    return str(cell)
+
+
+def _plain_number(number: float | Decimal) -> str:
+    """With a trailing zero where the point could otherwise be taken for a thousands separator."""
+    text = f"{number:f}" if isinstance(number, Decimal) else repr(number)
+    return text + "0" if _could_be_thousands(text) else text

@@ -1,0 +1,107 @@
+"""Saved documents: a zip of versioned JSON and Parquet. docs/documents.md describes the format."""
+
+import io
+import json
+import zipfile
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from linexplorer.data.reading.source import check_archive, damage_reported
+from linexplorer.document.document import Document
+from linexplorer.errors import InputError
+from linexplorer.export.atomic import replacing
+from linexplorer.progress import Progress, unwatched
+
+FORMAT, VERSION = "linexplorer", 1
+MANIFEST = "document.json"
+
+Screen = Mapping[str, Any]
+"""The layout and the views' settings, as JSON values that only the window understands."""
+
+
+def is_document(path: Path) -> bool:
+    """By its name or, if it has been renamed, by what it holds."""
+    if path.suffix.lower() == ".linx":
+        return True
+    if not path.is_file():  # a pipe can only be read once
+        return False
+    try:
+        with zipfile.ZipFile(path) as archive:
+            return MANIFEST in archive.namelist()
+    except (OSError, zipfile.BadZipFile):
+        return False
+
+
+def save(path: Path, document: Document, screen: Screen, progress: Progress = unwatched) -> None:
+    """The earlier file stays whole until the new one is. Only a readable document is replaced."""
+    if path.is_file() and path.stat().st_size:
+        _require_replaceable(path)
+    write(path, document, screen, progress)
+
+
+def write(path: Path, document: Document, screen: Screen, progress: Progress) -> None:
+    from linexplorer.document.linx.writing import describe, frames
+
+    manifest = {"format": FORMAT, "version": VERSION, **describe(document), "screen": screen}
+    with replacing(path) as file, zipfile.ZipFile(file, "w") as archive:
+        archive.writestr(
+            MANIFEST, json.dumps(manifest, indent=1, allow_nan=False), zipfile.ZIP_DEFLATED
+        )
+        for done, (name, frame) in enumerate(frames(document).items()):
+            progress(done / 6)
+            # By way of memory: polars would report a full disk in an exception of its own.
+            frame.write_parquet(packed := io.BytesIO(), compression="lz4")
+            archive.writestr(f"{name}.parquet", packed.getbuffer())
+
+
+def load(path: Path, progress: Progress = unwatched) -> tuple[Document, Screen]:
+    from linexplorer.data.reading.typed_files import parquet_frame
+    from linexplorer.document.linx.reading import PARTS, assemble
+
+    if not path.is_file():
+        raise InputError(f"There is no file “{path}”.")
+    with _opened(path) as archive:
+        manifest, frames = _manifest(archive, path), {}
+        for done, name in enumerate(PARTS):
+            progress(done / len(PARTS))
+            frames[name] = parquet_frame(archive.read(f"{name}.parquet"))
+        return assemble(manifest, frames), dict(manifest["screen"])
+
+
+def source_name(path: Path) -> str:
+    with _opened(path) as archive:
+        return str(_manifest(archive, path)["source"]["name"])
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[zipfile.ZipFile]:
+    with (
+        damage_reported(f"“{path.name}”", "a linexplorer document"),
+        zipfile.ZipFile(path) as archive,
+    ):
+        yield archive
+
+
+def _manifest(archive: zipfile.ZipFile, path: Path) -> dict[str, Any]:
+    check_archive(archive, f"“{path.name}”")
+    manifest: dict[str, Any] = json.loads(archive.read(MANIFEST))
+    if manifest["format"] != FORMAT:
+        raise ValueError("it is some other program's")
+    if manifest["version"] > VERSION:
+        raise InputError(
+            f"“{path.name}” was saved by a newer release of linexplorer (format "
+            f"{manifest['version']}; this one reads up to {VERSION}). Upgrade to open it."
+        )
+    return manifest
+
+
+def _require_replaceable(path: Path) -> None:
+    try:
+        with _opened(path) as archive:
+            _manifest(archive, path)
+            if broken := archive.testzip():
+                raise ValueError(f"{broken} fails its checksum")
+    except InputError as error:
+        raise InputError(f"{error} It is left as it is; save under another name.") from None

@@ -1,0 +1,58 @@
+"""Where the data came from."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from linexplorer.data.generator import Recipe
+from linexplorer.data.reading import read_content, read_table
+from linexplorer.data.reading.source import read_bytes
+from linexplorer.data.table import Table
+from linexplorer.progress import Progress, unwatched
+
+
+@dataclass(frozen=True, eq=False)
+class Origin:
+    """A file, or text that can only be had once, as from the clipboard."""
+
+    name: str
+    path: Path | None = None
+    content: bytes = b""
+
+    @staticmethod
+    def of(path: Path) -> "Origin":
+        if str(path) == "-":
+            return Origin("Standard input", content=read_bytes("-", "Standard input", unwatched))
+        return Origin(path.name, path.absolute())
+
+    def read(self, options: Mapping[str, Any], progress: Progress = unwatched) -> "Source":
+        if self.path:
+            table = read_table(self.path, progress=progress, **options)
+        else:
+            table = read_content(self.content, self.name, progress=progress, **options)
+        return Source(table, self.name, origin=self, options=options)
+
+
+@dataclass(frozen=True, eq=False)
+class Source:
+    """The data as it arrived. Nothing ever changes it, or the file that it came from."""
+
+    table: Table
+    name: str
+    credit: str = ""
+    recipe: Recipe | None = None
+    origin: Origin | None = None
+    """Not saved: a document that is handed on must not tell, or reach into, anyone's folders."""
+    options: Mapping[str, Any] = field(default_factory=dict)
+    """How it was read."""
+
+    @property
+    def path(self) -> Path | None:
+        return self.origin.path if self.origin else None
+
+
+def for_another_file(options: Mapping[str, Any]) -> dict[str, Any]:
+    """The reading options that describe how a file is written, and not where its table lies."""
+    positions = ("sheet", "range", "header_row", "last_row", "types")
+    return {name: value for name, value in options.items() if name not in positions}

@@ -1,0 +1,146 @@
+"""Writes a table as CSV, xlsx or Parquet."""
+
+import io
+from collections.abc import Mapping
+from pathlib import Path
+from typing import IO
+
+import numpy as np
+import polars as pl
+
+from linexplorer.analysis.influence import diagnostic_columns
+from linexplorer.analysis.prediction import Prediction
+from linexplorer.data.reading.retyping import spelled
+from linexplorer.data.table import Column, Table
+from linexplorer.errors import InputError
+from linexplorer.export.atomic import replacing
+from linexplorer.export.cells import as_text
+from linexplorer.fitting.fit import Fit
+from linexplorer.progress import Progress, unwatched
+
+EXCEL_ROWS, EXCEL_COLUMNS = 1_048_575, 16_384
+DIAGNOSTICS = ("fitted", "residual", "leverage", "studentized", "cooks_distance", "dffits")
+
+
+def with_diagnostics(table: Table, fit: Fit, progress: Progress = unwatched) -> Table:
+    """They are empty in the rows that the fit did not use."""
+    columns = {}
+    for name, values in diagnostic_columns(fit, DIAGNOSTICS, progress).items():
+        spread = np.full(len(table), np.nan)
+        spread[fit.observations.rows] = values
+        columns[name] = Column(spread, is_derived=True)
+    return extended(table, columns)
+
+
+def with_predictions(table: Table, prediction: Prediction) -> Table:
+    columns = {f"predicted {prediction.scale}": Column(prediction.fit.copy())}
+    columns |= {
+        k: Column(getattr(prediction, k).copy()) for k in ("mean_low", "mean_high", "low", "high")
+    }
+    flags = Column(prediction.extrapolated.astype(np.float64), "text", ("FALSE", "TRUE"))
+    return extended(table, columns | {"extrapolated": flags})
+
+
+def extended(table: Table, columns: Mapping[str, Column]) -> Table:
+    return table.with_columns({table.unused_name(name): column for name, column in columns.items()})
+
+
+def write_table(path: Path, table: Table, progress: Progress = unwatched) -> None:
+    """The kind of file follows from the name's ending."""
+    writers = {".csv": _csv, ".xlsx": _xlsx, ".parquet": _parquet}
+    if path.suffix.lower() not in writers:
+        raise InputError(f"End the name in one of {', '.join(writers)}, to say what to write.")
+    with replacing(path) as file:
+        writers[path.suffix.lower()](file, table, progress)
+
+
+def _series(name: str, column: Column) -> pl.Series:
+    values = pl.Series(name, column.values, nan_to_null=True)
+    if column.kind == "text":
+        return spelled(column).alias(name)
+    if column.kind == "number":
+        return values
+    if (values.drop_nulls() % 1 == 0).all():
+        return values.cast(pl.Int32, strict=False).cast(pl.Date)
+    return (values * 86_400_000).round().cast(pl.Int64, strict=False).cast(pl.Datetime("ms"))
+
+
+def _csv(file: IO[bytes], table: Table, progress: Progress) -> None:
+    columns = []
+    for name in table.columns:
+        column = table.column(name)
+        series = _series(name, column)
+        if column.strays:
+            series = series.cast(pl.String).scatter(
+                list(column.strays), list(column.strays.values())
+            )
+        elif (
+            column.kind == "number"
+            and (series.drop_nulls() % 1 == 0).all()
+            and not (series.abs() > 2**53).any()
+        ):
+            series = series.cast(pl.Int64)
+        if column.levels or column.strays:
+            texts = [
+                text
+                for text in (*column.levels, *set(column.strays.values()))
+                if as_text(text) != text
+            ]
+            series = series.replace(texts, [as_text(text) for text in texts]) if texts else series
+        columns.append(series.alias(as_text(name)))
+    file.write(
+        b"\xef\xbb\xbf" * (not all(map(str.isascii, _all_text(table))))
+    )  # or Excel garbles it
+    frame = pl.DataFrame(columns)
+    for start in range(0, max(len(frame), 1), 50_000):
+        progress(start / max(len(frame), 1))
+        file.write(frame.slice(start, 50_000).write_csv(include_header=not start).encode())
+
+
+def _all_text(table: Table) -> list[str]:
+    return [text for name in table.columns for text in (name, *table.column(name).levels)]
+
+
+def _parquet(file: IO[bytes], table: Table, progress: Progress) -> None:
+    columns = []
+    for name in table.columns:
+        column, series = table.column(name), _series(name, table.column(name))
+        columns.append(series.cast(pl.Enum(column.levels)) if column.is_ordered else series)
+    buffer = io.BytesIO()  # polars would report a full disk in an exception of its own
+    pl.DataFrame(columns).write_parquet(buffer)
+    file.write(buffer.getbuffer())
+
+
+def _xlsx(file: IO[bytes], table: Table, progress: Progress) -> None:
+    import xlsxwriter
+
+    if len(table) > EXCEL_ROWS or len(table.columns) > EXCEL_COLUMNS:
+        raise InputError(
+            f"A sheet holds {EXCEL_ROWS:,} rows at most. Write CSV or Parquet instead."
+        )
+    frame = pl.DataFrame([_series(name, table.column(name)) for name in table.columns])
+    strays = [table.column(name).strays for name in table.columns]
+    buffer = io.BytesIO()
+    book = xlsxwriter.Workbook(buffer, {"constant_memory": True, "nan_inf_to_errors": True})
+    try:
+        sheet = book.add_worksheet("Data")
+        dates = {pl.Date: "yyyy-mm-dd", pl.Datetime: "yyyy-mm-dd hh:mm:ss"}
+        formats = [
+            book.add_format({"num_format": dates.get(t.base_type(), "General")})
+            for t in frame.dtypes
+        ]
+        sheet.set_column(0, frame.width - 1, 14)
+        for at, name in enumerate(table.columns):
+            sheet.write_string(0, at, name)
+        for row, values in enumerate(frame.iter_rows()):
+            if not row % 1000:
+                progress(row / len(frame))
+            for at, value in enumerate(values):
+                value = strays[at].get(row) if value is None else value
+                if isinstance(value, str):  # never as a formula or a link
+                    sheet.write_string(row + 1, at, value)
+                elif value is not None:
+                    sheet.write(row + 1, at, value, formats[at])
+    finally:
+        book.close()
+    file.write(buffer.getbuffer())

@@ -1,0 +1,121 @@
+"""Computed columns and filters: a formula's arithmetic, with comparisons and choices added."""
+
+import numpy as np
+
+from linexplorer.arrays import Mask, Vector
+from linexplorer.data.table import Column, Table
+from linexplorer.errors import InputError
+from linexplorer.model.arithmetic import (
+    COMPARISONS,
+    FUNCTIONS,
+    LOGIC,
+    SHEET_FUNCTIONS,
+    Constant,
+    evaluate,
+)
+from linexplorer.model.expression import Call, Chain, Dot, Expression, FormulaError, Name, Text
+from linexplorer.model.variables import resolve, unknown_function
+
+
+class Computation:
+    """With `strict`, comparing a category with a level that it does not have is a mistake."""
+
+    def __init__(self, text: str, table: Table, strict: bool = False) -> None:
+        from linexplorer.model.parser import parse_expression
+
+        self._table, self._strict = table, strict
+        self._written = resolve(parse_expression(text), table)
+        self.text = self._written.text
+        results = _results(self._written)
+        self._levels: list[str] = []
+        if all(isinstance(result, Text) for result in results):
+            from linexplorer.data.levels import in_level_order
+
+            self._levels = in_level_order([r.value for r in results if isinstance(r, Text)])
+        is_copy = isinstance(self._written, Name)
+        self.expression = self._written if is_copy else self._bound(self._written, is_result=True)
+        """With every text replaced by its code, so that it is all arithmetic."""
+
+    def column(self, size: int) -> Column:
+        if isinstance(self._written, Name):
+            return self._table.column(self._written.name)
+        values = self._values(size).astype(np.float64)
+        return Column(values, "text", tuple(self._levels)) if self._levels else Column(values)
+
+    def holds(self, size: int) -> Mask:
+        """Where it is unknown, it does not hold."""
+        return np.nan_to_num(self._values(size)).astype(np.bool_)
+
+    def require_condition(self) -> None:
+        node = self._written
+        while isinstance(node, Call) and node.function == "":
+            node = node.operands[0]
+        is_logic = isinstance(node, Chain) and node.operators[0] in (*COMPARISONS, *LOGIC)
+        if not (is_logic or (isinstance(node, Call) and node.function in ("!", "is.na"))):
+            raise FormulaError('A filter is a condition, such as x > 0 or site == "north".')
+
+    def _values(self, size: int) -> Vector:
+        columns = {name: self._table.column(name) for name in self.expression.inputs}
+        for column in columns.values():
+            if column.question:
+                raise InputError(
+                    f"{column.question.text} Settle that first, in the import options."
+                )
+        values = evaluate(self.expression, {name: c.values for name, c in columns.items()})
+        return np.broadcast_to(values, size)
+
+    def _bound(self, node: Expression, is_result: bool = False) -> Expression:
+        match node:
+            case Text() if is_result and self._levels:
+                return Constant(node.text, self._levels.index(node.value), node.position)
+            case Text():
+                reason = "Text can only be compared with a column, or be every result of ifelse()."
+                raise FormulaError(reason, node.position)
+            case Name() if not self._table.column(node.name).is_numeric:
+                reason = f'“{node.name}” holds text. Compare it with a level, as in {node} == "a".'
+                raise FormulaError(reason, node.position)
+            case Dot() | Chain(operators=(":", *_)):
+                raise FormulaError("“.” and “:” belong in formulas only.", node.position)
+            case (
+                Chain(operands=(Name() as name, Text() as text))
+                | Chain(operands=(Text() as text, Name() as name))
+            ) if node.operators[0] in COMPARISONS:
+                code = Constant(text.text, self._code(name, text, node.operators[0]), text.position)
+                return node.with_operands(
+                    [code if each is text else each for each in node.operands]
+                )
+            case Call(function="is.na", operands=(Name(),), options=()):
+                return node
+            case Call() if node.function not in FUNCTIONS and node.function not in SHEET_FUNCTIONS:
+                raise unknown_function(node, [*FUNCTIONS, *SHEET_FUNCTIONS])
+            case Call():
+                counts = (
+                    SHEET_FUNCTIONS[node.function][1] if node.function in SHEET_FUNCTIONS else (1,)
+                )
+                if len(node.operands) not in counts or node.options:
+                    wanted = " or ".join(map(str, counts))
+                    raise FormulaError(
+                        f"{node.function}() takes {wanted} plain argument(s).", node.position
+                    )
+        is_choice = is_result and isinstance(node, Call) and node.function == "ifelse"
+        operands = []
+        for place, operand in enumerate(node.operands):
+            operands.append(self._bound(operand, is_choice and place > 0))
+        return node.with_operands(operands)
+
+    def _code(self, name: Name, text: Text, operator: str) -> float:
+        column = self._table.column(name.name)
+        if column.kind == "text" and operator not in ("==", "!="):
+            raise FormulaError("Labels can only be compared with == and !=.", name.position)
+        try:
+            return column.code(text.value)
+        except InputError as error:
+            if column.kind == "text" and not self._strict:
+                return -1.0  # other data may well lack a level
+            raise FormulaError(f"For {name.name}, {error}", text.position) from None
+
+
+def _results(node: Expression) -> list[Expression]:
+    if isinstance(node, Call) and node.function == "ifelse" and len(node.operands) == 3:
+        return [*_results(node.operands[1]), *_results(node.operands[2])]
+    return [node]
