@@ -6,13 +6,18 @@ import os
 import sys
 from collections.abc import Callable, Sequence
 from dataclasses import fields
-from importlib.metadata import version
+from pathlib import Path
 from typing import Any
 
 import linexplorer as lx
 from linexplorer.analysis.prediction import predict
 from linexplorer.data.reading import ReadOptions
-from linexplorer.document.document import for_another_file
+from linexplorer.document import linx
+from linexplorer.document.document import Document
+from linexplorer.document.opening import open_path
+from linexplorer.document.replacing import prepared
+from linexplorer.document.source import for_another_file
+from linexplorer.document.study import Study
 from linexplorer.export.records import FIT_KEYS, PREDICTION_KEYS, ROW_KEYS, as_json
 from linexplorer.export.summary import DIGITS, plain
 from linexplorer.export.tables import prediction_table, row_table
@@ -45,6 +50,8 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _window(arguments: list[str]) -> None:
+    from importlib.metadata import version
+
     parser = _parser("linexplorer", "Open the window.", optional=True)
     parser.epilog = EPILOG
     parser.add_argument(
@@ -59,8 +66,8 @@ def _fit(arguments: list[str]) -> None:
     parser = _parser("linexplorer fit", "Print the summary of a least-squares fit.")
     parser.add_argument("--json", action="store_true", help="print JSON at full precision")
     parser.add_argument("--rows", action="store_true", help="add the results for each row")
-    given = parser.parse_args(arguments)
-    fit = _fitted(given)
+    given = parser.parse_intermixed_args(arguments)
+    _, fit = _fitted(given)
     if given.json:
         print(as_json(fit, FIT_KEYS + ROW_KEYS * given.rows))
     else:
@@ -73,10 +80,14 @@ def _predict(arguments: list[str]) -> None:
     parser = _parser("linexplorer predict", "Predict the rows of another file.")
     parser.add_argument("new_file", metavar="NEW_FILE", help="a table with the same predictors")
     parser.add_argument("--json", action="store_true", help="print JSON at full precision")
-    given = parser.parse_args(arguments)
-    fit = _fitted(given)
-    new = lx.read_table(given.new_file, **for_another_file(_reading(given)))
-    prediction = predict(fit.inference, new)
+    given = parser.parse_intermixed_args(arguments)
+    document, fit = _fitted(given)
+    options = for_another_file(document.source.options)
+    if document.source.origin is None:
+        options |= _reading(given)
+    prediction = predict(
+        fit.inference, prepared(document, lx.read_table(given.new_file, **options))
+    )
     if given.json:
         print(as_json(prediction, PREDICTION_KEYS))
     else:
@@ -91,13 +102,21 @@ def _parser(name: str, description: str, optional: bool = False) -> argparse.Arg
     )
     nargs = "?" if optional else None
     parser.add_argument(
-        "file", metavar="FILE", nargs=nargs, help="a table, or - for standard input"
+        "file",
+        metavar="FILE",
+        nargs=nargs,
+        help="a table or a .linx document; - for standard input",
     )
-    parser.add_argument("formula", metavar="FORMULA", nargs=nargs, help="such as 'y ~ x + log(z)'")
+    parser.add_argument(
+        "formula",
+        metavar="FORMULA",
+        nargs="?",
+        help="optional for a document; such as 'y ~ x + log(z)'",
+    )
     model = parser.add_argument_group("model options")
     model.add_argument("--weights", metavar="COLUMN", help="a column, or arithmetic such as 1/x^2")
     model.add_argument("--se", type=str.upper, choices=ROBUST_KINDS, help="robust standard errors")
-    model.add_argument("--level", type=float, default=0.95, help="of the intervals (default 0.95)")
+    model.add_argument("--level", type=float, help="of the intervals (default 0.95)")
     model.add_argument(
         "--reference", action="append", metavar="COLUMN=LEVEL", help="a category's reference level"
     )
@@ -107,9 +126,16 @@ def _parser(name: str, description: str, optional: bool = False) -> argparse.Arg
     return parser
 
 
-def _fitted(given: argparse.Namespace) -> lx.Regression:
-    table = lx.read_table(given.file, **_reading(given))
-    return lx.fit(given.formula, table, **vars(_settings(given)))
+def _fitted(given: argparse.Namespace) -> tuple[Document, lx.Regression]:
+    path, options = Path(given.file), _reading(given)
+    if is_saved := linx.is_document(path):
+        options = options if "new_file" not in given else {}  # they are then for the new file
+    if not (given.formula or is_saved):
+        raise lx.InputError("Give a FORMULA after the file, such as 'y ~ x'.")
+    study = Study.of(open_path(path, given.formula, _settings(given), options)[0])
+    if study.fit is None:
+        raise study.problem or AssertionError
+    return study.document, study.fit
 
 
 def _settings(given: argparse.Namespace) -> Settings:

@@ -10,8 +10,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from linexplorer.data.frames import as_table
-from linexplorer.document.document import Document, Source, read_source
+from linexplorer.document.document import Document
 from linexplorer.document.examples import first_screen
+from linexplorer.document.linx import Screen
+from linexplorer.document.opening import open_path
+from linexplorer.document.source import Source
 from linexplorer.errors import InputError
 from linexplorer.model.formula import Settings
 
@@ -53,13 +56,13 @@ def explore(
     With `views`, exactly those are shown, side by side. With `block=False` it returns at once,
     for IPython or a script to drive. `settings` are `weights`, `se`, `level` and `reference`.
     """
-    if data is None:
-        source = first_screen().source
-    elif isinstance(data, str | os.PathLike):
-        source = read_source(Path(data), {})
+    chosen, path, screen = Settings(**settings), None, None
+    if isinstance(data, str | os.PathLike):
+        document, screen = open_path(path := Path(data), formula, chosen)
     else:
-        source = Source(as_table(data), "Data")
-    window = _show(Document.of(source, formula, Settings(**settings)), views)
+        source = first_screen().source if data is None else Source(as_table(data), "Data")
+        document = Document.of(source, formula, chosen)
+    window = _show(document, views, path, screen)
     if block:
         _run_until_closed(window)
     return window
@@ -75,26 +78,52 @@ def open_window(
     """For the command line. A large file is read in the background, once the window is up."""
     path = Path(file) if file else None
     is_large = bool(path and path.is_file() and path.stat().st_size > 20_000_000)
-    source = read_source(path, options) if path and not is_large else first_screen().source
-    window = _show(Document.of(source, *(() if is_large else (formula, settings))), views)
+    if path and not is_large:
+        document, screen = open_path(path, formula, settings, options)
+        window = _show(document, views, path, screen)
+    else:
+        model = () if is_large else (formula, settings)
+        window = _show(Document.of(first_screen().source, *model), views)
     if path and is_large:
         window.open(path, options, formula, settings)
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Qt's loop would swallow Ctrl+C
     _run_until_closed(window)
 
 
-def _show(document: Document, views: Sequence[str] | None) -> "MainWindow":
+def _show(
+    document: Document,
+    views: Sequence[str] | None,
+    path: Path | None = None,
+    screen: Screen | None = None,
+) -> "MainWindow":
     _start_qt()
     from PySide6.QtWidgets import QApplication
-    from shiboken6 import isValid
 
     from linexplorer_app.window.main_window import MainWindow
 
     window = MainWindow(document, views)
-    _open_windows[:] = [*(w for w in _open_windows if isValid(w) and w.isVisible()), window]
+    _open_windows[:] = [*_still_open(), window]
+    window.offer.look()
     window.show()
     QApplication.processEvents()
+    window.session.note_opened(path, screen)
+    if screen is not None and views is not None:
+        window.docks.side_by_side(views)
+    QApplication.processEvents()
+    atexit.unregister(_shut_down)
+    atexit.register(_shut_down)  # last, so that it runs before Qt takes the windows apart
     return window
+
+
+def _shut_down() -> None:
+    for window in _still_open():
+        window.shut_down()
+
+
+def _still_open() -> list["MainWindow"]:
+    from shiboken6 import isValid
+
+    return [window for window in _open_windows if isValid(window) and window.isVisible()]
 
 
 def _start_qt() -> None:
@@ -107,7 +136,6 @@ def _start_qt() -> None:
 
     application = QApplication(["linexplorer"])
     application.setStyle("Fusion")
-    atexit.register(application.closeAllWindows)  # before Qt takes them apart in any order
 
 
 def _require_display() -> None:

@@ -1,19 +1,17 @@
 """What every view is: a name, a title, `draw`, and a sentence for when it cannot apply."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import partial
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from PySide6.QtCore import QPoint, QSize, Qt
-from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtGui import QAction, QHideEvent, QShowEvent
 from PySide6.QtWidgets import QStackedLayout, QVBoxLayout, QWidget
 
-from linexplorer.document.document import Document
-from linexplorer.document.examples import PLANE
 from linexplorer.errors import AmbiguousInput
 from linexplorer.model.building import Shape, with_shape
-from linexplorer_app.controls.basic import button, label, menu_text
+from linexplorer_app.controls.basic import Choice, button, label, menu_text
 from linexplorer_app.controls.faults import reported
 from linexplorer_app.state import commands
 from linexplorer_app.state.snapshot import Snapshot
@@ -39,6 +37,8 @@ class View(QWidget):
         self.workspace, self.snapshot = workspace, workspace.snapshot
         self.controls: list[QWidget] = []
         """They go in its title bar."""
+        self.remembered: dict[str, QAction | Choice] = {}
+        """The switches and choices that are saved with a document, by their key there."""
         self.obstacle: Obstacle | None = None
         self.content = QWidget()
         self._is_drawn = False
@@ -72,6 +72,18 @@ class View(QWidget):
         self._is_drawn = False
         self._follow(self.workspace.snapshot)
 
+    def settings(self) -> dict[str, Any]:
+        """As JSON values."""
+        controls = self.remembered.items()
+        return {k: c.currentText() if isinstance(c, Choice) else c.isChecked() for k, c in controls}
+
+    def restore(self, settings: Mapping[str, Any]) -> None:
+        for key, control in self.remembered.items():
+            if key in settings and isinstance(control, Choice):
+                control.offer(control.options, str(settings[key]))
+            elif key in settings and isinstance(control, QAction):
+                control.setChecked(bool(settings[key]))
+
     def position_of(self, row: int) -> QPoint:
         """Where in this widget the table's row is drawn, counting from 0."""
         raise LookupError(f"The {self.name} view draws no point for row {row}.")
@@ -95,11 +107,7 @@ class View(QWidget):
                 "Generate another predictor",
                 lambda: commands.change_recipe(workspace, lambda r: r.with_predictors(more)),
             )
-        return Obstacle(
-            sentence + " This data has no further column.",
-            "Show generated data",
-            lambda: workspace.commit("generate", Document.generated(PLANE, "A plane")),
-        )
+        return Obstacle(f"{sentence} This data has no further column; try Samples or Generate.")
 
     def sizeHint(self) -> QSize:
         return QSize(480, 360)

@@ -7,6 +7,13 @@ from PySide6.QtWidgets import QApplication
 from linexplorer_app import explore
 
 
+@pytest.fixture(autouse=True)
+def home(tmp_path_factory, monkeypatch):
+    """Keeps recent files and recovered work apart from the user's own."""
+    monkeypatch.setenv("LINEXPLORER_HOME", str(folder := tmp_path_factory.mktemp("home")))
+    return folder
+
+
 @pytest.fixture
 def open_window(qtbot):
     """Opens windows, and checks afterwards that they leave no widget or thread behind."""
@@ -20,7 +27,7 @@ def open_window(qtbot):
 
     yield open_one
     for window in windows:
-        window.close()
+        window.shut_down()
         window.deleteLater()
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     assert QApplication.allWidgets() == []

@@ -29,7 +29,7 @@ def selection(window):
 
 def test_clicking_points_onto_a_blank_sheet(open_window):
     window = open_window()
-    window.menus.presets[-1].trigger()
+    window.files.presets[-1].trigger()
     view = window.view("scatter")
     settle()
     assert window.fit is None

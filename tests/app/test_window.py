@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog
 import linexplorer as lx
 from linexplorer_app.dialogs.calibration import CalibrationDialog
 from linexplorer_app.dialogs.scoring import ScoringDialog
-from linexplorer_app.window.docks import LAYOUTS
+from linexplorer_app.window.layouts import LAYOUTS
 from tests.app.driving import cells, click, pixels, plane_data, settle
 from tests.mouse import LEFT, PLAIN
 from tests.samples import sample_path
@@ -52,7 +52,7 @@ def test_light_and_dark(open_window):
 def test_opening_by_menu_and_by_dropping(open_window, monkeypatch):
     window = open_window()
     monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_: (sample_path("cars"), ""))
-    window.menus.open.trigger()
+    window.files.open.trigger()
     assert window.fit.formula == "dist ~ speed"
     dropped = QMimeData()
     dropped.setUrls([QUrl.fromLocalFile(sample_path("trees"))])

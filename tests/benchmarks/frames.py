@@ -139,7 +139,7 @@ def main():
                 print(
                     f"{n:>9,}  {gesture:<26}{middle:>6.2f}{worst:>8.2f}  {first:>8.0f}{last:>10.0f}"
                 )
-            window.close()
+            window.shut_down()
             window.deleteLater()
             settle()
             QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)

@@ -19,6 +19,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from linexplorer.errors import InputError
+from linexplorer.model.expression import FormulaError
 from linexplorer_app.theme import Theme
 
 W = TypeVar("W", bound=QWidget)
@@ -44,6 +46,11 @@ def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
 
 def tooltip(text: str) -> str:
     return f"<qt>{html.escape(text)}</qt>" if text else ""
+
+
+def reason_of(error: InputError) -> str:
+    """Without the pointer that a terminal gets, which only lines up in fixed-width type."""
+    return error.reason if isinstance(error, FormulaError) else str(error)
 
 
 def menu_text(text: str) -> str:
@@ -134,7 +141,7 @@ class Choice(QComboBox):
         self.setMinimumWidth(48)
         self.setMaximumWidth(210)
         self.setMaxVisibleItems(20)
-        self._options: list[str] = []
+        self.options: list[str] = []
         self._chosen = chosen
         self.textActivated.connect(chosen)
 
@@ -148,8 +155,8 @@ class Choice(QComboBox):
     def offer(self, options: Sequence[str], current: str) -> None:
         """What is current is added if it is not among the options."""
         options = list(dict.fromkeys([*options, current]))
-        if options != self._options:
-            self._options = options
+        if options != self.options:
+            self.options = options
             self.clear()
             self.addItems(options)
             self.view().setMinimumWidth(min(self.view().sizeHintForColumn(0) + 30, 500))

@@ -2,8 +2,8 @@
 
 import re
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QFocusEvent, QKeyEvent, QResizeEvent, QTextCursor
+from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence, QResizeEvent, QTextCursor
 from PySide6.QtWidgets import QPlainTextEdit
 
 MOST_LINES = 5
@@ -48,6 +48,17 @@ class FormulaField(QPlainTextEdit):
         ):
             cursor.setPosition(len(formula[:end].encode("utf-16-le")) // 2, mode)  # as Qt counts
         self.setTextCursor(cursor)
+
+    def event(self, event: QEvent) -> bool:
+        """With nothing typed to take back, Undo and Redo are the window's."""
+        if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
+            is_history = event.matches(QKeySequence.StandardKey.Undo) or event.matches(
+                QKeySequence.StandardKey.Redo
+            )
+            if is_history and not self.is_edited:
+                event.ignore()
+                return True
+        return super().event(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):

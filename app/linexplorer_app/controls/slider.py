@@ -61,6 +61,7 @@ class Slider(QWidget):
         self.field = configured(QLineEdit(), objectName="value", accessibleName=name)
         self.field.setAlignment(Qt.AlignmentFlag.AlignRight)
         self.field.editingFinished.connect(self._typed)
+        self.field.returnPressed.connect(self.field.clearFocus)  # so that Undo is the window's
         self.track = _Track(slides)
         self.track.setAccessibleName(name)
         self.set_stops(stops)

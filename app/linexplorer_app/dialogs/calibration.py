@@ -7,7 +7,6 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import (
     QDialog,
     QFormLayout,
-    QLineEdit,
     QPlainTextEdit,
     QScrollArea,
     QVBoxLayout,
@@ -34,7 +33,7 @@ class CalibrationDialog(QDialog):
         self.resize(620, 500)
         self._workspace = workspace
         self._fit: Regression | None = None
-        self.given: dict[str, QLineEdit] = {}
+        self.given: dict[str, Choice] = {}
         self.unknown = Choice("The predictor to find", lambda _: self._ask())
         self.prompt, self.notes, self.table = (
             label(wrap=True),
@@ -67,7 +66,7 @@ class CalibrationDialog(QDialog):
 
     def _ask(self) -> None:
         """Lays out a field for every other input of the model."""
-        typed = {name: field.text() for name, field in self.given.items() if field.isModified()}
+        typed = {name: field.currentText() for name, field in self.given.items()}
         while self._form.rowCount() > 1:
             self._form.removeRow(1)
         self.given = {}
@@ -78,14 +77,17 @@ class CalibrationDialog(QDialog):
             self.unknown.offer(numeric, unknown)
             response = fit.model.response.inputs[0]
             for name in [n for n in fit.model.inputs if n not in (unknown, response)][:20]:
-                usual = fit.observations.table.column(name).spell(
-                    float(f"{fit.observations.typical[name]:.10g}")
+                column, levels = (
+                    fit.observations.table.column(name),
+                    fit.design.categories.get(name),
                 )
-                field = self.given[name] = configured(
-                    QLineEdit(typed.get(name, usual)), accessibleName=name
-                )
-                field.setModified(name in typed)
-                field.textEdited.connect(self._answer)
+                field = Choice(name, lambda _: self._answer())
+                usual = column.spell(float(f"{fit.observations.typical[name]:.10g}"))
+                if levels is None:
+                    field.allow_typing()
+                    field.editTextChanged.connect(self._answer)
+                field.offer(levels.labels if levels else [], typed.get(name, usual))
+                self.given[name] = field
                 self._form.addRow(label(f"at {name}"), field)
             self.prompt.setText(
                 f"Readings of {response}: a line for each unknown, spaces between replicates."
@@ -98,7 +100,7 @@ class CalibrationDialog(QDialog):
             self.table.present(TextTable([], []))
             self.notes.setText("Inverse prediction needs a fit with a numeric predictor.")
             return
-        given = {name: field.text() for name, field in self.given.items()}
+        given = {name: field.currentText() for name, field in self.given.items()}
         lines = [line.strip() for line in self.readings.toPlainText().splitlines() if line.strip()]
         for line in lines[:MOST_UNKNOWNS]:
             try:

@@ -3,25 +3,25 @@
 from pathlib import Path
 
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QDialog, QFileDialog, QScrollArea, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QDialog, QScrollArea, QVBoxLayout, QWidget
 
 from linexplorer.analysis.prediction import Prediction, predict
 from linexplorer.data.reading import read_table
 from linexplorer.data.table import Table
-from linexplorer.document.document import for_another_file
+from linexplorer.document.replacing import prepared
+from linexplorer.document.source import for_another_file
 from linexplorer.errors import InputError
-from linexplorer.export.cells import write_predictions
 from linexplorer.export.tables import TextTable, prediction_table
 from linexplorer.progress import Progress
 from linexplorer.wording import count
 from linexplorer_app.controls.basic import button, label, row
+from linexplorer_app.controls.files import TABLE_KINDS, ask_for_file, ask_for_target, protect
 from linexplorer_app.controls.progress import WorkIndicator
 from linexplorer_app.controls.table import TableView
 from linexplorer_app.state.snapshot import Snapshot
 from linexplorer_app.state.worker import Worker
 from linexplorer_app.state.workspace import Workspace
 
-TABLE_FILES = "Tables (*.csv *.tsv *.tab *.txt *.dat *.data *.gz);;All files (*)"
 MOST_SHOWN = 500
 
 
@@ -43,7 +43,7 @@ class ScoringDialog(QDialog):
             label(role="notes", wrap=True),
             TableView(),
         )
-        self.save_button = button("Save as CSV…", self._choose_target)
+        self.save_button = button("Save…", self._choose_target)
         scroller = QScrollArea(widgetResizable=True)
         scroller.setWidget(self.table)
         layout = QVBoxLayout(self)
@@ -74,7 +74,9 @@ class ScoringDialog(QDialog):
             if fit is None:
                 raise InputError(str(study.problem))
             options = for_another_file(study.document.source.options)
-            new = read_table(path, progress=progress, **options) if path else study.table
+            new = study.table
+            if path:
+                new = prepared(study.document, read_table(path, progress=progress, **options))
             return new, predict(fit.inference, new, progress)
 
         self.worker.run(work, self._show, self._fail)
@@ -82,17 +84,15 @@ class ScoringDialog(QDialog):
     def save(self, target: Path) -> None:
         if not (result := self.result_shown):
             return
-        sources = (self._path, self._workspace.document.source.path)
-        if target.exists() and any(s and s.exists() and target.samefile(s) for s in sources):
-            self.notes.setText(
-                f"{target.name} holds the data, and is never written to. Choose another name."
-            )
-            return
-        self.worker.run(
-            lambda _: write_predictions(target, *result),
-            lambda _: self.notes.setText(f"Saved as {target.name}."),
-            self._fail,
-        )
+        sources = self._path, self._workspace.document.source.path
+
+        def work(progress: Progress) -> None:
+            from linexplorer.export.table_files import with_predictions, write_table
+
+            protect(target, sources)
+            write_table(target, with_predictions(*result), progress)
+
+        self.worker.run(work, lambda _: self.notes.setText(f"Saved as {target.name}."), self._fail)
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
@@ -109,11 +109,12 @@ class ScoringDialog(QDialog):
     def _show(self, result: tuple[Table, Prediction] | None) -> None:
         self.result_shown = result
         self.save_button.setEnabled(result is not None)
-        self.table.present(
-            prediction_table(result[1], 5, MOST_SHOWN) if result else TextTable([], [])
-        )
         self.notes.setText("\n".join(result[1].notes) if result else "")
         model = self._workspace.snapshot.study.document.model
+        shown = result and prediction_table(
+            result[1], 5, MOST_SHOWN, result[0], model.predictors[:6]
+        )
+        self.table.present(shown or TextTable([], []))
         rows = f": {count(len(result[0]), 'row')}" if result else ""
         cut = (
             f" (the first {MOST_SHOWN} are shown)" if result and len(result[0]) > MOST_SHOWN else ""
@@ -130,11 +131,11 @@ class ScoringDialog(QDialog):
         self.notes.setText(str(error))
 
     def _choose_file(self) -> None:
-        if name := QFileDialog.getOpenFileName(self, "Rows to predict", "", TABLE_FILES)[0]:
-            self.score(Path(name))
+        if path := ask_for_file(self, "Rows to predict", self._workspace.document.source.path):
+            self.score(path)
 
     def _choose_target(self) -> None:
-        if name := QFileDialog.getSaveFileName(
-            self, "Save the predictions", "predictions.csv", "CSV (*.csv)"
-        )[0]:
-            self.save(Path(name))
+        if path := ask_for_target(
+            self, "Save the predictions", Path("predictions.csv"), TABLE_KINDS
+        ):
+            self.save(path)

@@ -1,49 +1,45 @@
-"""A line above the views, for what went wrong, what was assumed, and what must be asked."""
+"""The line above the views: what went wrong, what was assumed, and what must be asked."""
 
-from collections.abc import Callable, Sequence
 from functools import partial
 
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QDialog, QPlainTextEdit, QVBoxLayout
 
+from linexplorer.document import columns
+from linexplorer.document.sheet import has_case_twins
 from linexplorer.document.study import Study
 from linexplorer.errors import AmbiguousInput, InputError
-from linexplorer.model.expression import FormulaError
-from linexplorer_app.controls.basic import action, button, label, tool_button
+from linexplorer.wording import count
+from linexplorer_app.controls.basic import reason_of
+from linexplorer_app.controls.notice import Answers, Notice
 from linexplorer_app.state import commands
 from linexplorer_app.state.snapshot import Snapshot
 from linexplorer_app.state.workspace import Workspace
 
 
-class Banner(QFrame):
+class Banner(Notice):
+    options_wanted = Signal()
+
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
-        self.setObjectName("banner")
-        self.setVisible(False)
         self._workspace = workspace
         self._study: Study | None = None
         self._is_about_the_file = False
-        self.message = label(wrap=True)
-        self.answers: list[QPushButton] = []
-        self._row = QHBoxLayout(self)
-        self._row.setContentsMargins(12, 4, 4, 4)
-        self._row.addWidget(self.message, 1)
-        self._row.addWidget(tool_button(action(self, "Dismiss", self.hide, "x")))
-        workspace.refused.connect(self._refuse)
+        workspace.refused.connect(self.refuse)
         workspace.changed.connect(self._follow)
 
-    def _say(self, text: str, answers: Sequence[tuple[str, Callable[[], None]]] = ()) -> None:
-        for old in self.answers:
-            old.deleteLater()
-            old.hide()
-        self.answers = [button(words, answer) for words, answer in answers]
-        for place, answer in enumerate(self.answers, 1):
-            self._row.insertWidget(place, answer)
-        self.message.setText(text)
-        self.setVisible(bool(text))
-
-    def _refuse(self, error: InputError) -> None:
+    def refuse(self, error: InputError, answers: Answers = ()) -> None:
         self._is_about_the_file = False
-        self._say(error.reason if isinstance(error, FormulaError) else str(error))
+        self.say(reason_of(error), answers)
+
+    def list_set_aside(self) -> None:
+        dialog = QDialog(self)
+        dialog.setWindowTitle("Edits that were set aside")
+        dialog.resize(480, 360)
+        text = "\n".join(self._workspace.document.set_aside)
+        QVBoxLayout(dialog).addWidget(QPlainTextEdit(text, readOnly=True))
+        dialog.finished.connect(dialog.deleteLater)
+        dialog.show()
 
     def _follow(self, snapshot: Snapshot) -> None:
         before, study = self._study, snapshot.study
@@ -51,16 +47,41 @@ class Banner(QFrame):
             return
         self._study, source = study, study.document.source
         if isinstance(study.problem, AmbiguousInput):
-            question, self._is_about_the_file = study.problem.question, False
-            answer = partial(commands.answer, self._workspace, question.option)
-            answers = [(words, partial(answer, value)) for words, value in question.answers]
-            self._say(question.text, answers) if source.can_be_reread else self._say(
-                str(study.problem)
-            )
+            self._ask(study.problem)
         elif before is None or source is not before.document.source:
-            self._is_about_the_file = True
-            self._say(
-                (source.table.notes and f"{source.name}: {'; '.join(source.table.notes)}.") or ""
-            )
+            self._describe(study)
         elif not self._is_about_the_file:
             self.hide()
+
+    def _ask(self, problem: AmbiguousInput) -> None:
+        source, question = self._workspace.document.source, problem.question
+        self._is_about_the_file = False
+        if source.origin is None:
+            self.say(f"{question.text} Load the file again, with Replace data, to settle it.")
+            return
+        choices = [
+            (words, {**source.options, question.option: value}) for words, value in question.answers
+        ]
+        self.say(
+            question.text,
+            [(w, partial(commands.read_again, self._workspace, o)) for w, o in choices],
+        )
+
+    def _describe(self, study: Study) -> None:
+        document, table = study.document, study.table
+        remarks, answers = list(table.notes), []
+        if twins := [name for name in table.columns if has_case_twins(table.column(name))]:
+            answers.append(("Merge the labels", partial(self._merge, twins)))
+        if document.set_aside:
+            remarks.append(
+                f"Set aside {count(len(document.set_aside), 'edit')} of the earlier data"
+            )
+            answers.append(("List them", partial(self.list_set_aside)))
+        if table.notes and document.source.origin:
+            answers.append(("Import options…", partial(self.options_wanted.emit)))
+        self._is_about_the_file = True
+        self.say(f"{document.source.name}: {'; '.join(remarks)}." if remarks else "", answers)
+
+    def _merge(self, names: list[str]) -> None:
+        self._is_about_the_file = False
+        commands.change(self._workspace, "merge", partial(columns.with_case_merged, names=names))

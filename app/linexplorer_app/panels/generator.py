@@ -78,6 +78,7 @@ class GeneratorPanel(QWidget):
             toolTip="The true intercept, and then the slopes",
         )
         self.coefficients.editingFinished.connect(self._typed)
+        self.coefficients.returnPressed.connect(self.coefficients.clearFocus)
         self.random = action(self, "Random coefficients", self._randomise, "dice-five")
         self.new_sample = button("New sample", partial(commands.new_sample, workspace))
         self.truth = configured(

@@ -13,7 +13,16 @@ from linexplorer.model import building
 from linexplorer.model.building import Shape, columns_of
 from linexplorer.model.expression import FormulaError, Name
 from linexplorer.model.formula import ROBUST_KINDS, Model
-from linexplorer_app.controls.basic import Choice, Form, action, label, menu_button, menu_text, row
+from linexplorer_app.controls.basic import (
+    Choice,
+    Form,
+    action,
+    label,
+    menu_button,
+    menu_text,
+    reason_of,
+    row,
+)
 from linexplorer_app.controls.formula_field import FormulaField
 from linexplorer_app.panels.predictors import PredictorList
 from linexplorer_app.state import commands
@@ -117,7 +126,7 @@ class ModelPanel(QWidget):
         self._change(lambda model: replace(model, **changes))
 
     def _refuse(self, error: InputError) -> None:
-        self.problem.setText(error.reason if isinstance(error, FormulaError) else str(error))
+        self.problem.setText(reason_of(error))
         self.problem.show()
         self._show_controls()
 

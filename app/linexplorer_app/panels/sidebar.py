@@ -1,7 +1,7 @@
 """The panel beside the views: what the data is, the model, and the generator."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QScrollArea, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QScrollArea, QToolButton, QVBoxLayout, QWidget
 
 from linexplorer_app.controls.basic import configured, label
 from linexplorer_app.panels.generator import GeneratorPanel
@@ -20,12 +20,13 @@ class Sidebar(QScrollArea):
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.source, self.credit = label(role="source", wrap=True), label(role="aside", wrap=True)
+        self.replace = configured(QToolButton(), objectName="link")
         self.model, self.generator = ModelPanel(workspace), GeneratorPanel(workspace)
         column = QVBoxLayout(page := configured(QWidget(), objectName="side"))
         page.setFixedWidth(WIDTH - 10)  # room for the scroll bar, so that nothing shifts for it
         column.setContentsMargins(12, 8, 2, 6)
         column.setSpacing(4)
-        for widget in (self.source, self.credit, self.model, self.generator):
+        for widget in (self.source, self.credit, self.replace, self.model, self.generator):
             column.addWidget(widget)
         column.addStretch(1)
         self.setWidget(page)
@@ -36,4 +37,5 @@ class Sidebar(QScrollArea):
         self.source.setText(source.name)
         self.credit.setText(source.credit)
         self.credit.setVisible(bool(source.credit))
+        self.replace.setVisible(not (source.recipe or source.credit))
         self.generator.setVisible(source.recipe is not None)

@@ -44,10 +44,16 @@ class Status(QStatusBar):
         parts = [f"{count(used, 'row')} used"]
         if study.fit and study.fit.dropped:
             parts.append(f"{study.fit.dropped:,} left out")
+        if (
+            filtered := study.document.row_count
+            - len(study.document.edits.deleted)
+            - len(study.table)
+        ):
+            parts.append(f"{filtered:,} filtered out")
         if weights := study.document.model.weights:
             parts.append(f"weighted by {weights.label[:40]}")
         self.rows.setText("  ·  ".join(parts))
-        changes = study.changes
+        changes = study.document.changes
         self.changes.setText("".join(f"·  {change}  " for change in changes))
         self.revert.setVisible(bool(changes))
         asides = [f"{len(snapshot.selection):,} selected"] * bool(len(snapshot.selection))

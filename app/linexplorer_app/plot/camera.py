@@ -5,6 +5,8 @@ plane seen edge-on is exactly a line.
 """
 
 import math
+from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QRectF, Qt
@@ -13,6 +15,7 @@ from linexplorer.arrays import Matrix, Vector
 from linexplorer_app.plot.frame import Frame
 
 RADIANS_PER_PIXEL = 0.008
+ZOOMS = 0.3, 16.0
 STEEPEST = math.radians(85)
 FLOOR_KEYS = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier
 
@@ -35,6 +38,17 @@ class Camera(Frame):
         """In degrees; and undoes any pan and zoom."""
         self.azimuth, self.elevation = math.radians(azimuth), math.radians(elevation)
         self.magnification, self.pan = 1.0, np.zeros(2)
+
+    def settings(self) -> dict[str, Any]:
+        camera = [self.azimuth, self.elevation, self.magnification, *self.pan]
+        return super().settings() | {"camera": list(map(float, camera))}
+
+    def restore(self, settings: Mapping[str, Any]) -> None:
+        super().restore(settings)
+        camera = np.nan_to_num(np.array(settings["camera"], dtype=np.float64).reshape(5))
+        limits = [-1e6, -STEEPEST, ZOOMS[0], -1e5, -1e5], [1e6, STEEPEST, ZOOMS[1], 1e5, 1e5]
+        self.azimuth, self.elevation, self.magnification, *pan = camera.clip(*limits).tolist()
+        self.pan = np.array(pan)
 
     def arrange(self, area: QRectF, pixels_per_unit: float, proportions: tuple[float, ...]) -> None:
         """Works out the projection. It must follow any change, before the next use."""
@@ -86,6 +100,6 @@ class Camera(Frame):
             )
 
     def zoom(self, factor: float, at: Vector) -> None:
-        magnification = min(max(self.magnification * factor, 0.3), 16.0)
+        magnification = min(max(self.magnification * factor, ZOOMS[0]), ZOOMS[1])
         self.pan = self.pan + (self.centre - at) * (magnification / self.magnification - 1)
         self.magnification = magnification

@@ -1,7 +1,9 @@
 """What flat axes and a 3D camera have in common: a box of data, and a way onto the screen."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Mapping
 from enum import Enum, auto
+from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QRectF, Qt
@@ -55,6 +57,18 @@ class Frame(ABC):
                 )
                 box[axis] = start if keep_start else wide[0], stop if keep_stop else wide[1]
         self.box = box
+
+    def settings(self) -> dict[str, Any]:
+        return {"box": self.box.tolist(), "is_users": self.is_users}
+
+    def restore(self, settings: Mapping[str, Any]) -> None:
+        box = np.array(settings["box"], dtype=np.float64)
+        if (
+            box.shape == self.box.shape
+            and np.abs(box).max() < 1e290
+            and (np.diff(box) > 1e-15 * np.abs(box)).all()
+        ):
+            self.box, self.is_users = box, bool(settings["is_users"])
 
     @abstractmethod
     def pixels(self, coordinates: Matrix) -> Matrix:

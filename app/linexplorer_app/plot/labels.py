@@ -22,6 +22,9 @@ class Labels:
         self._taken: list[QRectF] = []
         self._lines: list[tuple[Vector, Vector]] = []
 
+    def reserve(self, box: QRectF) -> None:
+        self._taken.append(box)
+
     def keep_off(self, start: Vector, end: Vector) -> None:
         """Call it before the first `put`."""
         self._lines.append((start, end))

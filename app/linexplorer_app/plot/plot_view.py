@@ -1,6 +1,7 @@
 """Views that are made of panels."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from typing import Any, Generic, TypeVar
 
 from PySide6.QtCore import QPoint
@@ -10,6 +11,7 @@ from PySide6.QtWidgets import QGraphicsScene, QHBoxLayout
 from linexplorer.regression import Regression
 from linexplorer_app.controls.basic import Choice, action, tool_button
 from linexplorer_app.plot.canvas import Canvas
+from linexplorer_app.plot.frame import Frame
 from linexplorer_app.plot.handling import Handling
 from linexplorer_app.plot.panel import Panel
 from linexplorer_app.plot.point_panel import FlatPanel
@@ -43,6 +45,8 @@ class PlotView(View):
         self.beside = QHBoxLayout(self.content)
         self.beside.setContentsMargins(0, 0, 0, 0)
         self.beside.addWidget(self.canvas, 1)
+        self._frames: list[Frame] = []
+        self._frames_to_restore: list[Any] = []
         self.handling = Handling(self, self.canvas, workspace)
         self.fit_action = action(self, "Fit to the data", self.fit_to_data, "house-simple")
         self.controls.append(tool_button(self.fit_action))
@@ -68,6 +72,10 @@ class PlotView(View):
         panels = self.panels(snapshot)
         for panel in panels:
             panel.show(snapshot)
+        for panel, saved in zip(panels, self._frames_to_restore, strict=False):
+            with suppress(KeyError, TypeError, ValueError):  # a damaged camera is no great loss
+                panel.frame.restore(saved)
+        self._frames_to_restore, self._frames = [], [panel.frame for panel in panels]
         self.canvas.present(
             panels,
             snapshot.theme,
@@ -76,6 +84,15 @@ class PlotView(View):
 
     def rest(self) -> None:
         self.canvas.present([], self.snapshot.theme, (0, 0))
+
+    def settings(self) -> dict[str, Any]:
+        frames = self._frames_to_restore or [frame.settings() for frame in self._frames]
+        return super().settings() | {"frames": frames}
+
+    def restore(self, settings: Mapping[str, Any]) -> None:
+        """Frames wait for the next drawing, which would otherwise fit them to the new data."""
+        super().restore(settings)
+        self._frames_to_restore = list(settings.get("frames", ()))
 
     def fit_to_data(self) -> None:
         for panel in self.canvas.panels:
@@ -98,7 +115,8 @@ class PlotView(View):
                 middle = top + LINE_HEIGHT * (line + 0.5)
                 sketch.line_of_text(12, middle, runs, self.canvas.width() - 8)
         if remark := self.remark():
-            sketch.paragraph(self.canvas.panels[0].frame.area, Words(remark, sketch.theme.ink))
+            frame = self.canvas.panels[0].frame  # a solid plot has its labels at the bottom
+            sketch.paragraph(frame.area, Words(remark, sketch.theme.ink), len(frame.box) == 3)
         if self.handling.gesture:
             self.handling.gesture.paint(sketch)
 
@@ -149,12 +167,13 @@ class Pages(Generic[P]):
         self._panels: list[P] = []
         self._choice = Choice("Which panels to show", lambda _: view.redraw())
         view.controls.insert(0, self._choice)
+        view.remembered["page"] = self._choice
 
     def panels(self, count: int) -> dict[int, P]:
         """The panels of the chosen page, by the position of what each is to show."""
         starts = range(0, count, self._size)
-        page = min(max(self._choice.currentIndex(), 0), len(starts) - 1)
         names = [f"{start + 1}–{min(start + self._size, count)} of {count}" for start in starts]
+        page = names.index(text) if (text := self._choice.currentText()) in names else 0
         self._choice.offer(names, names[page])
         self._choice.setVisible(len(names) > 1)
         shown = range(starts[page], min(starts[page] + self._size, count))

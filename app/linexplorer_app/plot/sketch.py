@@ -141,13 +141,12 @@ class Sketch:
         self.text((0, 0), words, (0.5, 0.5))
         self.painter.restore()
 
-    def paragraph(self, area: QRectF, words: Words) -> None:
-        """Wrapped and centred at the bottom of `area`, on a card."""
-        flags = (
-            Qt.AlignmentFlag.AlignHCenter | Qt.AlignmentFlag.AlignBottom | Qt.TextFlag.TextWordWrap
-        )
+    def paragraph(self, area: QRectF, words: Words, at_top: bool) -> None:
+        """Wrapped and centred at the top or bottom of `area`, on a card."""
+        edge = Qt.AlignmentFlag.AlignTop if at_top else Qt.AlignmentFlag.AlignBottom
+        flags = edge | Qt.AlignmentFlag.AlignHCenter | Qt.TextFlag.TextWordWrap
         self.painter.setFont(font(words.size, words.bold))
-        room = area.adjusted(18, 0, -18, -14)
+        room = area.adjusted(18, 10, -18, -14)
         taken = self.painter.boundingRect(room, flags, words.text)
         self.card(taken.adjusted(-9, -5, 9, 5), 0.92, edged=True)
         self.painter.setPen(colour(words.colour))

@@ -15,7 +15,7 @@ from linexplorer_app.plot.markers import Marker
 from linexplorer_app.plot.memo import Memo
 from linexplorer_app.plot.panel import Panel
 from linexplorer_app.plot.pose import ORIGIN, SHEET, Pose
-from linexplorer_app.plot.sketch import Sketch, Stroke
+from linexplorer_app.plot.sketch import Sketch, Stroke, text_box
 from linexplorer_app.plot.words import Words
 from linexplorer_app.state.snapshot import Snapshot
 
@@ -34,6 +34,7 @@ class VectorPanel(Panel):
         self.frame: Camera = Camera(0, ELEVATION)
         self._backdrop: Memo[QPixmap] = Memo()
         self._subject: object = None
+        self._caption_box = QRectF()
 
     def show(self, snapshot: Snapshot) -> None:
         self.snapshot, picture, document = snapshot, self.picture, snapshot.study.document
@@ -86,6 +87,8 @@ class VectorPanel(Panel):
             self._paint_angle(sketch, picture)
 
             labels = Labels(sketch, self.room)
+            labels.reserve(self._caption_box)
+            labels.reserve(QRectF(fitted[0] - 16, fitted[1] - 14, 18, 16))  # the right angle
             for line in (
                 (origin, y),
                 (origin, fitted),
@@ -145,7 +148,9 @@ class VectorPanel(Panel):
             sketch.segments(starts, ends, Stroke(theme.fit, 1, 0.14))
             text = "span of the columns" if picture.is_whole_span else "a plane within their span"
             corner = outline[:, np.argmax(outline[1] - outline[0])]
-            sketch.text(corner + np.array([10, -10]), Words(text, theme.fit, 11))
+            at, words = corner + np.array([10, -10]), Words(text, theme.fit, 11)
+            self._caption_box = text_box(at, words, (0, 0.5))
+            sketch.text(at, words)
 
     def _paint_columns(self, sketch: Sketch) -> Tips:
         """As directions only: their true lengths have other units than y's."""

@@ -27,7 +27,9 @@ class Tool(Enum):
 class Drag:
     """The selected rows on their way somewhere."""
 
+    edit: Move
     move: Move
+    """`edit`, and what computed columns make of it."""
     fit: Regression | None
 
 

@@ -3,16 +3,14 @@
 import gc
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, ClassVar
 
 from PySide6.QtCore import QObject, Qt, Signal
 
-from linexplorer.progress import Progress
-
-
-class _Cancelled(Exception):
-    pass
+from linexplorer.progress import Cancelled, Progress
 
 
 @dataclass(eq=False)
@@ -24,21 +22,53 @@ class _Job:
     outcome: Any = None
 
 
+class _Collector:
+    """A garbage collection on another thread would destroy Qt objects there, and crash."""
+
+    threads: ClassVar[set[threading.Thread]] = set()
+    was_enabled = True
+
+    @classmethod
+    def start(cls, thread: threading.Thread) -> None:
+        if not cls.threads:
+            cls.was_enabled = gc.isenabled()
+            gc.disable()
+        cls.threads.add(thread)
+        thread.start()
+
+    @classmethod
+    def join(cls, thread: threading.Thread) -> None:
+        thread.join()
+        cls.threads.discard(thread)
+        if not cls.threads and cls.was_enabled:
+            gc.enable()
+
+
+def _abandon(running: list[tuple[_Job, threading.Thread]], *_: object) -> None:
+    for job, thread in running:
+        job.is_cancelled = True
+        _Collector.join(thread)
+    running.clear()
+
+
 class Worker(QObject):
     """Jobs must only read immutable inputs. `done` and `failed` are called on the main thread."""
 
     busy_changed = Signal(bool)
     _finished = Signal(object)
 
-    _threads_running: ClassVar[int] = 0
-    _was_collecting: ClassVar[bool] = True
-
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.share_done = 0.0
-        self._running: tuple[_Job, threading.Thread] | None = None
         self._waiting: _Job | None = None
+        self._threads: list[tuple[_Job, threading.Thread]] = []
+        """The one that is running, if any."""
+        self.destroyed.connect(partial(_abandon, self._threads))
         self._finished.connect(self._collect, Qt.ConnectionType.QueuedConnection)
+
+    @property
+    def _running(self) -> tuple[_Job, threading.Thread] | None:
+        return self._threads[0] if self._threads else None
 
     @property
     def is_busy(self) -> bool:
@@ -72,34 +102,26 @@ class Worker(QObject):
         if self._running or not self._waiting:
             return
         job, self._waiting, self.share_done = self._waiting, None, 0.0
-        # A garbage collection on another thread would destroy Qt objects there, and crash.
-        if not Worker._threads_running:
-            Worker._was_collecting = gc.isenabled()
-            gc.disable()
-        Worker._threads_running += 1
-        self._running = job, threading.Thread(target=self._work, args=(job,), daemon=True)
-        self._running[1].start()
+        self._threads.append((job, threading.Thread(target=self._work, args=(job,), daemon=True)))
+        _Collector.start(self._threads[0][1])
 
     def _work(self, job: _Job) -> None:
         def progress(share: float) -> None:
             if job.is_cancelled:
-                raise _Cancelled
+                raise Cancelled
             self.share_done = share
 
         try:
             job.outcome = job.work(progress)
         except Exception as error:
             job.outcome = error
-        self._finished.emit(job)
+        with suppress(RuntimeError):  # its window has been destroyed meanwhile
+            self._finished.emit(job)
 
     def _collect(self, job: _Job) -> None:
         if not self._running or self._running[0] is not job:
             return
-        self._running[1].join()
-        self._running = None
-        Worker._threads_running -= 1
-        if not Worker._threads_running and Worker._was_collecting:
-            gc.enable()
+        _Collector.join(self._threads.pop()[1])
         self._start_next()
         outcome, job.outcome = job.outcome, None
         self.busy_changed.emit(self.is_busy)

@@ -2,11 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Any
+from functools import partial
+from typing import Any, TypeVar
 
 import numpy as np
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from linexplorer.document.cells import with_cells
 from linexplorer.document.document import Document
 from linexplorer.document.history import History, Step
 from linexplorer.document.study import Study
@@ -20,6 +22,7 @@ from linexplorer_app.state.worker import Worker
 
 INSTANT_CELLS = 4_500_000  # up to here, refitting takes too little time to go to the background
 
+T = TypeVar("T")
 Refused = Callable[[InputError], None]
 
 
@@ -61,10 +64,31 @@ class Workspace(QObject):
         """One undo step. With `must_fit`, a document with no fit is refused, and it is told why."""
         self._go((self._before_slide or self.history).after(label, document), must_fit)
 
-    def load(self, label: str, make: Callable[[Progress], Document], is_slow: bool = True) -> None:
+    def load(
+        self,
+        label: str,
+        make: Callable[[Progress], Document],
+        is_slow: bool = True,
+        refused: Refused | None = None,
+    ) -> None:
         """`commit` for a document that has yet to be read or generated."""
         base = self._before_slide or self.history
-        self._run(lambda progress: base.after(label, make(progress)), is_slow, None)
+        self._run(lambda progress: (base.after(label, make(progress)), None), is_slow, refused)
+
+    def start(
+        self,
+        make: Callable[[Progress], tuple[Document, T]],
+        started: Callable[[T], None],
+        is_slow: bool,
+        refused: Refused | None,
+    ) -> None:
+        """Another document with a history of its own. `started` gets what `make` gave beside it."""
+
+        def fresh(progress: Progress) -> tuple[History, Callable[[], None]]:
+            document, extra = make(progress)
+            return History((Step("", document),)), partial(started, extra)
+
+        self._run(fresh, is_slow, refused)
 
     def undo(self) -> None:
         if self.worker.is_busy or self.snapshot.drag:
@@ -95,13 +119,14 @@ class Workspace(QObject):
 
     def drag(self, move: Move) -> None:
         """Shows the selected rows moved. A move to where the model is undefined is ignored."""
-        snapshot, fit = self.snapshot, self.snapshot.study.fit
-        if fit is None:
-            self.set(drag=Drag(move, None))
+        study = self.snapshot.study
+        drag = Drag(move, study.with_consequences(move), None)
+        if study.fit is None:
+            self.set(drag=drag)
             return
-        self._live = self._live or LiveFit(fit, snapshot.selection)
-        if moved := self._live.moved(move):
-            self.set(drag=Drag(move, Regression.of(moved)))
+        self._live = self._live or LiveFit(study.fit, self.snapshot.selection)
+        if moved := self._live.moved(drag.move):
+            self.set(drag=replace(drag, fit=Regression.of(moved)))
 
     def drop(self) -> None:
         snapshot, self._live = self.snapshot, None
@@ -109,36 +134,31 @@ class Workspace(QObject):
         if not (snapshot.drag and study.observations):
             return
         batch = study.observations.batch(rows)
-        new = snapshot.drag.move(batch)
+        new = snapshot.drag.edit(batch)
         values = {k: np.where(np.isfinite(v), v, batch.values[k]) for k, v in new.items()}
         if all(np.array_equal(v, batch.values[k], equal_nan=True) for k, v in values.items()):
             self.set(drag=None)
-            return
-        document = self.document
-        edits = document.edits.setting(document.source.table, study.table.ids_of(rows), values)
-        self.commit("move", document.with_edits(edits))
+        else:
+            self.commit("move", with_cells(self.document, study.table.ids_of(rows), values))
 
     def _go(self, history: History, must_fit: Refused | None = None) -> None:
         self.history = history
         is_slow = history.document.cells > INSTANT_CELLS
-        self._run(lambda _: history, is_slow, must_fit)
+        self._run(lambda _: (history, None), is_slow, must_fit, must_fit is not None)
 
     def _run(
         self,
-        make: Callable[[Progress], History],
+        make: Callable[[Progress], tuple[History, Callable[[], None] | None]],
         is_slow: bool,
-        must_fit: Refused | None,
+        refused: Refused | None,
+        must_fit: bool = False,
     ) -> None:
-        def work(progress: Progress) -> tuple[History, Study]:
-            history = make(progress)
+        def work(progress: Progress) -> Callable[[], None]:
+            history, then = make(progress)
             study = _worked_out(history.document, progress)
-            # A question is for the user to answer, and a table without rows fits no model at all.
-            is_blameless = isinstance(study.problem, AmbiguousInput) or len(study.table) == len(
-                study.excluded
-            )
-            if must_fit and study.problem and not is_blameless:
+            if must_fit and study.problem and _is_the_models_fault(study):
                 raise study.problem
-            return history.amended(study.document), study
+            return partial(self._arrive, history.amended(study.document), study, then)
 
         def fail(error: Exception) -> None:
             self.history = self._shown
@@ -147,30 +167,36 @@ class Workspace(QObject):
                 error = InputError("There is not enough memory for that.")
             if not isinstance(error, InputError):
                 raise error
-            (must_fit or self.refused.emit)(error)
+            (refused or self.refused.emit)(error)
 
         if is_slow:
-            self.worker.run(work, self._arrive, fail, interrupt=not self.snapshot.is_sliding)
+            self.worker.run(work, lambda arrive: arrive(), fail, not self.snapshot.is_sliding)
             return
         self.worker.cancel()
         try:
-            result = work(unwatched)
+            arrive = work(unwatched)
         except Exception as error:
             fail(error)
         else:
-            self._arrive(result)
+            arrive()
 
-    def _arrive(self, result: tuple[History, Study]) -> None:
-        self._shown, study = result
-        self.history, self._live = self._shown, None
+    def _arrive(self, history: History, study: Study, then: Callable[[], None] | None) -> None:
+        self.history, self._shown, self._live = history, history, None
         old = self.snapshot.study
         ids = old.table.ids_of(self.snapshot.selection)
         is_same_data = old.document.source is study.document.source
         selection = study.table.rows_of(ids if is_same_data else ids[:0])
         self.set(study=study, drag=None, selection=selection, hover=None)
+        if then:
+            then()
 
     def _publish(self) -> None:
         self.changed.emit(self.snapshot)
+
+
+def _is_the_models_fault(study: Study) -> bool:
+    """A question is for the user to answer, and a table without rows fits no model at all."""
+    return not isinstance(study.problem, AmbiguousInput) and len(study.table) > len(study.excluded)
 
 
 def _worked_out(document: Document, progress: Progress) -> Study:

@@ -2,6 +2,7 @@
 
 from linexplorer_app.view import View
 from linexplorer_app.views.added import Added
+from linexplorer_app.views.data import Data
 from linexplorer_app.views.influence import InfluenceView
 from linexplorer_app.views.observed import Observed
 from linexplorer_app.views.plane import Plane
@@ -26,5 +27,6 @@ VIEWS: tuple[type[View], ...] = (
     InfluenceView,
     Added,
     Summary,
+    Data,
     Profiler,
 )

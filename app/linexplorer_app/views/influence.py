@@ -38,7 +38,7 @@ class _Panel(FlatPanel):
     def move(self, shift: Vector) -> Move:
         return self.raising(shift[1] * self.resting_fit.sigma)
 
-    def _paint_contours(self, sketch: Sketch) -> None:
+    def _paint_contours(self, sketch: Sketch, labels: Labels) -> None:
         theme, ((start, stop), (_, top)) = sketch.theme, self.frame.box
         self.line(sketch, 0.0, Stroke(theme.muted, 1, 0.6))
         h = np.linspace(max(start, 0), min(stop, 1), 60).clip(1e-300, 1)
@@ -51,16 +51,12 @@ class _Panel(FlatPanel):
                 contour = self.frame.pixels(np.array([h, side]))
                 sketch.curve(contour, Stroke(theme.fit, 1, 0.8, (4, 3)))
             words = Words(f"D = {distance:g}".replace("-", "−"), theme.fit, 11)
-            sketch.text(
-                self.frame.pixels(np.array([h[-3:-2], labelled * z[-3:-2]]))[:, 0],
-                words,
-                (1, 0.5),
-                backed=True,
-            )
+            at = self.frame.pixels(np.array([h[-3:-2], labelled * z[-3:-2]]))[:, 0]
+            labels.put(at, words, (-1, 0), 0, backed=True)
 
     def paint_over(self, sketch: Sketch) -> None:
-        self._paint_contours(sketch)
         labels, table = Labels(sketch, self.frame.area), self.snapshot.study.table
+        self._paint_contours(sketch, labels)
         for row in [] if self.digest is None else table.rows_of(self.digest).tolist():
             if (at := self.position_of(row)) is not None:
                 labels.put(

@@ -53,6 +53,7 @@ class Plane(PlotView):
         )
         self.spin = action(self, "Spin", self.redraw, checked=False, tip="Turn slowly")
         self.controls[:0] = [*self.floor, tool_button(self.edge_on), tool_button(self.spin)]
+        self.remembered = {"first": self.floor[0], "second": self.floor[1], "spin": self.spin}
         self._spinner = QTimer(self, interval=16)
         self._spinner.timeout.connect(self._turn)
 

@@ -1,8 +1,9 @@
 """Predictions by hand: a slider for each predictor moves the prediction and both intervals."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 import numpy as np
 from PySide6.QtCore import Qt
@@ -48,8 +49,18 @@ class Profiler(PlotView):
         self._hull = Lagging(self, Hull, self.redraw)
         self._side = configured(QScrollArea(widgetResizable=True), objectName="beside")
         self._side.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self._side.setFixedWidth(204)
-        self.beside.insertWidget(0, self._side)
+        self._side.setMinimumWidth(110)
+        self._side.setMaximumWidth(204)
+        self.beside.insertWidget(0, self._side, 1)
+        self.beside.setStretch(1, 2)
+
+    def settings(self) -> dict[str, Any]:
+        return super().settings() | {"values": self._chosen}
+
+    def restore(self, settings: Mapping[str, Any]) -> None:
+        super().restore(settings)
+        values = {str(name): float(value) for name, value in settings.get("values", {}).items()}
+        self._chosen, self._built_for = {k: v for k, v in values.items() if np.isfinite(v)}, None
 
     def find_obstacle(self, snapshot: Snapshot) -> Obstacle | None:
         if snapshot.fit and not snapshot.fit.model.predictors:
@@ -106,7 +117,7 @@ class Profiler(PlotView):
             for name in model.inputs
             if name not in model.response.inputs or name in model.predictors
         ]
-        is_same_data = before and before.observations.table.columns == observations.table.columns
+        is_same_data = not before or before.observations.table.columns == observations.table.columns
         self._chosen = {k: v for k, v in self._chosen.items() if is_same_data and k in names}
         layout = QVBoxLayout(holder := configured(QWidget(), objectName="view"))
         self.sliders = {}

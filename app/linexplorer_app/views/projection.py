@@ -1,7 +1,8 @@
 """Least squares as geometry: ŷ is the point of the columns' span that is nearest to y."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
 
@@ -38,6 +39,12 @@ class ProjectionView(PlotView):
             "The column that the plane passes through, with ŷ", lambda _: self.redraw()
         )
         self.controls[:0] = [self.column, tool_button(self.centre)]
+        self.remembered = {"column": self.column, "centre": self.centre}
+
+    def restore(self, settings: Mapping[str, Any]) -> None:
+        super().restore(settings)
+        if fit := self.workspace.snapshot.fit:
+            self._chosen = {is_centred_by_default(fit): self.centre.isChecked()}
 
     def panels(self, snapshot: Snapshot) -> Sequence[Panel]:
         fit = snapshot.fit

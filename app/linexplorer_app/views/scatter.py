@@ -51,6 +51,8 @@ class Scatter(PlotView):
         self.across = Choice("The predictor on the horizontal axis", lambda _: self.redraw())
         shown = [self.segments, self.squares, None, self.means, self.confidence, self.prediction]
         self.controls[:0] = [self.across, menu_button("Show", [*shown, None, self.raw])]
+        keys = "segments", "squares", "means", "confidence", "prediction", "raw", "across"
+        self.remembered = {key: getattr(self, key) for key in keys}
         self.panel = _Panel(self.canvas.scene, self)
 
     def find_obstacle(self, snapshot: Snapshot) -> Obstacle | None:
@@ -155,7 +157,7 @@ class _Panel(SlicePanel, FlatPanel):
                 curve.paint(sketch, truth, Stroke(theme.truth, 2, 1, (5, 3)))
             halo = [Stroke(theme.paper, 4.6, 0.7)] * (len(self.observations.rows) > 300)
             curve.paint(sketch, fit.fitted_in, *halo, Stroke(colour, 2.6))
-        if self._view.means.isChecked():
+        if self._view.means.isChecked() and not self.cut.scales[0].levels:
             self._paint_means(sketch)
         if self.cut.group:
             column = self.observations.table.column(self.cut.group)

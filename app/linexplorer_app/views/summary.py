@@ -41,6 +41,7 @@ class Summary(View):
         self.shown = Choice("Which table to show", lambda _: self.redraw())
         self.shown.offer([COEFFICIENTS, *OTHER_TABLES], COEFFICIENTS)
         self.controls.append(self.shown)
+        self.remembered = {"table": self.shown}
         self.headline, self.table = label(role="headline", wrap=True), TableView()
         self.notes = label(role="notes", wrap=True)
         self.lag = label(LAGGING, "notes", wrap=True)
@@ -71,7 +72,7 @@ class Summary(View):
             return
         self._drawn = drawn
         lags = snapshot.errors_lag
-        if (shown := self.shown.currentText()) == COEFFICIENTS:
+        if (shown := self.shown.currentText()) not in OTHER_TABLES:
             table = _with_changes(
                 tables.coefficient_table(inference, DIGITS, resting.inference), snapshot
             )

@@ -2,9 +2,11 @@
 
 import difflib
 import itertools
-import math
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from typing import Any
 
+import numpy as np
 from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QCloseEvent, QResizeEvent
 from PySide6.QtWidgets import (
@@ -22,19 +24,10 @@ from linexplorer_app.state.snapshot import Snapshot
 from linexplorer_app.state.workspace import Workspace
 from linexplorer_app.view import View
 from linexplorer_app.views import VIEWS
+from linexplorer_app.window.layouts import FIT, LAYOUTS, Places, divided, first, side_by_side
 
 VIEW_TYPES = {view.name: view for view in VIEWS}
-FIT = "scatter or plane"
-
-Layout = Sequence[tuple[int, Mapping[str, int]]]
-"""Columns, each as its share of the width and its views with their shares of the height."""
-
-LAYOUTS: dict[str, Layout] = {
-    "Explore": [(57, {FIT: 72, "summary": 28}), (43, {"projection": 60, "residuals": 40})],
-    "Geometry": [(42, {FIT: 62, "residuals": 38}), (58, {"projection": 100})],
-    "Diagnose": [(50, {"residuals": 50, "spread": 50}), (50, {"qq": 50, "influence": 50})],
-    "Predict": [(62, {"profiler": 68, "summary": 32}), (38, {"observed": 50, "predictors": 50})],
-}
+ORIENTATIONS = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
 
 
 def check_view_name(name: str) -> None:
@@ -86,7 +79,7 @@ class Docks(QMainWindow):
         self._workspace = workspace
         self._docks: dict[str, _Dock] = {}
         self._fit_view = ""
-        self._unsized: Layout = []
+        self._unsized: Places = {}
         self._empty = label(
             "No view is open. Choose a layout in the toolbar, or a view in the View menu.",
             "sentence",
@@ -102,20 +95,41 @@ class Docks(QMainWindow):
 
     def use_layout(self, name: str) -> None:
         self._fit_view = _fit_view(self._workspace.snapshot)
-        columns = [
-            (
-                width,
-                {self._fit_view if view == FIT else view: share for view, share in views.items()},
-            )
-            for width, views in LAYOUTS[name]
-        ]
-        self._arrange(columns, name)
+        self._arrange(
+            {self._fit_view if v == FIT else v: box for v, box in LAYOUTS[name].items()}, name
+        )
 
     def side_by_side(self, names: Sequence[str]) -> None:
-        """In one row, or in several when that would leave them too narrow."""
-        names = list(dict.fromkeys(names))
-        width = math.ceil(len(names) / math.ceil(len(names) / 4)) if names else 0
-        self._arrange([(1, dict.fromkeys(names[i::width], 1)) for i in range(width)], None)
+        self._arrange(side_by_side(names), None)
+
+    def describe(self) -> dict[str, Any]:
+        """The layout and every view's settings, as JSON values."""
+        places = {}
+        # Of views that share a box as tabs, the one in front comes last, and knows the box.
+        for name in sorted(self.open_names, key=lambda name: self._docks[name].x() >= 0):
+            dock = self._docks[name]
+            box = max([dock, *self.tabifiedDockWidgets(dock)], key=QDockWidget.x).geometry()
+            edges = box.left(), box.top(), box.right(), box.bottom()
+            places[name] = [
+                e / size for e, size in zip(edges, (self.width(), self.height()) * 2, strict=True)
+            ]
+        views = {name: dock.view.settings() for name, dock in self._docks.items()}
+        return {"layout": self.layout_name, "places": self._unsized or places, "views": views}
+
+    def restore(self, screen: Mapping[str, Any]) -> None:
+        """What cannot be used of it is passed over: the data and the model matter more."""
+        self._fit_view = _fit_view(self._workspace.snapshot)
+        with suppress(KeyError, TypeError, ValueError, AttributeError):
+            boxes = {k: np.array(box, np.float64).reshape(4) for k, box in screen["places"].items()}
+            places = {
+                k: np.nan_to_num(box).clip(0, 1).tolist()
+                for k, box in boxes.items()
+                if k in VIEW_TYPES
+            }
+            self._arrange(places, screen["layout"] if screen["layout"] in LAYOUTS else None)
+            for name in VIEW_TYPES.keys() & screen["views"].keys():
+                self._dock(name).view.restore(screen["views"][name])
+                self._docks[name].view.redraw()
 
     def open(self, name: str) -> View:
         dock = self._dock(name)
@@ -142,37 +156,38 @@ class Docks(QMainWindow):
         self._empty.setGeometry(self.rect())
         self._share_out()
 
-    def _arrange(self, columns: Layout, name: str | None) -> None:
-        docks = [[self._dock(view) for view in views] for _, views in columns]
+    def _arrange(self, places: Places, name: str | None) -> None:
+        docks = [self._dock(view) for view in places]
         for dock in self._docks.values():
             self.removeDockWidget(dock)
-        for column in docks:
-            self.addDockWidget(
-                Qt.DockWidgetArea.LeftDockWidgetArea, column[0], Qt.Orientation.Horizontal
-            )
-        for column in docks:
-            for above, below in itertools.pairwise(column):
-                self.splitDockWidget(above, below, Qt.Orientation.Vertical)
-            for dock in column:
-                dock.show()
-        self._unsized = columns
+        if places:
+            self.addDockWidget(Qt.DockWidgetArea.LeftDockWidgetArea, self._docks[first(places)])
+            self._nest(places)
+        for dock in docks:
+            dock.show()
+            dock.raise_()
+        self._unsized = places
         self._share_out()
         self._settle(name)
 
+    def _nest(self, places: Places) -> None:
+        """Divides the room that the first of these views has among them all."""
+        for axis, orientation in enumerate(ORIENTATIONS):
+            if len(groups := divided(places, axis)) > 1:
+                for before, after in itertools.pairwise(self._docks[first(g)] for g in groups):
+                    self.splitDockWidget(before, after, orientation)
+                for group in groups:
+                    self._nest(group)
+                return
+        for name in places.keys() - {first(places)}:
+            self.tabifyDockWidget(self._docks[first(places)], self._docks[name])
+
     def _share_out(self) -> None:
         """Sizes can only be given once this widget has its own."""
-        columns = self._unsized
-        if not columns:
-            return
-        self._unsized = [] if self.isVisible() else columns
-        widths = [self.width() * width // sum(w for w, _ in columns) for width, _ in columns]
-        firsts = [self._docks[next(iter(views))] for _, views in columns]
-        self.resizeDocks(firsts, widths, Qt.Orientation.Horizontal)
-        for _, views in columns:
-            heights = [self.height() * share // sum(views.values()) for share in views.values()]
-            self.resizeDocks(
-                [self._docks[view] for view in views], heights, Qt.Orientation.Vertical
-            )
+        places, self._unsized = self._unsized, {} if self.isVisible() else self._unsized
+        for axis, room in enumerate((self.width(), self.height()) if places else ()):
+            sizes = [max(round(room * (box[axis + 2] - box[axis])), 1) for box in places.values()]
+            self.resizeDocks([self._docks[name] for name in places], sizes, ORIENTATIONS[axis])
 
     def _settle(self, layout_name: str | None) -> None:
         self.layout_name = layout_name

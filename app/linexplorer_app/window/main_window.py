@@ -14,17 +14,20 @@ from linexplorer.model.formula import Settings
 from linexplorer.regression import Regression
 from linexplorer_app import theme
 from linexplorer_app.controls.basic import colour_icons
+from linexplorer_app.controls.progress import WorkIndicator
 from linexplorer_app.panels.banner import Banner
 from linexplorer_app.panels.sidebar import Sidebar
 from linexplorer_app.panels.status import Status
 from linexplorer_app.plot.plot_view import PlotView
-from linexplorer_app.state import commands
 from linexplorer_app.state.snapshot import Snapshot
 from linexplorer_app.state.worker import Worker
 from linexplorer_app.state.workspace import Workspace
 from linexplorer_app.view import View
 from linexplorer_app.window.docks import Docks, check_view_name
+from linexplorer_app.window.file_menu import FileMenu
 from linexplorer_app.window.menus import Menus
+from linexplorer_app.window.offer import RecoveryOffer
+from linexplorer_app.window.session import Session
 
 SIZE = 1400, 900
 
@@ -36,6 +39,7 @@ class MainWindow(QMainWindow):
         for name in views or ():
             check_view_name(name)
         super().__init__()
+        self._is_leaving = False
         self.setAcceptDrops(True)
         self.setFont(theme.font())
         self.setWindowIcon(QIcon(theme.icon_path("linexplorer.svg")))
@@ -43,7 +47,15 @@ class MainWindow(QMainWindow):
         self.workspace = Workspace(self, document)
         self.docks, self.sidebar = Docks(self.workspace), Sidebar(self.workspace)
         self.banner, self.status = Banner(self.workspace), Status(self.workspace)
-        self.menus = Menus(self, self.workspace, self.docks, self.sidebar)
+        self.session = Session(self, self.workspace, self.docks)
+        self.files = FileMenu(self, self.workspace, self.session, self.banner)
+        self.menus = Menus(self, self.workspace, self.docks, self.sidebar, self.files)
+        self.offer = RecoveryOffer(self.session)
+        self.sidebar.replace.setDefaultAction(self.files.replace)
+        self.status.addPermanentWidget(
+            WorkIndicator(self.session.writer, self.session.writer.cancel)
+        )
+        self.session.changed.connect(self._name)
         self._lay_out()
         self._theme: theme.Theme | None = None
         self.workspace.changed.connect(self._follow)
@@ -52,6 +64,7 @@ class MainWindow(QMainWindow):
         self.workspace.flush()
         self.docks.use_layout("Explore") if views is None else self.docks.side_by_side(views)
         self.docks.setFocus()
+        self._name()
 
     @property
     def fit(self) -> Regression | None:
@@ -77,7 +90,19 @@ class MainWindow(QMainWindow):
         settings: Settings | None = None,
     ) -> None:
         """Reads a file in the background. If that fails, a banner says why and nothing changes."""
-        commands.open_file(self.workspace, Path(path), options or {}, formula, settings)
+        self.files.open_path(Path(path), options, formula, settings)
+
+    def save(self, path: str | Path) -> None:
+        """Writes a .linx document before it returns, or raises `InputError`."""
+        self.session.save_now(Path(path))
+
+    def shut_down(self) -> None:
+        """Closes without asking. Unsaved work is offered again at the next start."""
+        self.session.writer.wait()
+        self.workspace.cancel()
+        self.session.recovery.write_now()
+        self._is_leaving = True
+        self.close()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):
@@ -90,11 +115,29 @@ class MainWindow(QMainWindow):
         self.open(next(url.toLocalFile() for url in event.mimeData().urls() if url.isLocalFile()))
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        self.session.writer.wait()
+        if not self._is_leaving and self.session.has_unsaved_work:
+            event.ignore()
+            self.session.after_asking(self._leave)
+            return
+        if not self._is_leaving:
+            self.session.recovery.discard()
+        self.offer.withdraw()
         for worker in self.findChildren(Worker):
             worker.cancel()
             worker.wait()
         super().closeEvent(event)
         self.closed.emit()
+
+    def _leave(self) -> None:
+        self.session.forget_work()
+        self.close()
+
+    def _name(self) -> None:
+        path, source = self.session.path, self.workspace.document.source
+        name = (path.name if path else source.name).replace("[*]", "[*][*]")
+        self.setWindowTitle(f"{name}[*] – linexplorer")
+        self.setWindowModified(self.session.has_unsaved_work)
 
     def _lay_out(self) -> None:
         beside = QHBoxLayout(centre := QWidget())
@@ -102,6 +145,7 @@ class MainWindow(QMainWindow):
         for layout in (beside, above):
             layout.setContentsMargins(0, 0, 0, 0)
             layout.setSpacing(0)
+        above.addWidget(self.offer)
         above.addWidget(self.banner)
         above.addWidget(self.docks, 1)
         beside.addWidget(self.sidebar)
@@ -120,9 +164,6 @@ class MainWindow(QMainWindow):
         colour_icons(self, self.workspace.snapshot.theme)
 
     def _follow(self, snapshot: Snapshot) -> None:
-        self.setWindowTitle(
-            f"{snapshot.study.document.source.name.replace('[*]', '[*][*]')} – linexplorer"
-        )
         if snapshot.theme is not self._theme:
             self._theme = snapshot.theme
             self.setPalette(theme.palette(snapshot.theme))

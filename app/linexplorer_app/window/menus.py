@@ -2,25 +2,26 @@
 
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QObject, QSize, Qt
 from PySide6.QtGui import QAction, QActionGroup, QGuiApplication, QKeySequence
-from PySide6.QtWidgets import QFileDialog, QMainWindow, QMenu, QSizePolicy, QToolButton, QWidget
+from PySide6.QtWidgets import QMainWindow, QMenu, QSizePolicy, QToolButton, QWidget
 
 from linexplorer.analysis.influence import MEASURES
 from linexplorer.arrays import common
-from linexplorer.document import examples
 from linexplorer_app import theme
 from linexplorer_app.controls.basic import action, fill_menu, menu_button
 from linexplorer_app.dialogs.calibration import CalibrationDialog
 from linexplorer_app.dialogs.help import HelpDialog
-from linexplorer_app.dialogs.scoring import TABLE_FILES, ScoringDialog
+from linexplorer_app.dialogs.scoring import ScoringDialog
+from linexplorer_app.sheet.menus import ask_for_reason
 from linexplorer_app.state import commands
 from linexplorer_app.state.snapshot import Snapshot, Tool
 from linexplorer_app.state.workspace import Workspace
-from linexplorer_app.window.docks import LAYOUTS, VIEW_TYPES, Docks
+from linexplorer_app.window.docks import VIEW_TYPES, Docks
+from linexplorer_app.window.file_menu import FileMenu
+from linexplorer_app.window.layouts import LAYOUTS
 
 Key = QKeySequence.StandardKey
 TOOLS = {
@@ -33,19 +34,20 @@ TOOLS = {
 
 class Menus(QObject):
     def __init__(
-        self, window: QMainWindow, workspace: Workspace, docks: Docks, sidebar: QWidget
+        self,
+        window: QMainWindow,
+        workspace: Workspace,
+        docks: Docks,
+        sidebar: QWidget,
+        file: FileMenu,
     ) -> None:
         super().__init__(window)
         self._window, self._workspace, self._docks = window, workspace, docks
+        self.file = file
         self._dialogs: dict[object, QWidget] = {}
         self._followed: object = None
         self._make_edit_actions()
         self._make_view_actions()
-        self.open = action(
-            self, "&Open…", self._choose_file, "folder-open", [Key.Open], tip="Open a table"
-        )
-        self.samples = [self._example(example) for example in examples.samples()]
-        self.presets = [self._example(example) for example in examples.presets()]
         self.sidebar = action(
             self,
             "Side &panel",
@@ -77,11 +79,13 @@ class Menus(QObject):
         )
         self.exclude = command("E&xclude", commands.toggle_exclusion, "X")
         self.delete = command("&Delete", commands.delete_selection, "Del", "Backspace")
-        self.put_back = command("&Put back", commands.put_back_selection)
-        self._on_selection = [self.exclude, self.delete, self.put_back]
+        self.put_back = command("&Put back", commands.put_back)
+        self.explain = command(
+            "Exclude with a &reason…", partial(ask_for_reason, self._window), "Shift+X"
+        )
+        self._on_selection = [self.exclude, self.explain, self.delete, self.put_back]
         self.select_all = command("Select &all", commands.select_all, Key.SelectAll)
-        self.revert = command("&Revert all changes", commands.revert)
-        self.new_sample = command("&New sample", commands.new_sample, "N")
+        self.revert = command("Re&vert all changes", commands.revert)
         self.lock = action(
             self,
             "&Lock",
@@ -129,13 +133,7 @@ class Menus(QObject):
 
     def _fill_menu_bar(self) -> None:
         bar = self._window.menuBar()
-        file = fill_menu(bar.addMenu("&File"), [self.open])
-        fill_menu(file.addMenu("&Samples"), self.samples)
-        fill_menu(file.addMenu("&Generate"), self.presets)
-        fill_menu(
-            file,
-            [self.new_sample, None, action(self, "&Quit", self._window.close, keys=["Ctrl+Q"])],
-        )
+        bar.addMenu(self.file)
         edit = [self.undo, self.redo, None, *self.tools.values(), None, self.select_all]
         fill_menu(bar.addMenu("&Edit"), [*edit, *self._on_selection, None, self.revert, self.lock])
 
@@ -167,9 +165,9 @@ class Menus(QObject):
         bar.setMovable(False)
         bar.setIconSize(QSize(17, 17))
         bar.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-        bar.addAction(self.open)
-        bar.addWidget(menu_button("Samples", self.samples))
-        bar.addWidget(menu_button("Generate", self.presets))
+        bar.addActions([self.file.open, self.file.save])
+        bar.addWidget(menu_button("Samples", self.file.samples))
+        bar.addWidget(menu_button("Generate", self.file.presets))
         for group in ([self.undo, self.redo], [*self.tools.values()], [self.lock]):
             bar.addSeparator()
             bar.addActions(group)
@@ -181,17 +179,6 @@ class Menus(QObject):
         bar.addWidget(gap)
         bar.addActions(list(self.layouts.values()))
         bar.addWidget(menu_button("Views", list(self.views.values())))
-
-    def _example(self, example: examples.Example) -> QAction:
-        return action(self, example.title, partial(commands.open_example, self._workspace, example))
-
-    def _choose_file(self) -> None:
-        current = self._workspace.document.source.path
-        name, _ = QFileDialog.getOpenFileName(
-            self._window, "Open a table", str(current.parent) if current else "", TABLE_FILES
-        )
-        if name:
-            commands.open_file(self._workspace, Path(name), {})
 
     def _open_dialog(self, kind: Callable[[QWidget, Workspace], QWidget]) -> None:
         if kind not in self._dialogs:
@@ -221,8 +208,7 @@ class Menus(QObject):
         is_all_excluded = len(common(selection, study.excluded)) == len(selection) > 0
         self.exclude.setText("&Include again" if is_all_excluded else "E&xclude")
         self.put_back.setEnabled(bool(len(common(selection, study.altered))))
-        self.revert.setEnabled(bool(study.changes))
-        self.new_sample.setEnabled(study.document.source.recipe is not None)
+        self.revert.setEnabled(bool(study.document.changes))
         for each in (self.score, self.calibrate, *self.diagnostics.values()):
             each.setEnabled(study.fit is not None)
 

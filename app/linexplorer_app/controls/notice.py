@@ -1,0 +1,33 @@
+"""A line of text across the window, with buttons to answer it."""
+
+from collections.abc import Callable, Sequence
+
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton
+
+from linexplorer_app.controls.basic import action, button, label, tool_button
+
+Answers = Sequence[tuple[str, Callable[[], object]]]
+
+
+class Notice(QFrame):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setObjectName("banner")
+        self.hide()
+        self.message = label(wrap=True)
+        self.answers: list[QPushButton] = []
+        self._row = QHBoxLayout(self)
+        self._row.setContentsMargins(12, 4, 4, 4)
+        self._row.addWidget(self.message, 1)
+        self._row.addWidget(tool_button(action(self, "Dismiss", self.hide, "x")))
+
+    def say(self, text: str, answers: Answers = ()) -> None:
+        """With no text, it goes away."""
+        for old in self.answers:
+            old.hide()
+            old.deleteLater()
+        self.answers = [button(words, answer) for words, answer in answers]
+        for place, answer in enumerate(self.answers, 1):
+            self._row.insertWidget(place, answer)
+        self.message.setText(text if len(text) < 500 else text[:500] + "…")
+        self.setVisible(bool(text))

@@ -1,0 +1,51 @@
+"""Asks for a few lines of text, and stays open until they can be used."""
+
+from collections.abc import Callable, Mapping
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QLineEdit, QWidget
+
+from linexplorer.errors import InputError
+from linexplorer_app.controls.basic import label, reason_of
+
+Button = QDialogButtonBox.StandardButton
+
+
+class Prompt(QDialog):
+    """`use` gets the texts in the order of `fields`, and raises `InputError` to refuse them."""
+
+    def __init__(
+        self,
+        parent: QWidget,
+        title: str,
+        fields: Mapping[str, str],
+        use: Callable[..., object],
+        hint: str = "",
+    ) -> None:
+        super().__init__(parent.window())
+        self.setWindowTitle(title)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setMinimumWidth(440)
+        self._use = use
+        self.fields = [QLineEdit(text) for text in fields.values()]
+        self.problem = label(hint, "aside", wrap=True)
+        form = QFormLayout(self)
+        for name, field in zip(fields, self.fields, strict=True):
+            form.addRow(name, field)
+        form.addRow(self.problem)
+        form.addRow(buttons := QDialogButtonBox(Button.Ok | Button.Cancel))
+        buttons.accepted.connect(self._try)
+        buttons.rejected.connect(self.reject)
+        self.fields[0].selectAll()
+        self.open()
+
+    def _try(self) -> None:
+        try:
+            self._use(*(field.text() for field in self.fields))
+        except InputError as error:
+            self.problem.setText(reason_of(error))
+            self.problem.setObjectName("problem")
+            self.problem.setStyleSheet("")  # so that it takes its new look
+            self.style().polish(self.problem)
+        else:
+            self.accept()

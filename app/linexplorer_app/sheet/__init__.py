@@ -1,0 +1,1 @@
+"""The data sheet: its cells, its header and what can be done to them."""

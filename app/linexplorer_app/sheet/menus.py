@@ -1,0 +1,141 @@
+"""What can be done to a column of the sheet, and to its rows."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtWidgets import QMenu, QWidget
+
+from linexplorer.data.reading.options import TYPES
+from linexplorer.document import cells, columns
+from linexplorer.document.document import Document
+from linexplorer.document.sheet import has_case_twins
+from linexplorer.errors import InputError
+from linexplorer_app.controls.basic import action, fill_menu
+from linexplorer_app.controls.prompt import Prompt
+from linexplorer_app.sheet.grid import Grid
+from linexplorer_app.state import commands
+from linexplorer_app.state.workspace import Workspace
+
+EXAMPLES = 'For example: log(dose / mass), or ifelse(age >= 65, "old", "young").'
+
+
+def ask_for_reason(parent: QWidget, workspace: Workspace) -> None:
+    ids = commands.selected_ids(workspace)
+    earlier = workspace.document.edits.reason_for(int(ids[0])) if len(ids) else ""
+    Prompt(
+        parent,
+        "Exclude from the fit",
+        {"Reason": earlier or ""},
+        partial(commands.exclude_selection, workspace),
+    )
+
+
+class SheetMenus:
+    def __init__(self, grid: Grid, workspace: Workspace) -> None:
+        self._grid, self._workspace = grid, workspace
+        self.adding = [
+            action(grid, "Row", self._add_row),
+            action(grid, "Empty column…", self._add_column),
+            action(grid, "Computed column…", self._compute),
+        ]
+
+    def for_column(self, name: str) -> QMenu:
+        workspace, menu = self._workspace, self._new_menu()
+        sheet, column = workspace.document.sheet, workspace.snapshot.study.table.column(name)
+
+        def change(label: str, edit: Callable[..., Document], *more: object) -> Callable[[], None]:
+            return partial(
+                commands.change, workspace, label, lambda document: edit(document, *more)
+            )
+
+        menu.addAction(action(menu, "Rename…", partial(self._rename, name)))
+        if sheet.plan(name).expression:
+            menu.addAction(action(menu, "Change the expression…", partial(self._compute, name)))
+        else:
+            types = [
+                action(
+                    menu,
+                    kind,
+                    change("type change", columns.with_kind, name, kind),
+                    checked=kind == column.kind,
+                )
+                for kind in TYPES
+            ]
+            fill_menu(menu.addMenu("Type"), types)
+        if has_case_twins(column):
+            merge = change("merge", columns.with_case_merged, [name])
+            menu.addAction(action(menu, "Merge labels that differ in case", merge))
+        is_label = sheet.label == name
+        label = change("label", columns.with_label, None if is_label else name)
+        delete = action(
+            menu, "Delete the column", change("delete column", columns.without_column, name)
+        )
+        return fill_menu(
+            menu, [action(menu, "Label the points with it", label, checked=is_label), None, delete]
+        )
+
+    def for_cells(self) -> QMenu:
+        grid, workspace, menu = self._grid, self._workspace, self._new_menu()
+        names = [grid.sheet.names[at] for at in grid.chosen()[1]] or None
+        entries: list[tuple[str, Callable[[], object]] | None] = [
+            ("Copy", grid.copy),
+            ("Paste", grid.paste),
+            ("Revert these cells", partial(commands.put_back, workspace, names)),
+            None,
+            ("Exclude or include the rows", partial(commands.toggle_exclusion, workspace)),
+            ("Exclude with a reason…", partial(ask_for_reason, grid, workspace)),
+            ("Delete the rows", partial(commands.delete_selection, workspace)),
+        ]
+        return fill_menu(menu, [action(menu, *entry) if entry else None for entry in entries])
+
+    def _new_menu(self) -> QMenu:
+        menu = QMenu(self._grid)
+        menu.aboutToHide.connect(menu.deleteLater)
+        return menu
+
+    def _add_row(self) -> None:
+        if self._workspace.document.sheet.filters:
+            self._workspace.remarked.emit("Clear the filter first, or it would hide the empty row.")
+            return
+        commands.change(
+            self._workspace, "add", lambda document: cells.with_empty_rows(document, 1)[0]
+        )
+        self._workspace.flush()
+        self._grid.setCurrentIndex(self._grid.sheet.index(self._grid.sheet.rowCount() - 1, 0))
+        self._grid.setFocus()
+
+    def _add_column(self) -> None:
+        name = self._workspace.snapshot.study.table.unused_name("new")
+        self._ask(
+            "Add a column",
+            {"Name": name},
+            columns.with_column,
+            "It holds numbers, until its type is changed.",
+        )
+
+    def _compute(self, name: str | None = None) -> None:
+        expression = self._workspace.document.sheet.plan(name).expression if name else ""
+        fields = {
+            "Name": name or self._workspace.snapshot.study.table.unused_name("new"),
+            "Expression": expression or "",
+        }
+        self._ask(
+            "Computed column", fields, partial(columns.with_computed, instead_of=name), EXAMPLES
+        )
+
+    def _rename(self, name: str) -> None:
+        self._ask(
+            "Rename", {"Name": name}, lambda document, new: columns.renamed(document, name, new)
+        )
+
+    def _ask(
+        self, title: str, fields: dict[str, str], edit: Callable[..., Document], hint: str = ""
+    ) -> None:
+        def use(*texts: str) -> None:
+            if not commands.can_edit(self._workspace):
+                raise InputError(
+                    "The data cannot be changed while it is locked or being worked on."
+                )
+            self._workspace.commit(title.lower(), edit(self._workspace.document, *texts))
+
+        Prompt(self._grid, title, fields, use, hint)

@@ -1,0 +1,152 @@
+"""The table on screen as Qt's item model. It looks up only the cells that are asked for."""
+
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import (
+    QAbstractTableModel,
+    QModelIndex,
+    QObject,
+    QPersistentModelIndex,
+    Qt,
+    Signal,
+)
+
+from linexplorer.arrays import Rows
+from linexplorer.data.table import Column
+from linexplorer.document.cells import cells_of
+from linexplorer.document.sheet import base_column
+from linexplorer_app.controls.basic import tooltip
+from linexplorer_app.state.snapshot import Snapshot
+
+Index = QModelIndex | QPersistentModelIndex
+Role = Qt.ItemDataRole
+DISPLAY, EDIT, TOOLTIP = Role.DisplayRole.value, Role.EditRole.value, Role.ToolTipRole.value
+EDITABLE = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable | Qt.ItemFlag.ItemIsEditable
+ROOT = QModelIndex()
+
+
+class SheetModel(QAbstractTableModel):
+    """A line is a row's place on screen, which sorting changes."""
+
+    typed = Signal(int, int, str)
+
+    def __init__(self, parent: QObject, snapshot: Snapshot) -> None:
+        super().__init__(parent)
+        self.snapshot = snapshot
+        self.names: list[str] = []
+        self.columns: list[Column] = []
+        self.sorting: tuple[str, bool] | None = None
+        """The column, and whether it descends."""
+        self._order: Rows | None = None
+        self._size = 0
+
+    def present(self, snapshot: Snapshot) -> bool:
+        """Returns whether lines or columns have changed. An edit leaves the sorted order alone."""
+        before, table = self.snapshot.study, snapshot.study.table
+        is_same_data = snapshot.study.document.source is before.document.source
+        is_reshaped = (self._size, self.names) != (len(table), table.columns) or not is_same_data
+        is_reshaped |= snapshot.study.document.sheet.filters != before.document.sheet.filters
+        if is_reshaped:
+            self.beginResetModel()
+        self.snapshot, self.names, self._size = snapshot, table.columns, len(table)
+        self.columns = [table.column(name) for name in self.names]
+        if is_reshaped:
+            self._sort()
+            self.endResetModel()
+        return is_reshaped
+
+    def sort_by(self, sorting: tuple[str, bool] | None) -> None:
+        self.beginResetModel()
+        self.sorting = sorting
+        self._sort()
+        self.endResetModel()
+
+    def rows_at(self, lines: Rows) -> Rows:
+        return lines if self._order is None else self._order[lines]
+
+    def row_at(self, line: int) -> int:
+        return line if self._order is None else int(self._order[line])
+
+    def line_of(self, row: int) -> int:
+        return row if self._order is None else int(np.argmax(self._order == row))
+
+    def text(self, row: int, at: int, in_full: bool) -> str:
+        column = self.columns[at]
+        value = float(column.values[row])
+        drag, observations = self.snapshot.drag, self.snapshot.study.observations
+        if drag and observations and not in_full and _among(self.snapshot.selection, row):
+            moved = drag.move(observations.batch(np.array([row])))
+            value = float(moved[self.names[at]][0]) if self.names[at] in moved else value
+        if value != value:
+            return column.strays.get(row, "")
+        if column.kind != "number" or (value.is_integer() and abs(value) < 1e16):
+            return column.spell(value) if column.kind != "number" else str(int(value))
+        return repr(value) if in_full else f"{value:.{8 if abs(value) < 1e6 else 13}g}"
+
+    def is_edited(self, row: int, at: int) -> bool:
+        patch = self.snapshot.study.document.edits.cells.get(self.names[at])
+        return patch is not None and _among(patch.ids, self._id(row))
+
+    def is_excluded(self, row: int) -> bool:
+        return _among(self.snapshot.study.excluded, row)
+
+    def is_lit(self, row: int) -> bool:
+        return row == self.snapshot.hover or _among(self.snapshot.selection, row)
+
+    def rowCount(self, parent: Index = ROOT) -> int:
+        return self._size
+
+    def columnCount(self, parent: Index = ROOT) -> int:
+        return len(self.names)
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        return EDITABLE
+
+    def data(self, index: Index, role: int = DISPLAY) -> Any:
+        row, at = self.row_at(index.row()), index.column()
+        if role in (DISPLAY, EDIT):
+            return self.text(row, at, in_full=role == EDIT)
+        return tooltip(self._history_of(row, at)) or None if role == TOOLTIP else None
+
+    def setData(self, index: Index, value: Any, role: int = EDIT) -> bool:
+        if value != self.data(index, EDIT):
+            self.typed.emit(index.row(), index.column(), value)
+        return True
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = DISPLAY) -> Any:
+        if role != DISPLAY:
+            return None
+        if orientation == Qt.Orientation.Horizontal:
+            return self.names[section] if section < len(self.names) else None
+        return f"{self._id(self.row_at(section)) + 1:,}" if section < self._size else None
+
+    def _id(self, row: int) -> int:
+        return int(self.snapshot.study.table.ids_of(np.array([row]))[0])
+
+    def _history_of(self, row: int, at: int) -> str:
+        document, column, remarks = self.snapshot.study.document, self.columns[at], []
+        if (reason := document.edits.reason_for(row_id := self._id(row))) is not None:
+            remarks.append(f"Excluded: {reason}." if reason else "Excluded.")
+        if row in column.strays:
+            remarks.append(f"Not a {column.kind}, so it counts as missing.")
+        if self.is_edited(row, at):
+            base = base_column(document.source.table, document.sheet.plan(self.names[at]))
+            old = cells_of(base, np.array([row_id]))[0]
+            is_empty = old is None or old != old
+            was = (
+                base.strays.get(row_id) if is_empty else base.spell(old) if base.is_numeric else old
+            )
+            remarks.append(f"Edited; it was {was}." if was else "Edited.")
+        return " ".join(remarks)
+
+    def _sort(self) -> None:
+        if self.sorting is None or self.sorting[0] not in self.names:
+            self.sorting = self._order = None
+        else:
+            values = self.columns[self.names.index(self.sorting[0])].values
+            self._order = np.argsort(-values if self.sorting[1] else values, kind="stable")
+
+
+def _among(rows: Rows, row: int) -> bool:
+    return bool(len(rows)) and bool(rows[min(int(rows.searchsorted(row)), len(rows) - 1)] == row)

@@ -1,0 +1,127 @@
+"""How the sheet's cells and its header look."""
+
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
+
+import numpy as np
+from PySide6.QtCore import QPoint, QRect, QRectF, QSize, Qt
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import (
+    QHeaderView,
+    QStyle,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QWidget,
+)
+
+from linexplorer.arrays import Vector
+from linexplorer.data.table import Column
+from linexplorer_app.sheet.model import Index, SheetModel
+from linexplorer_app.theme import colour, font
+
+HEADER_HEIGHT, BARS = 66, 16
+LEFT, RIGHT = (
+    side | Qt.AlignmentFlag.AlignVCenter
+    for side in (Qt.AlignmentFlag.AlignLeft, Qt.AlignmentFlag.AlignRight)
+)
+
+
+class CellPainter(QStyledItemDelegate):
+    """One call for each cell, where Qt's own would ask the model seven questions."""
+
+    def __init__(self, parent: QWidget, model: SheetModel) -> None:
+        super().__init__(parent)
+        self._model = model
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        model, box = self._model, option.rect
+        row, at, theme = model.row_at(index.row()), index.column(), model.snapshot.theme
+        column, is_excluded = model.columns[at], model.is_excluded(row)
+        if model.is_lit(row):
+            painter.fillRect(box, colour(theme.selection, 0.28))
+        if option.state & QStyle.StateFlag.State_Selected:
+            painter.fillRect(box, colour(theme.data, 0.22))
+        if is_edited := model.is_edited(row, at):
+            corner = box.topLeft()
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(colour(theme.fit))
+            painter.drawPolygon([corner, corner + QPoint(8, 0), corner + QPoint(0, 8)])
+        ink = theme.problem if row in column.strays else theme.muted if is_excluded else theme.ink
+        painter.setPen(colour(ink))
+        painter.setFont(font(12, is_edited))
+        inner = box.adjusted(6, 0, -6, 0)
+        text = model.text(row, at, in_full=False)
+        # A number that is cut short must not pass for another number.
+        text = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, inner.width())
+        painter.drawText(inner, RIGHT if column.is_numeric else LEFT, text)
+        if is_excluded:
+            painter.drawLine(box.left(), box.center().y(), box.right(), box.center().y())
+
+
+class _Profile(NamedTuple):
+    missing: int
+    bars: Vector
+
+
+_profiles: WeakKeyDictionary[Column, _Profile] = WeakKeyDictionary()
+
+
+def profile(column: Column) -> _Profile:
+    """The missing count is exact; the bars of a long column are from evenly spaced rows."""
+    if column not in _profiles:
+        sample = column.values[:: len(column.values) // 20_000 + 1]
+        sample = sample[np.isfinite(sample)]
+        bars = np.zeros(0)
+        if len(sample):
+            count = min(len(column.levels) or BARS, BARS)
+            share = (sample / 2 - sample.min() / 2) / ((sample.max() / 2 - sample.min() / 2) or 1)
+            bars = (
+                np.bincount((share * count).astype(np.intp).clip(max=count - 1), minlength=count)
+                / 1.0
+            )
+        _profiles[column] = _Profile(int(np.isnan(column.values).sum()), bars / bars.max(initial=1))
+    return _profiles[column]
+
+
+class Header(QHeaderView):
+    def __init__(self, parent: QWidget, model: SheetModel) -> None:
+        super().__init__(Qt.Orientation.Horizontal, parent)
+        self._model = model
+        self.setSectionsClickable(True)
+        self.setDefaultSectionSize(118)
+
+    def sizeHint(self) -> QSize:
+        return QSize(0, HEADER_HEIGHT)
+
+    def paintSection(self, painter: QPainter, rect: QRect, logicalIndex: int) -> None:
+        model, theme = self._model, self._model.snapshot.theme
+        name, column = model.names[logicalIndex], model.columns[logicalIndex]
+        sheet, (missing, bars) = model.snapshot.study.document.sheet, profile(column)
+        arrow = "↑↓"[model.sorting[1]] + " " if model.sorting and model.sorting[0] == name else ""
+        kind = (
+            "computed"
+            if sheet.plan(name).expression
+            else "label"
+            if sheet.label == name
+            else column.kind
+        )
+        about = f"{column.unit or kind}{f' · {missing:,} missing' if missing else ''}"
+        painter.fillRect(rect, colour(theme.chrome))
+        inner = rect.adjusted(6, 3, -6, -4)
+        for top, text, ink, face in (
+            (0, arrow + name, theme.ink, font(12, True)),
+            (16, about, theme.muted, font(10)),
+        ):
+            painter.setFont(face)
+            painter.setPen(colour(ink))
+            shown = painter.fontMetrics().elidedText(
+                text, Qt.TextElideMode.ElideRight, inner.width()
+            )
+            painter.drawText(QRect(inner.left(), inner.top() + top, inner.width(), 16), LEFT, shown)
+        width = inner.width() / max(len(bars), 1)
+        for k, share in enumerate(bars):
+            height = max(24 * share, 1.0 * (share > 0))
+            bar = QRectF(inner.left() + k * width, inner.bottom() - height, width - 1, height)
+            painter.fillRect(bar, colour(theme.data, 0.7))
+        painter.setPen(colour(theme.rule))
+        painter.drawPolyline([rect.topRight(), rect.bottomRight(), rect.bottomLeft()])

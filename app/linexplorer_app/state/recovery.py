@@ -1,0 +1,96 @@
+"""Keeps a copy of unsaved work, and finds the copies that a crash has left behind.
+
+Each window has a file of its own, and holds a lock on it. A lock dies with its process, so a file
+whose lock can be taken belongs to no living window.
+"""
+
+import uuid
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+from PySide6.QtCore import QLockFile, QObject, QTimer, Signal
+
+from linexplorer.document import linx
+from linexplorer.document.document import Document
+from linexplorer_app.state.home import home
+from linexplorer_app.state.worker import Worker
+
+
+class Copy:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._lock = QLockFile(str(path.with_suffix(".lock")))
+        self._lock.setStaleLockTime(0)  # age alone never makes it stale
+
+    def claim(self) -> bool:
+        return self._lock.isLocked() or self._lock.tryLock(0)
+
+    def release(self) -> None:
+        self._lock.unlock()
+
+    def discard(self) -> None:
+        with suppress(OSError):
+            for path in (self.path, *self.path.parent.glob(f".{self.path.name}.*.part")):
+                path.unlink(missing_ok=True)
+        self.release()
+
+
+def orphan() -> Copy | None:
+    """The latest copy that no window owns. It is claimed, so that no other window offers it too."""
+    with suppress(OSError):
+        paths = sorted(home().glob("unsaved-*.linx"), key=lambda path: -path.stat().st_mtime)
+        return next((copy for copy in map(Copy, paths) if copy.claim()), None)
+    return None
+
+
+class Recovery(QObject):
+    failed = Signal(str)
+
+    def __init__(
+        self, parent: QObject, unsaved: Callable[[], tuple[Document, linx.Screen] | None]
+    ) -> None:
+        super().__init__(parent)
+        self.worker = Worker(self)
+        self._unsaved = unsaved
+        self._copy: Copy | None = None
+        self._pause = QTimer(self, singleShot=True)
+        self._pause.timeout.connect(self._write)
+
+    def schedule(self, document: Document) -> None:
+        """Soon, but not at every step of a quick run of edits."""
+        size = len(document.source.table) * len(document.sheet.plans)
+        if not self._pause.isActive():
+            self._pause.start(250 if size < 200_000 else 2000)
+
+    def adopt(self, copy: Copy) -> None:
+        self.discard()
+        self._copy = copy
+
+    def discard(self) -> None:
+        self._pause.stop()
+        self.worker.cancel()
+        self.worker.wait()
+        if self._copy:
+            self._copy.discard()
+            self._copy = None
+
+    def write_now(self) -> None:
+        """For when the program ends without having asked."""
+        self._write()
+        self.worker.wait()
+        if self._copy:
+            self._copy.release()
+
+    def _write(self) -> None:
+        self._pause.stop()
+        if (unsaved := self._unsaved()) is None:
+            return
+        self._copy = copy = self._copy or Copy(home() / f"unsaved-{uuid.uuid4().hex}.linx")
+        copy.claim()
+        self.worker.run(
+            lambda progress: linx.write(copy.path, *unsaved, progress),
+            lambda _: None,
+            lambda error: self.failed.emit(f"No copy is being kept for recovery. {error}"),
+            interrupt=False,
+        )

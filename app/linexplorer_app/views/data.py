@@ -1,0 +1,90 @@
+"""The data as a sheet, linked to the selection."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtWidgets import QLineEdit, QVBoxLayout
+
+from linexplorer.document import columns
+from linexplorer.errors import InputError
+from linexplorer_app.controls.basic import label, menu_button, reason_of, row
+from linexplorer_app.sheet.grid import Grid
+from linexplorer_app.sheet.menus import SheetMenus
+from linexplorer_app.state.snapshot import Snapshot
+from linexplorer_app.state.workspace import Workspace
+from linexplorer_app.view import Obstacle, View
+
+
+class Data(View):
+    name, title = "data", "Data"
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.grid = grid = Grid(workspace)
+        self.menus = SheetMenus(grid, workspace)
+        self.controls.append(menu_button("Add", self.menus.adding))
+        self.filter = QLineEdit(placeholderText='a condition, such as x > 0 & site != "north"')
+        self.filter.setAccessibleName("Filter")
+        self.filter.editingFinished.connect(self._apply_filter)
+        self.problem = label(role="problem", wrap=True)
+        self.problem.hide()
+        self._filters: tuple[str, ...] = ()
+        layout = QVBoxLayout(self.content)
+        layout.setContentsMargins(10, 2, 4, 0)
+        layout.addLayout(row(label("Keep rows where"), self.filter, stretch=1))
+        layout.addWidget(self.problem)
+        layout.addWidget(grid, 1)
+        for widget, wanted in (
+            (grid.horizontalHeader(), self._column_menu),
+            (grid.verticalHeader(), self._cell_menu),
+            (grid, self._cell_menu),
+        ):
+            widget.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+            widget.customContextMenuRequested.connect(wanted)
+
+    def find_obstacle(self, snapshot: Snapshot) -> Obstacle | None:
+        return None
+
+    def draw(self, snapshot: Snapshot) -> None:
+        self.grid.present(snapshot)
+        if (filters := snapshot.study.document.sheet.filters) != self._filters:
+            self._filters = filters
+            self.filter.setText(" & ".join(f"({f})" if len(filters) > 1 else f for f in filters))
+            self.problem.hide()
+
+    def position_of(self, row: int) -> QPoint:
+        self.workspace.flush()
+        self.grid.reveal(row)
+        cell = self.grid.sheet.index(self.grid.sheet.line_of(row), max(self.grid.columnAt(0), 0))
+        return self.grid.viewport().mapTo(self, self.grid.visualRect(cell).center())
+
+    def settings(self) -> dict[str, Any]:
+        return {"sorting": self.grid.sheet.sorting}
+
+    def restore(self, settings: Mapping[str, Any]) -> None:
+        self.grid.present(self.workspace.snapshot)
+        sorting = settings.get("sorting")
+        self.grid.sheet.sort_by((str(sorting[0]), bool(sorting[1])) if sorting else None)
+
+    def _apply_filter(self) -> None:
+        if not self.filter.isModified():
+            return
+        self.filter.setModified(False)
+        text = self.filter.text().strip()
+        try:
+            document = columns.with_filters(self.workspace.document, [text] if text else [])
+        except InputError as error:
+            self.problem.setText(f"The filter is not in force. {reason_of(error)}")
+            self.problem.show()
+        else:
+            self.problem.hide()
+            self.workspace.commit("filter", document)
+
+    def _column_menu(self, at: QPoint) -> None:
+        header = self.grid.horizontalHeader()
+        if (section := header.logicalIndexAt(at)) >= 0:
+            self.menus.for_column(self.grid.sheet.names[section]).popup(header.mapToGlobal(at))
+
+    def _cell_menu(self) -> None:
+        self.menus.for_cells().popup(self.cursor().pos())

@@ -1,0 +1,58 @@
+"""Layouts as boxes, and how boxes nest into the splits that docks are made of."""
+
+import math
+from collections.abc import Mapping, Sequence
+
+Box = Sequence[float]
+"""Left, top, right and bottom, as shares of the room."""
+Places = Mapping[str, Box]
+
+FIT = "scatter or plane"
+
+
+def in_columns(*columns: tuple[float, Mapping[str, float]]) -> Places:
+    """Each column is its share of the width, and its views with their shares of the height."""
+    places, left = {}, 0.0
+    for width, views in columns:
+        right, top = left + width / sum(each for each, _ in columns), 0.0
+        for name, height in views.items():
+            places[name] = left, top, right, (top := top + height / sum(views.values()))
+        left = right
+    return places
+
+
+LAYOUTS = {
+    "Explore": in_columns(
+        (57, {FIT: 72, "summary": 28}), (43, {"projection": 60, "residuals": 40})
+    ),
+    "Geometry": in_columns((42, {FIT: 62, "residuals": 38}), (58, {"projection": 100})),
+    "Diagnose": in_columns(
+        (50, {"residuals": 50, "spread": 50}), (50, {"qq": 50, "influence": 50})
+    ),
+    "Predict": in_columns(
+        (62, {"profiler": 68, "summary": 32}), (38, {"observed": 50, "predictors": 50})
+    ),
+    "Data": in_columns((56, {"data": 100}), (44, {FIT: 64, "summary": 36})),
+}
+
+
+def side_by_side(names: Sequence[str]) -> Places:
+    """In one row, or in several when that would leave them too narrow."""
+    names = list(dict.fromkeys(names))
+    width = math.ceil(len(names) / math.ceil(len(names) / 4)) if names else 0
+    return in_columns(*((1, dict.fromkeys(names[i::width], 1)) for i in range(width)))
+
+
+def divided(places: Places, axis: int) -> list[Places]:
+    """The groups that straight cuts across the axis separate, in order."""
+    groups: list[dict[str, Box]] = []
+    reach = -math.inf
+    for name, box in sorted(places.items(), key=lambda item: item[1][axis]):
+        if box[axis] >= reach - 1e-6:
+            groups.append({})
+        groups[-1][name], reach = box, max(reach, box[axis + 2])
+    return list(groups)
+
+
+def first(places: Places) -> str:
+    return min(places, key=lambda name: tuple(places[name][:2]))

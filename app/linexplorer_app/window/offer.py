@@ -1,0 +1,48 @@
+"""Offers the work that a crash left unsaved."""
+
+import time
+from functools import partial
+
+from linexplorer.document import linx
+from linexplorer.errors import InputError
+from linexplorer_app.controls.notice import Answers, Notice
+from linexplorer_app.state.recovery import Copy, orphan
+from linexplorer_app.window.session import Session
+
+
+class RecoveryOffer(Notice):
+    """One copy at a time. What is merely dismissed is offered again at the next start."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self._copy: Copy | None = None
+
+    def look(self) -> None:
+        self._copy = copy = orphan()
+        if copy is None:
+            self.say("")
+            return
+        when = time.strftime("%Y-%m-%d %H:%M", time.localtime(copy.path.stat().st_mtime))
+        try:
+            name = linx.source_name(copy.path)
+        except InputError as error:
+            self.say(
+                f"Unsaved work from {when} was found, but cannot be recovered. {error}",
+                [("Discard", self._discard)],
+            )
+            return
+        answers: Answers = [
+            ("Recover", partial(self._session.recover, copy, self.look)),
+            ("Discard", self._discard),
+        ]
+        self.say(f"Unsaved work on “{name}” from {when} can be recovered.", answers)
+
+    def withdraw(self) -> None:
+        if self._copy:
+            self._copy.release()
+
+    def _discard(self) -> None:
+        if self._copy:
+            self._copy.discard()
+        self.look()

@@ -1,0 +1,193 @@
+"""Opening, saving and closing, so that no work is ever lost on the way."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtWidgets import QMessageBox, QWidget
+
+from linexplorer.document import linx
+from linexplorer.document.document import Document
+from linexplorer.document.opening import open_path
+from linexplorer.document.sheet import Sheet
+from linexplorer.errors import InputError
+from linexplorer.model.formula import Settings
+from linexplorer.progress import Progress
+from linexplorer_app.controls.files import ask_for_target
+from linexplorer_app.state import home
+from linexplorer_app.state.recovery import Copy, Recovery
+from linexplorer_app.state.snapshot import Snapshot, Tool
+from linexplorer_app.state.worker import Worker
+from linexplorer_app.state.workspace import Refused, Workspace
+from linexplorer_app.window.docks import Docks
+
+Answer = QMessageBox.StandardButton
+Opened = tuple[Document, linx.Screen | None]
+
+
+class Session(QObject):
+    changed = Signal()
+    """The path, or whether there is unsaved work."""
+
+    def __init__(self, window: QWidget, workspace: Workspace, docks: Docks) -> None:
+        super().__init__(window)
+        self.path: Path | None = None
+        self.writer = Worker(self)
+        self.recovery = Recovery(self, self._unsaved)
+        self._window, self._workspace, self._docks = window, workspace, docks
+        self._saved: Document | None = workspace.document
+        """As it was opened or last saved; None for recovered work, which is in no file yet."""
+        self._followed = workspace.document
+        self._question: QMessageBox | None = None
+        self.recovery.failed.connect(workspace.remarked)
+        workspace.changed.connect(self._follow)
+
+    @property
+    def has_unsaved_work(self) -> bool:
+        """Only playing with the sliders or the model of an example is not work to ask about."""
+        document, saved = self._workspace.document, self._saved
+        if saved is None or document is saved:
+            return saved is None
+        source = document.source
+        is_example = bool(source.recipe or source.credit) and self.path is None
+        return not is_example or bool(document.changes) or document.sheet != Sheet.of(source.table)
+
+    def screen(self) -> linx.Screen:
+        snapshot = self._workspace.snapshot
+        return {
+            **self._docks.describe(),
+            "locked": snapshot.is_locked,
+            "shows_truth": snapshot.shows_truth,
+        }
+
+    def open(
+        self,
+        path: Path,
+        options: Mapping[str, Any] | None = None,
+        formula: str | None = None,
+        settings: Settings | None = None,
+        refused: Refused | None = None,
+    ) -> None:
+        self.begin(partial(open_path, path, formula, settings, options), path, refused=refused)
+
+    def begin(
+        self,
+        make: Callable[[Progress], Opened],
+        path: Path | None = None,
+        is_slow: bool = True,
+        refused: Refused | None = None,
+    ) -> None:
+        """Replaces the document, after asking about unsaved work."""
+        opened = partial(self.note_opened, path)
+        self.after_asking(partial(self._workspace.start, make, opened, is_slow, refused))
+
+    def note_opened(self, path: Path | None, screen: linx.Screen | None) -> None:
+        """`screen` is that of a saved document, and None for anything else."""
+        self.recovery.discard()
+        self._settle(None if screen is None else path, self._workspace.document)
+        if path and path.is_file():
+            home.remember(path)
+        is_blank = not len(self._workspace.snapshot.study.table)
+        self._workspace.set(tool=Tool.ADD if is_blank else Tool.MOVE)
+        if screen is not None:
+            self._workspace.set(
+                is_locked=bool(screen.get("locked")), shows_truth=bool(screen.get("shows_truth"))
+            )
+            self._workspace.flush()
+            self._docks.restore(screen)
+
+    def recover(self, copy: Copy, then: Callable[[], None]) -> None:
+        def recovered(screen: linx.Screen | None) -> None:
+            self.note_opened(None, screen)
+            self.recovery.adopt(copy)
+            self._settle(None, None)
+            then()
+
+        load = partial(linx.load, copy.path)
+        self.after_asking(partial(self._workspace.start, load, recovered, True, None))
+
+    def save_now(self, path: Path) -> None:
+        self.writer.wait()
+        self._workspace.worker.wait()
+        linx.save(path, document := self._workspace.document, self.screen())
+        self._note_saved(path, document)
+
+    def save(self, then: Callable[[], object] = lambda: None) -> None:
+        self._save_to(self.path, then) if self.path else self.save_as(then)
+
+    def save_as(self, then: Callable[[], object] = lambda: None) -> None:
+        source = self._workspace.document.source
+        proposed = self.path or (source.path or Path(Path(source.name).name)).with_suffix(".linx")
+        if path := ask_for_target(
+            self._window, "Save the document", proposed, {"linexplorer document": ".linx"}
+        ):
+            self._save_to(path, then)
+
+    def after_asking(self, then: Callable[[], object]) -> None:
+        """Goes on at once if nothing would be lost. The question does not block the caller."""
+        self.writer.wait()
+        if not self.has_unsaved_work:
+            then()
+            return
+        if self._question:
+            self._question.reject()
+        name = self.path.name if self.path else self._workspace.document.source.name
+        self._question = box = QMessageBox(self._window)
+        box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        box.setWindowTitle("Unsaved work")
+        box.setTextFormat(Qt.TextFormat.PlainText)
+        box.setText(f"Save your work on “{name}” first?")
+        box.setStandardButtons(Answer.Save | Answer.Discard | Answer.Cancel)
+        box.setDefaultButton(Answer.Save)
+        box.finished.connect(partial(self._answered, then))
+        box.open()
+
+    def forget_work(self) -> None:
+        self.recovery.discard()
+        self._settle(self.path, self._workspace.document)
+
+    def _answered(self, then: Callable[[], object], answer: int) -> None:
+        self._question = None
+        if answer == Answer.Save.value:
+            self.save(then)
+        elif answer == Answer.Discard.value:
+            then()
+
+    def _save_to(self, path: Path, then: Callable[[], object]) -> None:
+        document = self._workspace.document
+
+        def saved(_: None) -> None:
+            self._note_saved(path, document)
+            then()
+
+        work = partial(linx.save, path, document, self.screen())
+        self.writer.run(work, saved, self.report, interrupt=False)
+
+    def report(self, error: Exception) -> None:
+        if not isinstance(error, InputError):
+            raise error
+        self._workspace.refused.emit(error)
+
+    def _note_saved(self, path: Path, document: Document) -> None:
+        home.remember(path)
+        self._settle(path.absolute(), document)
+        self._workspace.remarked.emit(f"Saved as {path.name}")
+        if not self.has_unsaved_work:
+            self.recovery.discard()
+
+    def _settle(self, path: Path | None, saved: Document | None) -> None:
+        self.path, self._saved = path, saved
+        self.changed.emit()
+
+    def _unsaved(self) -> tuple[Document, linx.Screen] | None:
+        return (self._workspace.document, self.screen()) if self.has_unsaved_work else None
+
+    def _follow(self, snapshot: Snapshot) -> None:
+        document = snapshot.study.document
+        if document is self._followed or snapshot.is_moving:
+            return
+        self._followed = document
+        self.recovery.schedule(document) if self.has_unsaved_work else self.recovery.discard()
+        self.changed.emit()
