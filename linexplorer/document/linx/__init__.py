@@ -99,9 +99,6 @@ def _manifest(archive: zipfile.ZipFile, path: Path) -> dict[str, Any]:
 
 def _require_replaceable(path: Path) -> None:
     try:
-        with _opened(path) as archive:
-            _manifest(archive, path)
-            if broken := archive.testzip():
-                raise ValueError(f"{broken} fails its checksum")
+        load(path)
     except InputError as error:
         raise InputError(f"{error} It is left as it is; save under another name.") from None
