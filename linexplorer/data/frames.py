@@ -77,7 +77,7 @@ def as_column(name: str, values: Any) -> Column:
         return Column(numbers(values, f"Column “{name}”").copy())
     if hasattr(values, "cat") and hasattr(values.cat, "categories"):  # pandas keeps their order
         codes = np.asarray(values.cat.codes, dtype=np.float64)
-        levels = [str(level) for level in values.cat.categories]
+        levels = tuple(map(str, values.cat.categories))
         return Column(np.where(codes < 0, np.nan, codes), "text", levels, is_ordered=True)
     return _through_polars(name, values)
 
@@ -113,4 +113,4 @@ def _through_polars(name: str, values: Any) -> Column:
         levels = sorted_levels(series.cast(pl.String).drop_nulls().unique()).to_list()
     codes = series.cast(pl.String).cast(pl.Enum(levels)).to_physical()
     is_ordered = isinstance(series.dtype, pl.Enum)
-    return Column(codes.cast(pl.Float64).to_numpy(), "text", levels, is_ordered=is_ordered)
+    return Column(codes.cast(pl.Float64).to_numpy(), "text", tuple(levels), is_ordered=is_ordered)

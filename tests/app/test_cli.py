@@ -3,9 +3,12 @@ import os
 import subprocess
 import sys
 
+import numpy as np
 import pytest
 
+from linexplorer.document import linx
 from linexplorer_app.cli import main
+from tests.backend.document.actions import trial
 from tests.samples import sample_path
 
 CARS = sample_path("cars")
@@ -75,3 +78,20 @@ def test_without_a_display_it_points_to_the_subcommands(environment):
     assert done.returncode == 2
     assert "display" in done.stderr
     assert "linexplorer fit" in done.stderr
+
+
+def test_a_document_says_that_its_data_was_altered(capsys, tmp_path):
+    document = trial("yield ~ dose")
+    linx.save(path := tmp_path / "a.linx", document, {})
+    assert main(["fit", str(path)]) == 0
+    assert "altered" not in capsys.readouterr().out
+    linx.save(path, document.with_edits(document.edits.excluding(np.array([8]))), {})
+    assert main(["fit", str(path), "--json"]) == 0
+    result = json.loads(capsys.readouterr().out)
+    assert result["n"] == 8
+    assert "1 point excluded" in "".join(result["notes"])
+    (new := tmp_path / "new.csv").write_text("dose\n4\n")
+    assert main(["predict", str(path), str(new), "--json"]) == 0
+    printed = capsys.readouterr()
+    assert json.loads(printed.out)["fit"] == [pytest.approx(np.dot(result["coef"], [1, 4]))]
+    assert "1 point excluded" in printed.err

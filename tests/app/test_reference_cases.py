@@ -66,3 +66,9 @@ def test_nist_to_13_digits(run_fit, name, spelling):
     assert_allclose(result["coef"], np.array(certified["coef"], dtype=float), rtol=1e-13)
     assert_allclose(result["se"], np.array(certified["se"], dtype=float), rtol=1e-12)
     assert_allclose(result["r2"], float(certified["r2"]), rtol=1e-12)
+
+
+@pytest.mark.parametrize("case", load_cases("files.json"), ids=lambda case: case["file"])
+def test_real_files(run_fit, case):
+    result = run_fit(f"files/{case['file']}", case["formula"], *case.get("options", ()))
+    check(result, case["expect"], case["tolerance"])

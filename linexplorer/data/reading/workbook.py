@@ -6,6 +6,7 @@ import re
 import zipfile
 from collections.abc import Iterator
 from decimal import Decimal
+from functools import partial
 from typing import Any
 
 from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
@@ -21,17 +22,21 @@ from linexplorer.wording import listing
 
 MAX_SHEET_CELLS = 100_000_000
 
+Corner = tuple[int, int]
+
+_is_number = re.compile(r"-?\d[\d.e+-]*%?").fullmatch
 _could_be_thousands = re.compile(r"-?[1-9]\d{0,2}\.\d{3}").fullmatch
 
 
 def grid_from_workbook(data: bytes, name: str, options: ReadOptions, progress: Progress) -> Grid:
     with damage_reported(name, "a workbook"):
-        _check_archive(data, name)
+        tells_merges = "content.xml" not in _members(data, name)  # the library cannot for ods
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        sheet = _choose_sheet(book, name, options.sheet)
+        sheet = _choose_sheet(book, name, options.sheet, tells_merges)
+        merges = sheet.merged_cell_ranges if tells_merges else []
         percentages = percent_cells(data, sheet.name)
     progress(0.2)
-    rows = _rows(sheet, percentages)
+    rows = _filled_down(_rows(sheet, percentages), merges)
     grid = grid_from_rows(rows, sheet.total_height + 1, options, "", progress)
     grid.sheets = _worksheets(book)
     if len(grid.sheets) > 1 and options.sheet is None:
@@ -39,9 +44,10 @@ def grid_from_workbook(data: bytes, name: str, options: ReadOptions, progress: P
     return grid
 
 
-def _check_archive(data: bytes, name: str) -> None:
+def _members(data: bytes, name: str) -> list[str]:
+    """The files in the archive, if it is one. Refuses what is too large."""
     if not data.startswith(b"PK"):
-        return
+        return []
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         check_archive(archive, name)
         if "document.json" in archive.namelist():
@@ -56,26 +62,29 @@ def _check_archive(data: bytes, name: str) -> None:
                             f"A sheet of {name} spans {cells:,} cells, "
                             f"more than the limit of {MAX_SHEET_CELLS:,}."
                         )
+        return archive.namelist()
 
 
 def _worksheets(book: CalamineWorkbook) -> list[str]:
     return [sheet.name for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
 
 
-def _choose_sheet(book: CalamineWorkbook, name: str, wanted: str | None) -> CalamineSheet:
+def _choose_sheet(
+    book: CalamineWorkbook, name: str, wanted: str | None, with_merges: bool
+) -> CalamineSheet:
     """The one that is asked for, or else the first visible one that holds some numbers."""
-    names = _worksheets(book)
+    names, load = _worksheets(book), partial(book.get_sheet_by_name, load_merged_cells=with_merges)
     if wanted is not None:
         alike = [each for each in names if each.strip().casefold() == wanted.strip().casefold()]
         if not alike:
             known = listing([f"“{each}”" for each in names], most=20)
             raise InputError(f"{name} has no sheet “{wanted}”, only {known}.")
-        return book.get_sheet_by_name(wanted if wanted in alike else alike[0])
+        return load(wanted if wanted in alike else alike[0])
     hidden = {
         each.name for each in book.sheets_metadata if each.visible != SheetVisibleEnum.Visible
     }
     filled = []
-    for sheet in map(book.get_sheet_by_name, sorted(names, key=hidden.__contains__)):
+    for sheet in map(load, sorted(names, key=hidden.__contains__)):
         rows = sheet.to_python(nrows=300)
         if sum(any(type(cell) in (int, float) for cell in row) for row in rows) > 1:
             return sheet
@@ -95,6 +104,22 @@ def _rows(sheet: CalamineSheet, percentages: Cells) -> Iterator[Row]:
         for column in percentages.get(at, ()):
             if column < len(row) and type(value := cells[column - len(margin)]) in (int, float):
                 row[column] = f"{_plain_number(Decimal(repr(value)).scaleb(2))}%"
+        yield row
+
+
+def _filled_down(rows: Iterator[Row], merges: list[tuple[Corner, Corner]]) -> Iterator[Row]:
+    """A cell merged down beside rows of numbers holds for them all. A header's does not."""
+    starting: dict[int, list[Corner]] = {}
+    for (top, left), (bottom, right) in merges:
+        if left == right:
+            starting.setdefault(top, []).append((bottom, left))
+    carried: dict[int, tuple[int, str]] = {}
+    for at, row in enumerate(rows):
+        for column, (bottom, text) in carried.items():
+            if at <= bottom:
+                row[column] = text
+        if at in starting and any(map(_is_number, row)):
+            carried |= {k: (bottom, row[k]) for bottom, k in starting[at] if k < len(row)}
         yield row
 
 
