@@ -6,9 +6,16 @@ from collections.abc import Mapping, Sequence
 from itertools import zip_longest
 
 import numpy as np
-from PySide6.QtCore import QEvent, QItemSelection, Qt
-from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QHeaderView, QTableView
+from PySide6.QtCore import QEvent, QItemSelection, QItemSelectionModel, Qt
+from PySide6.QtGui import (
+    QGuiApplication,
+    QKeyEvent,
+    QKeySequence,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+)
+from PySide6.QtWidgets import QAbstractItemDelegate, QHeaderView, QTableView, QWidget
 
 from linexplorer.arrays import NO_ROWS, Rows
 from linexplorer.document import cells
@@ -16,14 +23,22 @@ from linexplorer.document.document import Document
 from linexplorer.errors import InputError
 from linexplorer.export.cells import as_text
 from linexplorer.wording import count
-from linexplorer_app.sheet.model import SheetModel
+from linexplorer_app.sheet.model import SheetModel, is_lit
 from linexplorer_app.sheet.painting import CellPainter, Header
 from linexplorer_app.state import commands
 from linexplorer_app.state.snapshot import Snapshot
 from linexplorer_app.state.workspace import Workspace
+from linexplorer_app.theme import colour
 
 MOST_COPIED = 500_000  # cells
 Key = QKeySequence.StandardKey
+Flag = QItemSelectionModel.SelectionFlag
+Hint = QAbstractItemDelegate.EndEditHint
+MOVE_AFTER_EDIT = {
+    Hint.SubmitModelCache: QTableView.CursorAction.MoveDown,
+    Hint.EditNextItem: QTableView.CursorAction.MoveNext,
+    Hint.EditPreviousItem: QTableView.CursorAction.MovePrevious,
+}
 
 
 class Grid(QTableView):
@@ -31,6 +46,7 @@ class Grid(QTableView):
         super().__init__()
         self._workspace = workspace
         self._own_selection = NO_ROWS
+        self._is_following = False
         self.sheet = SheetModel(self, workspace.snapshot)
         self.setHorizontalHeader(Header(self, self.sheet))
         self.setModel(self.sheet)
@@ -39,6 +55,8 @@ class Grid(QTableView):
         self.setCornerButtonEnabled(False)
         self.setSelectionMode(QTableView.SelectionMode.ContiguousSelection)
         self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
+        # Scrolling then moves the pixels that are there, and paints only the lines that come in.
+        self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         side = self.verticalHeader()
         side.setMinimumSectionSize(22)
         side.setDefaultSectionSize(22)
@@ -54,49 +72,35 @@ class Grid(QTableView):
         self.selectionModel().selectionChanged.connect(self._selected)
 
     def present(self, snapshot: Snapshot) -> None:
-        before, scrolled, current = (
-            self.sheet.snapshot,
-            self.verticalScrollBar().value(),
-            self.currentIndex(),
-        )
-        place = current.row(), current.column()
-        if self.sheet.present(snapshot):
-            self.verticalHeader().setFixedWidth(
-                14 + 8 * len(f"{snapshot.study.document.row_count:,}")
-            )
-            self.updateGeometries()
-            self.verticalScrollBar().setValue(scrolled)
-            no_change = self.selectionModel().SelectionFlag.NoUpdate
-            self.selectionModel().setCurrentIndex(self.sheet.index(*place), no_change)
-        selection = snapshot.selection
-        if selection is not before.selection and not np.array_equal(selection, self._own_selection):
-            self._own_selection = selection
-            self.selectionModel().reset()
-            if len(selection):
-                self.reveal(int(selection[0]))
+        before, selection = self.sheet.snapshot, snapshot.selection
+        self._is_following = True
+        try:
+            is_reshaped = self._take(snapshot)
+            if is_reshaped or selection is not before.selection:
+                self._follow_selection(selection, may_scroll=snapshot.study is before.study)
+        finally:
+            self._is_following = False
         if snapshot.study is not before.study or snapshot.theme is not before.theme:
             self.horizontalHeader().viewport().update()
             self.verticalHeader().viewport().update()
-        if snapshot.drag and before.drag:
-            self._update_held_lines()
-        else:
             self.viewport().update()
+        else:
+            self._update_lit_lines(before)
 
     def reveal(self, row: int) -> None:
         self.scrollTo(self.sheet.index(self.sheet.line_of(row), max(self.columnAt(0), 0)))
 
     def chosen(self) -> tuple[Rows, list[int]]:
-        """The lines and the columns of the selected block."""
-        selection = self.selectionModel().selection()
-        blocks = [selection.at(k) for k in range(selection.count())]
-        if not blocks:
-            return NO_ROWS, []
-        top, bottom = min(b.top() for b in blocks), max(b.bottom() for b in blocks)
-        left, right = min(b.left() for b in blocks), max(b.right() for b in blocks)
-        return np.arange(top, bottom + 1), list(range(left, right + 1))
+        """The lines and the columns of the selected block, or the rows selected elsewhere."""
+        if block := self._block():
+            return np.arange(block[0], block[1] + 1), list(range(block[2], block[3] + 1))
+        rows = self.sheet.snapshot.selection
+        return self.sheet.lines_of(rows), list(range(self.sheet.columnCount()) if len(rows) else ())
 
     def copy(self) -> None:
         lines, columns = self.chosen()
+        if not columns:
+            return
         if (size := len(lines) * len(columns)) > MOST_COPIED:
             self._workspace.remarked.emit(
                 f"{count(size, 'cell')} are too many to copy. Export them instead."
@@ -117,14 +121,16 @@ class Grid(QTableView):
         """From the first selected cell; a single value fills the whole selection."""
         text = QGuiApplication.clipboard().text()
         try:
-            block = list(csv.reader(io.StringIO(text, newline=""), "excel-tab"))
-        except csv.Error:
+            block = list(csv.reader(io.StringIO(text, newline=""), "excel-tab", strict=True))
+        except csv.Error:  # a quote that is only part of the text
             block = [line.split("\t") for line in text.splitlines()]
         # An apostrophe is how a spreadsheet, and `copy`, mark text that looks like a formula.
         block = [
             [c[1:] if c[1:] and as_text(c[1:]) == c else c for c in row] or [""] for row in block
         ]
-        lines, columns = self.chosen()
+        lines, columns = self.chosen() if self._block() else (NO_ROWS, [])
+        if not columns and (cursor := self.currentIndex()).isValid():
+            lines, columns = np.array([cursor.row()]), [cursor.column()]
         if len(block) == len(block[0] if block else ()) == 1 and len(lines):
             self._fill(lines, dict.fromkeys(columns, block[0]), "paste")
         elif block:
@@ -148,6 +154,7 @@ class Grid(QTableView):
             )
             if (
                 (is_plain and event.text())
+                or event.matches(Key.Copy)
                 or event.matches(Key.Paste)
                 or event.key() == Qt.Key.Key_Delete
             ):
@@ -162,8 +169,80 @@ class Grid(QTableView):
             self.paste()
         elif event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):
             self.clear_cells()
+        elif event.key() == Qt.Key.Key_Escape:
+            self._workspace.set(selection=NO_ROWS)
+        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            if self.state() != QTableView.State.EditingState and self.currentIndex().isValid():
+                self.edit(self.currentIndex())
         else:
             super().keyPressEvent(event)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        """A right click on a selected row is for all of them, wherever they were selected."""
+        is_right, line = (
+            event.button() == Qt.MouseButton.RightButton,
+            self.rowAt(round(event.position().y())),
+        )
+        if not (is_right and not self._block() and self.sheet.is_selected(line)):
+            super().mousePressEvent(event)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self.viewport()) as painter:
+            painter.fillRect(event.rect(), colour(self.sheet.snapshot.theme.paper))
+        super().paintEvent(event)
+
+    def closeEditor(self, editor: QWidget, hint: Hint) -> None:
+        """Enter goes down and Tab across, as in a spreadsheet."""
+        super().closeEditor(editor, Hint.NoHint)
+        if hint in MOVE_AFTER_EDIT:
+            self.setCurrentIndex(
+                self.moveCursor(MOVE_AFTER_EDIT[hint], Qt.KeyboardModifier.NoModifier)
+            )
+
+    def _block(self) -> tuple[int, int, int, int] | None:
+        """Top, bottom, left and right."""
+        selection = self.selectionModel().selection()
+        if not (parts := [selection.at(k) for k in range(selection.count())]):
+            return None
+        top, bottom = min(p.top() for p in parts), max(p.bottom() for p in parts)
+        return top, bottom, min(p.left() for p in parts), max(p.right() for p in parts)
+
+    def _take(self, snapshot: Snapshot) -> bool:
+        """Keeps the place, the cursor and the block through a change of shape, if there is one."""
+        sheet, block, scrolled = self.sheet, self._block(), self.verticalScrollBar().value()
+        line, at = self.currentIndex().row(), self.currentIndex().column()
+        if not sheet.present(snapshot):
+            return False
+        self.verticalHeader().setFixedWidth(14 + 8 * len(f"{snapshot.study.document.row_count:,}"))
+        self.updateGeometries()
+        cursor = sheet.index(min(line, sheet.rowCount() - 1), min(at, sheet.columnCount() - 1))
+        self.selectionModel().setCurrentIndex(cursor, Flag.NoUpdate)
+        self.verticalScrollBar().setValue(scrolled)
+        if block and sheet.hasIndex(block[1], block[3]):
+            corners = sheet.index(block[0], block[2]), sheet.index(block[1], block[3])
+            self.selectionModel().select(QItemSelection(*corners), Flag.ClearAndSelect)
+            self._own_selection = self._rows_of_block()
+        return True
+
+    def _follow_selection(self, rows: Rows, may_scroll: bool) -> None:
+        if rows is self._own_selection or np.array_equal(rows, self._own_selection):
+            return
+        self._own_selection = rows
+        self.clearSelection()
+        if may_scroll and len(rows):
+            # The last line may be only partly in sight.
+            seen = filter(self.sheet.is_selected, self._lines_in_sight()[:-1])
+            line = next(seen, None)
+            line = self.sheet.line_of(int(rows[0])) if line is None else line
+            across = self.horizontalScrollBar().value()
+            cursor = self.sheet.index(line, max(self.columnAt(0), 0))
+            self.selectionModel().setCurrentIndex(cursor, Flag.NoUpdate)
+            self.scrollTo(cursor)
+            self.horizontalScrollBar().setValue(across)
+
+    def _rows_of_block(self) -> Rows:
+        block = self._block()
+        return np.sort(self.sheet.rows_at(np.arange(block[0], block[1] + 1))) if block else NO_ROWS
 
     def _typed(self, line: int, at: int, text: str) -> None:
         self._fill(np.array([line]), {at: [text]}, "edit")
@@ -185,7 +264,7 @@ class Grid(QTableView):
             document, new_ids = cells.with_empty_rows(document, len(lines) - len(old_ids))
             return cells.with_cells(document, np.concatenate([old_ids, new_ids]), values)
 
-        commands.change(self._workspace, label, edit)
+        commands.change(self._workspace, label, edit, len(lines) * len(texts))
 
     def _sort(self, at: int) -> None:
         """Up, then down, then as the table has it."""
@@ -194,14 +273,20 @@ class Grid(QTableView):
         self.sheet.sort_by(following.get(self.sheet.sorting or ("", False), (name, False)))
 
     def _selected(self, *_: QItemSelection) -> None:
-        if not self._workspace.snapshot.is_moving:
-            self._own_selection = np.sort(self.sheet.rows_at(self.chosen()[0]))
+        if not (self._is_following or self._workspace.snapshot.is_moving):
+            self._own_selection = self._rows_of_block()
             self._workspace.set(selection=self._own_selection)
 
-    def _update_held_lines(self) -> None:
-        first, last = max(self.rowAt(0), 0), self.rowAt(self.viewport().height())
-        for line in range(first, (last if last >= 0 else self.sheet.rowCount() - 1) + 1):
-            if self.sheet.is_lit(self.sheet.row_at(line)):
-                self.viewport().update(
-                    0, self.rowViewportPosition(line), self.width(), self.rowHeight(line)
-                )
+    def _lines_in_sight(self) -> range:
+        last = self.rowAt(self.viewport().height() - 1)
+        return range(max(self.rowAt(0), 0), last + 1 if last >= 0 else self.sheet.rowCount())
+
+    def _update_lit_lines(self, before: Snapshot) -> None:
+        """Hovering, selecting and dragging change only a few lines, and come at every frame."""
+        now = self.sheet.snapshot
+        for line in self._lines_in_sight():
+            row = self.sheet.row_at(line)
+            was, is_now = is_lit(before, row), is_lit(now, row)
+            if was != is_now or (is_now and now.drag is not before.drag):
+                top = self.rowViewportPosition(line)
+                self.viewport().update(0, top, self.width(), self.rowHeight(line))

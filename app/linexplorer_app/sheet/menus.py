@@ -43,9 +43,11 @@ class SheetMenus:
         workspace, menu = self._workspace, self._new_menu()
         sheet, column = workspace.document.sheet, workspace.snapshot.study.table.column(name)
 
-        def change(label: str, edit: Callable[..., Document], *more: object) -> Callable[[], None]:
+        def change(
+            label: str, edit: Callable[..., Document], *more: object, texts: int = 0
+        ) -> Callable[[], None]:
             return partial(
-                commands.change, workspace, label, lambda document: edit(document, *more)
+                commands.change, workspace, label, lambda document: edit(document, *more), texts
             )
 
         menu.addAction(action(menu, "Rename…", partial(self._rename, name)))
@@ -56,7 +58,7 @@ class SheetMenus:
                 action(
                     menu,
                     kind,
-                    change("type change", columns.with_kind, name, kind),
+                    change("type change", columns.with_kind, name, kind, texts=len(column.values)),
                     checked=kind == column.kind,
                 )
                 for kind in TYPES
@@ -86,7 +88,10 @@ class SheetMenus:
             ("Exclude with a reason…", partial(ask_for_reason, grid, workspace)),
             ("Delete the rows", partial(commands.delete_selection, workspace)),
         ]
-        return fill_menu(menu, [action(menu, *entry) if entry else None for entry in entries])
+        fill_menu(menu, [action(menu, *entry) if entry else None for entry in entries])
+        for each in menu.actions():
+            each.setEnabled(names is not None or each.text() == "Paste")
+        return menu
 
     def _new_menu(self) -> QMenu:
         menu = QMenu(self._grid)

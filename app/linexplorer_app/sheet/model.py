@@ -49,6 +49,8 @@ class SheetModel(QAbstractTableModel):
         is_reshaped |= snapshot.study.document.sheet.filters != before.document.sheet.filters
         if is_reshaped:
             self.beginResetModel()
+            if self.sorting and self.sorting[0] not in table.columns:
+                self.sorting = self._sorting_after_rename(table.columns) if is_same_data else None
         self.snapshot, self.names, self._size = snapshot, table.columns, len(table)
         self.columns = [table.column(name) for name in self.names]
         if is_reshaped:
@@ -71,6 +73,10 @@ class SheetModel(QAbstractTableModel):
     def line_of(self, row: int) -> int:
         return row if self._order is None else int(np.argmax(self._order == row))
 
+    def lines_of(self, rows: Rows) -> Rows:
+        """From the top down."""
+        return rows if self._order is None else np.flatnonzero(np.isin(self._order, rows))
+
     def text(self, row: int, at: int, in_full: bool) -> str:
         column = self.columns[at]
         value = float(column.values[row])
@@ -91,8 +97,8 @@ class SheetModel(QAbstractTableModel):
     def is_excluded(self, row: int) -> bool:
         return _among(self.snapshot.study.excluded, row)
 
-    def is_lit(self, row: int) -> bool:
-        return row == self.snapshot.hover or _among(self.snapshot.selection, row)
+    def is_selected(self, line: int) -> bool:
+        return line >= 0 and _among(self.snapshot.selection, self.row_at(line))
 
     def rowCount(self, parent: Index = ROOT) -> int:
         return self._size
@@ -115,6 +121,10 @@ class SheetModel(QAbstractTableModel):
         return True
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = DISPLAY) -> Any:
+        if role == TOOLTIP and orientation == Qt.Orientation.Horizontal:
+            plan = self.snapshot.study.document.sheet.plan(self.names[section])
+            what = f"{plan.name} = {plan.expression}" if plan.expression else plan.name
+            return tooltip(f"{what}. Click to sort; right-click to rename, retype or delete.")
         if role != DISPLAY:
             return None
         if orientation == Qt.Orientation.Horizontal:
@@ -140,12 +150,21 @@ class SheetModel(QAbstractTableModel):
             remarks.append(f"Edited; it was {was}." if was else "Edited.")
         return " ".join(remarks)
 
+    def _sorting_after_rename(self, names: list[str]) -> tuple[str, bool] | None:
+        if self.sorting is None or len(names) != len(self.names):
+            return None
+        return names[self.names.index(self.sorting[0])], self.sorting[1]
+
     def _sort(self) -> None:
         if self.sorting is None or self.sorting[0] not in self.names:
             self.sorting = self._order = None
         else:
             values = self.columns[self.names.index(self.sorting[0])].values
             self._order = np.argsort(-values if self.sorting[1] else values, kind="stable")
+
+
+def is_lit(snapshot: Snapshot, row: int) -> bool:
+    return row == snapshot.hover or _among(snapshot.selection, row)
 
 
 def _among(rows: Rows, row: int) -> bool:

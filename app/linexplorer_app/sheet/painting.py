@@ -16,7 +16,7 @@ from PySide6.QtWidgets import (
 
 from linexplorer.arrays import Vector
 from linexplorer.data.table import Column
-from linexplorer_app.sheet.model import Index, SheetModel
+from linexplorer_app.sheet.model import Index, SheetModel, is_lit
 from linexplorer_app.theme import colour, font
 
 HEADER_HEIGHT, BARS = 66, 16
@@ -37,10 +37,14 @@ class CellPainter(QStyledItemDelegate):
         model, box = self._model, option.rect
         row, at, theme = model.row_at(index.row()), index.column(), model.snapshot.theme
         column, is_excluded = model.columns[at], model.is_excluded(row)
-        if model.is_lit(row):
+        if is_lit(model.snapshot, row):
             painter.fillRect(box, colour(theme.selection, 0.28))
-        if option.state & QStyle.StateFlag.State_Selected:
+        if (state := option.state) & QStyle.StateFlag.State_Selected:
             painter.fillRect(box, colour(theme.data, 0.22))
+        if state & QStyle.StateFlag.State_HasFocus:
+            painter.setPen(colour(theme.data))
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            painter.drawRect(box.adjusted(0, 0, -1, -1))
         if is_edited := model.is_edited(row, at):
             corner = box.topLeft()
             painter.setPen(Qt.PenStyle.NoPen)
@@ -83,12 +87,21 @@ def profile(column: Column) -> _Profile:
     return _profiles[column]
 
 
+def caption(model: SheetModel, at: int) -> str:
+    """The count comes first, so that a narrow column does not cut it short."""
+    name, column, sheet = model.names[at], model.columns[at], model.snapshot.study.document.sheet
+    kind = "computed" if sheet.plan(name).expression else column.unit or column.kind
+    missing = profile(column).missing
+    parts = f"{missing:,} missing" if missing else "", kind, "label" if sheet.label == name else ""
+    return " · ".join(filter(None, parts))
+
+
 class Header(QHeaderView):
     def __init__(self, parent: QWidget, model: SheetModel) -> None:
         super().__init__(Qt.Orientation.Horizontal, parent)
         self._model = model
         self.setSectionsClickable(True)
-        self.setDefaultSectionSize(118)
+        self.setDefaultSectionSize(128)
 
     def sizeHint(self) -> QSize:
         return QSize(0, HEADER_HEIGHT)
@@ -96,21 +109,13 @@ class Header(QHeaderView):
     def paintSection(self, painter: QPainter, rect: QRect, logicalIndex: int) -> None:
         model, theme = self._model, self._model.snapshot.theme
         name, column = model.names[logicalIndex], model.columns[logicalIndex]
-        sheet, (missing, bars) = model.snapshot.study.document.sheet, profile(column)
+        bars = profile(column).bars
         arrow = "↑↓"[model.sorting[1]] + " " if model.sorting and model.sorting[0] == name else ""
-        kind = (
-            "computed"
-            if sheet.plan(name).expression
-            else "label"
-            if sheet.label == name
-            else column.kind
-        )
-        about = f"{column.unit or kind}{f' · {missing:,} missing' if missing else ''}"
         painter.fillRect(rect, colour(theme.chrome))
         inner = rect.adjusted(6, 3, -6, -4)
         for top, text, ink, face in (
             (0, arrow + name, theme.ink, font(12, True)),
-            (16, about, theme.muted, font(10)),
+            (16, caption(model, logicalIndex), theme.muted, font(10)),
         ):
             painter.setFont(face)
             painter.setPen(colour(ink))

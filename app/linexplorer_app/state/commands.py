@@ -18,6 +18,7 @@ from linexplorer.progress import Progress
 from linexplorer_app.state.workspace import INSTANT_CELLS, Refused, Workspace
 
 LOCKED = "The data is locked. Unlock it in the toolbar to edit."
+INSTANT_TEXTS = 50_000
 
 
 def can_edit(workspace: Workspace) -> bool:
@@ -29,11 +30,17 @@ def can_edit(workspace: Workspace) -> bool:
     return not (snapshot.is_locked or snapshot.is_moving or workspace.worker.is_busy)
 
 
-def change(workspace: Workspace, label: str, edit: Callable[[Document], Document]) -> None:
-    """An edit of the data, which the lock prevents. If it raises, a banner says why."""
+def change(
+    workspace: Workspace, label: str, edit: Callable[[Document], Document], texts: int = 0
+) -> None:
+    """An edit of the data, which the lock prevents. If it raises, a banner says why.
+
+    `texts` is how many cells it has to read or write as text, which is slow.
+    """
     if can_edit(workspace):
         document = workspace.document
-        workspace.load(label, lambda _: edit(document), document.cells > INSTANT_CELLS)
+        is_slow = document.cells > INSTANT_CELLS or texts > INSTANT_TEXTS
+        workspace.load(label, lambda _: edit(document), is_slow)
 
 
 def add_point(workspace: Workspace, values: Mapping[str, float] | None) -> None:

@@ -37,7 +37,7 @@ class Data(View):
         layout.addWidget(grid, 1)
         for widget, wanted in (
             (grid.horizontalHeader(), self._column_menu),
-            (grid.verticalHeader(), self._cell_menu),
+            (grid.verticalHeader(), self._row_menu),
             (grid, self._cell_menu),
         ):
             widget.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
@@ -86,5 +86,12 @@ class Data(View):
         if (section := header.logicalIndexAt(at)) >= 0:
             self.menus.for_column(self.grid.sheet.names[section]).popup(header.mapToGlobal(at))
 
-    def _cell_menu(self) -> None:
-        self.menus.for_cells().popup(self.cursor().pos())
+    def _row_menu(self, at: QPoint) -> None:
+        header = self.grid.verticalHeader()
+        if (line := header.logicalIndexAt(at)) >= 0:
+            if not self.grid.sheet.is_selected(line):
+                self.grid.selectRow(line)
+            self.menus.for_cells().popup(header.mapToGlobal(at))
+
+    def _cell_menu(self, at: QPoint) -> None:
+        self.menus.for_cells().popup(self.grid.viewport().mapToGlobal(at))
