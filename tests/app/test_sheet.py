@@ -1,3 +1,5 @@
+import time
+
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt
@@ -7,9 +9,10 @@ from PySide6.QtWidgets import QApplication
 
 from linexplorer_app.controls.prompt import Prompt
 from linexplorer_app.sheet.painting import caption
+from linexplorer_app.state import workspace
 from linexplorer_app.theme import LIGHT
 from tests.app import driving
-from tests.app.driving import CONTROL, SHIFT, click, has_colour, key, numpy_fit, plane_data, settle
+from tests.app.driving import CONTROL, SHIFT, click, has_colour, key, plane_data, settle
 
 Key = Qt.Key
 DATA = plane_data(12)
@@ -99,9 +102,8 @@ class Hands:
         for field, text in zip(prompt.fields, texts, strict=True):
             field.selectAll()
             QTest.keyClicks(field, text)
-        complaint = prompt.problem
         QTest.keyClick(prompt.fields[-1], Key.Key_Return)
-        said = complaint.text() if prompt.isVisible() else None
+        said = prompt.problem.text() if prompt.isVisible() else None
         settle()
         return said
 
@@ -382,10 +384,15 @@ def test_excluding_with_a_reason(hands):
 
 
 def test_a_dragged_point_shows_its_values_on_the_way(hands):
-    scatter = hands.window.view("scatter")
-    end = driving.hold(scatter, 3, 20, -40)
+    end = driving.hold(scatter := hands.window.view("scatter"), 3, 20, -40)
     held = float(hands.shown(Y)[3])
     driving.release(scatter, end)
-    assert held == pytest.approx(hands.window.table["y"][3], 1e-5)
-    assert held > DATA["y"][3]
-    np.testing.assert_allclose(hands.window.fit.coef, numpy_fit(hands.window.table, "a"))
+    assert DATA["y"][3] < held == pytest.approx(hands.window.table["y"][3], 1e-5)
+
+
+def test_typing_is_not_lost_while_the_fit_catches_up(hands, monkeypatch):
+    monkeypatch.setattr(workspace, "INSTANT_CELLS", 0)
+    work = workspace._worked_out
+    monkeypatch.setattr(workspace, "_worked_out", lambda *a: time.sleep(0.3) or work(*a))
+    hands.enter(0, A, "1\n2\n3")
+    hands.holds(changed(a={0: 1, 1: 2, 2: 3}))

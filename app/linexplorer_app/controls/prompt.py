@@ -29,7 +29,7 @@ class Prompt(QDialog):
         self._use = use
         self.fields = [QLineEdit(text) for text in fields.values()]
         self.problem = label(hint, "aside", wrap=True)
-        form = QFormLayout(self)
+        form = self._form = QFormLayout(self)
         for name, field in zip(fields, self.fields, strict=True):
             form.addRow(name, field)
         form.addRow(self.problem)
@@ -37,6 +37,8 @@ class Prompt(QDialog):
         buttons.accepted.connect(self._try)
         buttons.rejected.connect(self.reject)
         self.fields[0].selectAll()
+        self.problem.setVisible(bool(hint))
+        self._fit_height()
         self.open()
 
     def _try(self) -> None:
@@ -47,5 +49,14 @@ class Prompt(QDialog):
             self.problem.setObjectName("problem")
             self.problem.setStyleSheet("")  # so that it takes its new look
             self.style().polish(self.problem)
+            self.problem.show()
+            self._fit_height()
         else:
             self.accept()
+
+    def _fit_height(self) -> None:
+        """A window does not grow by itself for text that wraps."""
+        width = self.width() if self.isVisible() else self.minimumWidth()
+        self._form.activate()
+        height = self.heightForWidth(width)
+        self.resize(width, height if height > 0 else self.sizeHint().height())

@@ -2,7 +2,7 @@
 
 import csv
 import io
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from itertools import zip_longest
 
 import numpy as np
@@ -245,9 +245,16 @@ class Grid(QTableView):
         return np.sort(self.sheet.rows_at(np.arange(block[0], block[1] + 1))) if block else NO_ROWS
 
     def _typed(self, line: int, at: int, text: str) -> None:
-        self._fill(np.array([line]), {at: [text]}, "edit")
+        commands.change_cell(self._workspace, self._filling(np.array([line]), {at: [text]}))
 
     def _fill(self, lines: Rows, texts: Mapping[int, Sequence[str]], label: str) -> None:
+        commands.change(
+            self._workspace, label, self._filling(lines, texts), len(lines) * len(texts)
+        )
+
+    def _filling(
+        self, lines: Rows, texts: Mapping[int, Sequence[str]]
+    ) -> Callable[[Document], Document]:
         """Lines past the end become new rows."""
         table, names = self._workspace.snapshot.study.table, self.sheet.names
         old_ids = table.ids_of(self.sheet.rows_at(lines[lines < len(table)]))
@@ -264,7 +271,7 @@ class Grid(QTableView):
             document, new_ids = cells.with_empty_rows(document, len(lines) - len(old_ids))
             return cells.with_cells(document, np.concatenate([old_ids, new_ids]), values)
 
-        commands.change(self._workspace, label, edit, len(lines) * len(texts))
+        return edit
 
     def _sort(self, at: int) -> None:
         """Up, then down, then as the table has it."""

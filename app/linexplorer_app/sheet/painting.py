@@ -37,10 +37,10 @@ class CellPainter(QStyledItemDelegate):
         model, box = self._model, option.rect
         row, at, theme = model.row_at(index.row()), index.column(), model.snapshot.theme
         column, is_excluded = model.columns[at], model.is_excluded(row)
-        if is_lit(model.snapshot, row):
-            painter.fillRect(box, colour(theme.selection, 0.28))
         if (state := option.state) & QStyle.StateFlag.State_Selected:
             painter.fillRect(box, colour(theme.data, 0.22))
+        elif is_lit(model.snapshot, row):
+            painter.fillRect(box, colour(theme.selection, 0.28))
         if state & QStyle.StateFlag.State_HasFocus:
             painter.setPen(colour(theme.data))
             painter.setBrush(Qt.BrushStyle.NoBrush)

@@ -43,6 +43,20 @@ def change(
         workspace.load(label, lambda _: edit(document), is_slow)
 
 
+def change_cell(workspace: Workspace, edit: Callable[[Document], Document]) -> None:
+    """Like `change`, but it can follow edits that are still being fitted, so no typing is lost."""
+    snapshot, document = workspace.snapshot, workspace.document
+    shown = snapshot.study.document
+    is_ahead = (
+        document is not shown and document.source is shown.source and document.sheet == shown.sheet
+    )
+    if (is_ahead and not (snapshot.is_locked or snapshot.is_moving)) or can_edit(workspace):
+        try:
+            workspace.commit("edit", edit(document))
+        except InputError as error:
+            workspace.refused.emit(error)
+
+
 def add_point(workspace: Workspace, values: Mapping[str, float] | None) -> None:
     table = workspace.snapshot.study.table
     if values is None:
