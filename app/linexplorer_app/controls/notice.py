@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton
 
 from linexplorer_app.controls.basic import action, button, label, tool_button
@@ -10,6 +11,8 @@ Answers = Sequence[tuple[str, Callable[[], object]]]
 
 
 class Notice(QFrame):
+    dismissed = Signal()
+
     def __init__(self) -> None:
         super().__init__()
         self.setObjectName("banner")
@@ -19,7 +22,8 @@ class Notice(QFrame):
         self._row = QHBoxLayout(self)
         self._row.setContentsMargins(12, 4, 4, 4)
         self._row.addWidget(self.message, 1)
-        self._row.addWidget(tool_button(action(self, "Dismiss", self.hide, "x")))
+        self._row.addWidget(tool_button(action(self, "Dismiss", self.dismissed.emit, "x")))
+        self.dismissed.connect(self.hide)
 
     def say(self, text: str, answers: Answers = ()) -> None:
         """With no text, it goes away."""

@@ -4,6 +4,7 @@ from PySide6.QtWidgets import QDialog, QFormLayout, QWidget
 
 from linexplorer_app.controls.basic import label
 from linexplorer_app.state.workspace import Workspace
+from linexplorer_app.window.layouts import LAYOUTS
 
 GESTURES = {
     "Drag a point": "Move it, and the rest of the selection with it",
@@ -14,12 +15,28 @@ GESTURES = {
     "Shift and drag the background": "Select with a rectangle",
     "Arrow keys": "Nudge the selection; with Shift, further",
     "X": "Exclude the selection from the fit, or include it again",
+    "Shift+X": "Exclude it with a reason",
     "Delete": "Delete the selection",
     "Drag the background": "Pan, or orbit in three dimensions",
     "Drag with the right or middle button": "Pan",
     "Wheel": "Zoom",
     "M, A, S, L": "The Move, Add, Select and Lasso tools",
     "N": "Draw a new sample of generated data",
+}
+DOCUMENT = {
+    "Ctrl+O, or drop a file": "Open a table or a document",
+    "Ctrl+S": "Save the document; with Shift, under another name",
+    "Ctrl+E": "Export the table, with fitted values and diagnostics",
+    "Ctrl+V, outside the sheet": "Paste a table as new data",
+    "Ctrl+Z": "Undo; with Shift, redo",
+}
+SHEET = {
+    f"Ctrl+{list(LAYOUTS).index('Data') + 1}": "Show the sheet",
+    "Type, or double-click": "Edit a cell",
+    "Ctrl+C, Ctrl+V": "Copy or paste a block of cells",
+    "Delete": "Empty the cells, or delete rows that are selected whole",
+    "Click a column's name": "Sort by it",
+    "Right-click": "Change rows or columns",
 }
 
 
@@ -28,5 +45,8 @@ class HelpDialog(QDialog):
         super().__init__(parent)
         self.setWindowTitle("Mouse and keys")
         form = QFormLayout(self, horizontalSpacing=24)
-        for gesture, effect in GESTURES.items():
-            form.addRow(label(gesture, "title"), label(effect))
+        form.setVerticalSpacing(3)
+        for heading, gestures in {"Plots": GESTURES, "Sheet": SHEET, "Document": DOCUMENT}.items():
+            form.addRow(label(heading.upper(), "heading"))
+            for gesture, effect in gestures.items():
+                form.addRow(label(gesture, "title"), label(effect))

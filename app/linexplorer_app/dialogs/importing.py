@@ -1,5 +1,6 @@
 """How to read a file, with a live preview."""
 
+import re
 from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any
@@ -30,6 +31,7 @@ from linexplorer_app.state.worker import Worker
 
 AUTOMATIC = "automatic"
 PREVIEW_ROWS, PREVIEW_COLUMNS = 60, 100
+RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 Button = QDialogButtonBox.StandardButton
 
 FIELDS: dict[str, tuple[str, str | tuple[str, ...]]] = {
@@ -40,10 +42,11 @@ FIELDS: dict[str, tuple[str, str | tuple[str, ...]]] = {
     "last_row": ("Last row", AUTOMATIC),
     "separator": ("Separator", ("comma", "semicolon", "tab", "space", "pipe")),
     "decimal": ("Decimal mark", ("point", "comma")),
-    "date_order": ("Date order", tuple(DATE_ORDERS)),
+    "date_order": ("Date order", tuple(DATE_ORDERS.values())),
     "encoding": ("Encoding", ("utf-8", "utf-16", "cp1252", "cp1250", "cp1251", "gbk", "shift_jis")),
     "missing": ("Missing codes", "such as -999, absent"),
 }
+DATE_CODES = {words: code for code, words in DATE_ORDERS.items()}
 
 
 class ImportDialog(QDialog):
@@ -66,6 +69,8 @@ class ImportDialog(QDialog):
         self._pause.timeout.connect(self._read)
         self.notes, self.preview = label(wrap=True), QTableWidget()
         self.preview.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
+        self.preview.verticalHeader().setDefaultSectionSize(24)
+        self.preview.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
         self.buttons = QDialogButtonBox(Button.Ok | Button.Cancel)
         self.buttons.accepted.connect(self._confirm)
         self.buttons.rejected.connect(self.reject)
@@ -73,7 +78,9 @@ class ImportDialog(QDialog):
 
         self._form = QFormLayout()
         for name, (title, offered) in FIELDS.items():
-            self.fields[name] = field = self._field(name, offered, str(options.get(name, "")))
+            text = "" if options.get(name) is None else str(options[name])
+            text = DATE_ORDERS.get(text, text) if name == "date_order" else text
+            self.fields[name] = field = self._field(name, offered, text)
             field.setFixedWidth(170)
             self._form.addRow(title, field)
         beside, right = QHBoxLayout(self), QVBoxLayout()
@@ -84,6 +91,7 @@ class ImportDialog(QDialog):
             self.buttons,
         ):
             right.addWidget(widget)
+        beside.setSpacing(14)
         beside.addLayout(self._form)
         beside.addLayout(right, 1)
         self._read()
@@ -94,6 +102,7 @@ class ImportDialog(QDialog):
             k: f.text() if isinstance(f, QLineEdit) else f.currentText()
             for k, f in self.fields.items()
         }
+        texts["date_order"] = DATE_CODES.get(texts["date_order"], "")
         texts["types"] = ",".join(f"{name}={kind}" for name, kind in self._types.items())
         chosen: dict[str, Any] = {
             k: text for k, text in texts.items() if text.strip() not in ("", AUTOMATIC)
@@ -108,9 +117,10 @@ class ImportDialog(QDialog):
             field.textEdited.connect(partial(self._changed, name))
             return field
         choice = Choice(FIELDS[name][0], partial(self._changed, name))
-        if name in ("separator", "encoding"):
+        if name in ("sheet", "separator", "encoding"):  # sheets are only listed once one is read
             choice.allow_typing()
-            choice.editTextChanged.connect(partial(self._changed, name))
+            if typed := choice.lineEdit():
+                typed.textEdited.connect(partial(self._changed, name))
         choice.offer([AUTOMATIC, *offered], text or AUTOMATIC)
         return choice
 
@@ -157,15 +167,20 @@ class ImportDialog(QDialog):
             self.preview.setCellWidget(0, j, kind)
             for i, value in enumerate(column.values):
                 stray = f"({column.strays[i]})" if i in column.strays else ""
-                self.preview.setItem(
-                    i + 1, j, QTableWidgetItem(stray if np.isnan(value) else column.spell(value))
-                )
+                item = QTableWidgetItem(stray if np.isnan(value) else column.spell(value))
+                if column.is_numeric:
+                    item.setTextAlignment(RIGHT)
+                self.preview.setItem(i + 1, j, item)
+            self.preview.resizeColumnToContents(j)
+            self.preview.setColumnWidth(j, min(max(self.preview.columnWidth(j) + 12, 96), 240))
 
     def _fail(self, error: Exception) -> None:
         if not isinstance(error, InputError):
             raise error
-        self.notes.setText(str(error))
+        self.notes.setText(_with_labels(str(error)))
         self.preview.setRowCount(0)
+        self.preview.setColumnCount(0)
+        self._types = {}  # their drop-downs are gone, so a bad one could never be taken back
         self.buttons.button(Button.Ok).setEnabled(False)
 
     def _confirm(self) -> None:
@@ -177,3 +192,9 @@ class ImportDialog(QDialog):
         self._pause.stop()
         self.worker.cancel()
         self.worker.wait()
+
+
+def _with_labels(message: str) -> str:
+    """The reader names an option as the command line does; here it has a label."""
+    labels = {f"--{name.replace('_', '-')}": f"“{title}”" for name, (title, _) in FIELDS.items()}
+    return re.sub(r"--[a-z-]+", lambda flag: labels.get(flag[0], flag[0]), message)

@@ -1,5 +1,6 @@
 """The line above the views: what went wrong, what was assumed, and what must be asked."""
 
+import re
 from functools import partial
 
 from PySide6.QtCore import Signal
@@ -7,8 +8,9 @@ from PySide6.QtWidgets import QDialog, QPlainTextEdit, QVBoxLayout
 
 from linexplorer.document import columns
 from linexplorer.document.sheet import has_case_twins
+from linexplorer.document.source import Source
 from linexplorer.document.study import Study
-from linexplorer.errors import AmbiguousInput, InputError
+from linexplorer.errors import AmbiguousInput, InputError, Question
 from linexplorer.wording import count
 from linexplorer_app.controls.basic import reason_of
 from linexplorer_app.controls.notice import Answers, Notice
@@ -24,6 +26,7 @@ class Banner(Notice):
         super().__init__()
         self._workspace = workspace
         self._study: Study | None = None
+        self._described: Source | None = None
         self._is_about_the_file = False
         workspace.refused.connect(self.refuse)
         workspace.changed.connect(self._follow)
@@ -42,34 +45,34 @@ class Banner(Notice):
         dialog.show()
 
     def _follow(self, snapshot: Snapshot) -> None:
-        before, study = self._study, snapshot.study
-        if study is before or snapshot.is_moving:
+        study = snapshot.study
+        if study is self._study or snapshot.is_moving:
             return
         self._study, source = study, study.document.source
         if isinstance(study.problem, AmbiguousInput):
-            self._ask(study.problem)
-        elif before is None or source is not before.document.source:
+            self.ask(study.problem.question)
+        elif source is not self._described:  # a question may have stood in its way until now
             self._describe(study)
         elif not self._is_about_the_file:
             self.hide()
 
-    def _ask(self, problem: AmbiguousInput) -> None:
-        source, question = self._workspace.document.source, problem.question
+    def ask(self, question: Question, preface: str = "") -> None:
+        source, text = self._workspace.document.source, preface + question.text
         self._is_about_the_file = False
         if source.origin is None:
-            self.say(f"{question.text} Load the file again, with Replace data, to settle it.")
+            self.say(f"{text} Load the file again, with Replace data, to settle it.")
             return
         choices = [
             (words, {**source.options, question.option: value}) for words, value in question.answers
         ]
-        self.say(
-            question.text,
-            [(w, partial(commands.read_again, self._workspace, o)) for w, o in choices],
-        )
+        answers = [(w, partial(commands.read_again, self._workspace, o)) for w, o in choices]
+        self.say(text, [*answers, ("Import options…", partial(self.options_wanted.emit))])
 
     def _describe(self, study: Study) -> None:
         document, table = study.document, study.table
-        remarks, answers = list(table.notes), []
+        self._described = document.source
+        merged = tuple(f"Labels in “{p.origin}” " for p in document.sheet.plans if p.merges_case)
+        remarks, answers = [note for note in table.notes if not note.startswith(merged)], []
         if twins := [name for name in table.columns if has_case_twins(table.column(name))]:
             answers.append(("Merge the labels", partial(self._merge, twins)))
         if document.set_aside:
@@ -80,8 +83,14 @@ class Banner(Notice):
         if table.notes and document.source.origin:
             answers.append(("Import options…", partial(self.options_wanted.emit)))
         self._is_about_the_file = True
-        self.say(f"{document.source.name}: {'; '.join(remarks)}." if remarks else "", answers)
+        line = "; ".join([*remarks[:1], *map(_uncapitalised, remarks[1:])])
+        self.say(f"{document.source.name}: {line}." if remarks else "", answers)
 
     def _merge(self, names: list[str]) -> None:
         self._is_about_the_file = False
         commands.change(self._workspace, "merge", partial(columns.with_case_merged, names=names))
+
+
+def _uncapitalised(note: str) -> str:
+    """Names such as UTF-16 and Windows-1252 keep their capitals."""
+    return note[0].lower() + note[1:] if re.match(r"[A-Z][a-z-]+\b(?![-\d])", note) else note

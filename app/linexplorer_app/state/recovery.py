@@ -24,7 +24,12 @@ class Copy:
         self._lock.setStaleLockTime(0)  # age alone never makes it stale
 
     def claim(self) -> bool:
-        return self._lock.isLocked() or self._lock.tryLock(0)
+        lock = self._lock
+        # A power cut can leave the lock empty, and its process id can be reused. Qt then takes it
+        # for live, but only the lock of a living window resists being removed.
+        return (
+            lock.isLocked() or lock.tryLock(0) or (lock.removeStaleLockFile() and lock.tryLock(0))
+        )
 
     def release(self) -> None:
         self._lock.unlock()

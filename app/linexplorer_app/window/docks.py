@@ -128,7 +128,8 @@ class Docks(QMainWindow):
             }
             self._arrange(places, screen["layout"] if screen["layout"] in LAYOUTS else None)
             for name in VIEW_TYPES.keys() & screen["views"].keys():
-                self._dock(name).view.restore(screen["views"][name])
+                with suppress(KeyError, TypeError, ValueError, AttributeError, IndexError):
+                    self._dock(name).view.restore(screen["views"][name])
                 self._docks[name].view.redraw()
 
     def open(self, name: str) -> View:

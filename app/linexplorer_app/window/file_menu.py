@@ -118,6 +118,11 @@ class FileMenu(QMenu):
 
     def export_to(self, path: Path) -> None:
         study = self._workspace.snapshot.study
+        # A code such as -999 is written as it was read; a doubtful number or date would not be.
+        questions = (study.table.column(name).question for name in study.table.columns)
+        if doubt := next((each for each in questions if each and each.option != "missing"), None):
+            self._banner.ask(doubt, "Nothing was exported yet. ")
+            return
 
         def work(progress: Progress) -> None:
             from linexplorer.export import table_files
@@ -155,10 +160,22 @@ class FileMenu(QMenu):
             self.export_to(path)
 
     def _paste(self) -> None:
-        origin = Origin(
-            "Pasted data", content=QGuiApplication.clipboard().text().encode(errors="replace")
-        )
-        self._session.begin(lambda progress: (Document.of(origin.read({}, progress)), None))
+        text = QGuiApplication.clipboard().text()
+        if text.strip():
+            self._open_text(Origin("Pasted data", content=text.encode(errors="replace")), {})
+        else:
+            self._workspace.remarked.emit("There is no table on the clipboard.")
+
+    def _open_text(self, origin: Origin, options: Mapping[str, Any]) -> None:
+        def make(progress: Progress) -> tuple[Document, None]:
+            return Document.of(origin.read(options, progress)), None
+
+        def refused(error: InputError) -> None:
+            again = partial(self._open_text, origin)
+            retry = partial(ImportDialog, self._window, origin, options, again)
+            self._banner.refuse(error, [("Import options…", retry)])
+
+        self._session.begin(make, refused=refused)
 
     def _edit_options(self) -> None:
         source = self._workspace.document.source

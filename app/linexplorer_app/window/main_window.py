@@ -100,6 +100,7 @@ class MainWindow(QMainWindow):
         """Closes without asking. Unsaved work is offered again at the next start."""
         self.session.writer.wait()
         self.workspace.cancel()
+        self.workspace.flush()  # or the last edit would schedule a copy, and lock it, after this
         self.session.recovery.write_now()
         self._is_leaving = True
         self.close()
@@ -115,6 +116,7 @@ class MainWindow(QMainWindow):
         self.open(next(url.toLocalFile() for url in event.mimeData().urls() if url.isLocalFile()))
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        self.session.finish_typing()
         self.session.writer.wait()
         if not self._is_leaving and self.session.has_unsaved_work:
             event.ignore()

@@ -11,12 +11,13 @@ from linexplorer_app.window.session import Session
 
 
 class RecoveryOffer(Notice):
-    """One copy at a time. What is merely dismissed is offered again at the next start."""
+    """One copy at a time. What is merely dismissed is offered by the next window."""
 
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
         self._copy: Copy | None = None
+        self.dismissed.connect(self.withdraw)
 
     def look(self) -> None:
         self._copy = copy = orphan()

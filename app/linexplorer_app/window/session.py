@@ -5,8 +5,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QObject, Qt, Signal
-from PySide6.QtWidgets import QMessageBox, QWidget
+from PySide6.QtCore import QEvent, QObject, Qt, Signal
+from PySide6.QtWidgets import QApplication, QMessageBox, QTableView, QWidget
 
 from linexplorer.document import linx
 from linexplorer.document.document import Document
@@ -39,6 +39,7 @@ class Session(QObject):
         self._window, self._workspace, self._docks = window, workspace, docks
         self._saved: Document | None = workspace.document
         """As it was opened or last saved; None for recovered work, which is in no file yet."""
+        self._recovered_for: Path | None = None
         self._followed = workspace.document
         self._question: QMessageBox | None = None
         self.recovery.failed.connect(workspace.remarked)
@@ -85,7 +86,9 @@ class Session(QObject):
 
     def note_opened(self, path: Path | None, screen: linx.Screen | None) -> None:
         """`screen` is that of a saved document, and None for anything else."""
+        self.writer.wait()  # a save that ended later would give this document the last one's path
         self.recovery.discard()
+        self._recovered_for = None
         self._settle(None if screen is None else path, self._workspace.document)
         if path and path.is_file():
             home.remember(path)
@@ -102,13 +105,28 @@ class Session(QObject):
         def recovered(screen: linx.Screen | None) -> None:
             self.note_opened(None, screen)
             self.recovery.adopt(copy)
+            # Only proposed, since that file may have been saved to after the crash.
+            if isinstance(proposed := (screen or {}).get("proposed"), str):
+                self._recovered_for = Path(proposed)
             self._settle(None, None)
+            self.recovery.schedule(self._workspace.document)  # in case it was discarded meanwhile
             then()
 
         load = partial(linx.load, copy.path)
         self.after_asking(partial(self._workspace.start, load, recovered, True, None))
 
+    def finish_typing(self) -> None:
+        """What is being typed into a cell is work too."""
+        typing = self._window.focusWidget()
+        for grid in self._docks.findChildren(QTableView):
+            if typing and grid.viewport().isAncestorOf(typing):
+                grid.commitData(typing)
+                grid.setFocus()
+                QApplication.sendPostedEvents(None, QEvent.Type.MetaCall)
+                self._workspace.worker.wait()
+
     def save_now(self, path: Path) -> None:
+        self.finish_typing()
         self.writer.wait()
         self._workspace.worker.wait()
         linx.save(path, document := self._workspace.document, self.screen())
@@ -118,15 +136,14 @@ class Session(QObject):
         self._save_to(self.path, then) if self.path else self.save_as(then)
 
     def save_as(self, then: Callable[[], object] = lambda: None) -> None:
-        source = self._workspace.document.source
-        proposed = self.path or (source.path or Path(Path(source.name).name)).with_suffix(".linx")
         if path := ask_for_target(
-            self._window, "Save the document", proposed, {"linexplorer document": ".linx"}
+            self._window, "Save the document", self._proposed(), {"linexplorer document": ".linx"}
         ):
             self._save_to(path, then)
 
     def after_asking(self, then: Callable[[], object]) -> None:
         """Goes on at once if nothing would be lost. The question does not block the caller."""
+        self.finish_typing()
         self.writer.wait()
         if not self.has_unsaved_work:
             then()
@@ -139,6 +156,7 @@ class Session(QObject):
         box.setWindowTitle("Unsaved work")
         box.setTextFormat(Qt.TextFormat.PlainText)
         box.setText(f"Save your work on “{name}” first?")
+        box.setInformativeText("If you discard it, it is lost.")
         box.setStandardButtons(Answer.Save | Answer.Discard | Answer.Cancel)
         box.setDefaultButton(Answer.Save)
         box.finished.connect(partial(self._answered, then))
@@ -148,14 +166,20 @@ class Session(QObject):
         self.recovery.discard()
         self._settle(self.path, self._workspace.document)
 
+    def _proposed(self) -> Path:
+        source = self._workspace.document.source
+        beside = source.path or Path(Path(source.name).name or "Data")
+        return self.path or self._recovered_for or beside.with_suffix(".linx")
+
     def _answered(self, then: Callable[[], object], answer: int) -> None:
         self._question = None
         if answer == Answer.Save.value:
-            self.save(then)
+            self.save(partial(self.after_asking, then))  # a slow save leaves time for more edits
         elif answer == Answer.Discard.value:
             then()
 
     def _save_to(self, path: Path, then: Callable[[], object]) -> None:
+        self.finish_typing()
         document = self._workspace.document
 
         def saved(_: None) -> None:
@@ -182,7 +206,9 @@ class Session(QObject):
         self.changed.emit()
 
     def _unsaved(self) -> tuple[Document, linx.Screen] | None:
-        return (self._workspace.document, self.screen()) if self.has_unsaved_work else None
+        if not self.has_unsaved_work:
+            return None
+        return self._workspace.document, {**self.screen(), "proposed": str(self._proposed())}
 
     def _follow(self, snapshot: Snapshot) -> None:
         document = snapshot.study.document
