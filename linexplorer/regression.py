@@ -28,7 +28,7 @@ from linexplorer.model.formula import Model, Settings, additive_model, read_mode
 class Regression(Fit):
     """A fit with all that can be said of it. Each result is computed when it is first read.
 
-    `print` gives the summary. The attributes are listed in docs/python.md.
+    `print` gives the summary. docs/python.md lists the attributes that are public.
     """
 
     def __str__(self) -> str:

@@ -1,6 +1,8 @@
 """The `linexplorer` command."""
 
 import argparse
+import atexit
+import gc
 import io
 import os
 import sys
@@ -37,6 +39,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     subcommands: dict[str, Callable[[list[str]], None]] = {"fit": _fit, "predict": _predict}
     try:
         if arguments and arguments[0] in subcommands:
+            if argv is None:  # a short process: collecting would mostly scan the imported modules
+                gc.set_threshold(100_000)
+                atexit.register(gc.freeze)
             subcommands[arguments[0]](arguments[1:])
             sys.stdout.flush()
         else:

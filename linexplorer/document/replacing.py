@@ -29,7 +29,8 @@ def with_new_data(document: Document, source: Source) -> Document:
     if len(listed) > MOST_LISTED:
         listed[-1] = f"… and more. In all: {', '.join(document.changes)}."
     try:
-        return checked(Document(source, sheet, document.model, set_aside=tuple(listed)))
+        model = replace(document.model, knots={})  # they were placed for the old data
+        return checked(Document(source, sheet, model, set_aside=tuple(listed)))
     except InputError as error:
         reason = str(error).removeprefix("That would break the analysis. ")
         raise InputError(f"{source.name} does not suit this analysis. {reason}") from None

@@ -3,12 +3,8 @@
 python -m tests.benchmarks.fitting
 """
 
-import subprocess
-import sys
-import tempfile
 import time
 import tracemalloc
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -69,28 +65,6 @@ def formula(n=1_000_000):
     print(f"{'  its peak memory':<40}{ours:>9.0f} MB  {theirs / ours:>5.1f}× statsmodels")
 
 
-def command_line(n, p):
-    names = [f"x{j}" for j in range(p)]
-    text = f"y ~ {' + '.join(names)}"
-    script = (
-        "import sys, pandas, statsmodels.formula.api as smf;"
-        "print(smf.ols(sys.argv[2], pandas.read_csv(sys.argv[1])).fit().summary())"
-    )
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder) / "data.csv"
-        pd.DataFrame(rng.normal(size=(n, p + 1)).round(6), columns=["y", *names]).to_csv(
-            path, index=False
-        )
-
-        def running(*start):
-            return lambda: subprocess.run(
-                [sys.executable, *start, path, text], check=True, capture_output=True
-            )
-
-        peers = {"pandas and statsmodels": running("-c", script)}
-        report(f"linexplorer fit {n:,} × {p}", running("-m", "linexplorer_app", "fit"), peers, 3)
-
-
 if __name__ == "__main__":
     arrays(200, 2)
     arrays(1_000_000, 1)
@@ -98,5 +72,3 @@ if __name__ == "__main__":
     arrays(1_000_000, 10, noise=0.001)
     arrays(100_000, 100)
     formula()
-    command_line(200, 2)
-    command_line(1_000_000, 10)

@@ -98,6 +98,8 @@ def _manifest(archive: zipfile.ZipFile, path: Path) -> dict[str, Any]:
 
 
 def _require_replaceable(path: Path) -> None:
+    if not is_document(path):
+        raise InputError(f"“{path.name}” is not a linexplorer document. Save under another name.")
     try:
         load(path)
     except InputError as error:

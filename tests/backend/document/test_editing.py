@@ -113,3 +113,10 @@ def test_new_data_keeps_the_analysis_and_sets_aside_the_edits():
     assert new.set_aside == ("Row 3 was excluded: spilt", "Row 2: yield was set to 99")
     with pytest.raises(lx.InputError, match="does not suit"):
         replacing.with_new_data(document, Origin("other.csv", content=b"a,b\n1,2\n3,4\n").read({}))
+
+
+def test_new_data_is_fitted_as_if_it_had_been_opened_alone():
+    document = Study.of(trial("yield ~ ns(dose, 2)")).document
+    source = Origin("next.csv", content=b"dose,yield\n10,1\n20,5\n30,4\n50,9\n90,3\n").read({})
+    fit = Study.of(replacing.with_new_data(document, source)).fit
+    assert_allclose(fit.coef, lx.fit("yield ~ ns(dose, 2)", source.table).coef)
