@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 from linexplorer.data.frames import as_table
 from linexplorer.document.document import Document
 from linexplorer.document.examples import first_screen
-from linexplorer.document.linx import Screen
+from linexplorer.document.linx import Screen, is_document
 from linexplorer.document.opening import open_path
 from linexplorer.document.source import Source
 from linexplorer.errors import InputError
@@ -78,6 +78,8 @@ def open_window(
     """For the command line. A large file is read in the background, once the window is up."""
     path = Path(file) if file else None
     is_large = bool(path and path.is_file() and path.stat().st_size > 20_000_000)
+    if path and views and is_document(path):  # opened later, its own layout would replace them
+        is_large = False
     if path and not is_large:
         document, screen = open_path(path, formula, settings, options)
         window = _show(document, views, path, screen)

@@ -25,7 +25,11 @@ class Column:
     levels: Sequence[str] = ()
     unit: str = ""
     strays: Mapping[int, str] = field(default_factory=dict)
-    """The cells of a numeric column that held something else, by row. They are NaN in `values`."""
+    """The text of cells that could not be read, by row. They are NaN in `values`.
+
+    While the decimal mark or the order of a date is in question, that is all of the cells, and
+    `values` has guesses.
+    """
     is_index: bool = False
     """Whether it only names or numbers the rows, and so belongs in no model by default."""
     is_derived: bool = False

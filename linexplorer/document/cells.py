@@ -23,9 +23,10 @@ def with_cells(document: Document, ids: Rows, values: Mapping[str, Cells]) -> Do
             patch = earlier.under(patch)
         plan = document.sheet.plan(name)
         if not (plan.expression or plan.is_derived):
-            old = cells_of(base_column(document.source.table, plan), patch.ids)
+            old = cells_of(base := base_column(document.source.table, plan), patch.ids)
+            was_text = np.isin(patch.ids, list(base.strays))
             patch = patch.only(
-                (patch.values != old) & ((patch.values == patch.values) | (old == old))
+                was_text | (patch.values != old) & ((patch.values == patch.values) | (old == old))
             )
         patches[name] = patch
     return document.with_edits(document.edits.with_patches(patches))

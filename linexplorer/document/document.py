@@ -2,9 +2,11 @@
 
 import math
 from dataclasses import dataclass, field, replace
+from functools import reduce
 
 import numpy as np
 
+from linexplorer.arrays import NO_ROWS, contains, union
 from linexplorer.data.generator import Recipe, generate
 from linexplorer.data.table import Table
 from linexplorer.document.edits import Edits
@@ -61,8 +63,12 @@ class Document:
         """How the rows differ from the source's, in phrases such as "1 point moved"."""
         edits, loaded = self.edits, len(self.source.table)
         deleted = int(np.searchsorted(edits.deleted, loaded))
+        numeric = (patch.ids for patch in edits.cells.values() if patch.values.dtype != object)
+        altered = edits.altered[edits.altered < loaded]
+        moved = int(contains(reduce(union, numeric, NO_ROWS), altered).sum())
         counts = {
-            "moved": int(np.searchsorted(edits.altered, loaded)),
+            "moved": moved,
+            "relabelled": len(altered) - moved,
             "added": edits.added - (len(edits.deleted) - deleted),
             "deleted": deleted,
             "excluded": len(edits.excluded),

@@ -55,7 +55,13 @@ def reread(document: Document, source: Source) -> Document:
     same_place = all(
         document.source.options.get(k) == source.options.get(k) for k in ("sheet", "range")
     )
-    if len(old) == len(new) and kinds[0] == kinds[1] and same_place:
+    edits, shared = document.edits, min(len(old), len(new))
+    # When only the end of the table has moved, the rows above it are still the same rows.
+    same_start = {**document.source.options, "last_row": 0} == {**source.options, "last_row": 0}
+    patches = (*edits.cells.values(), *edits.derived.values())
+    touched = [edits.deleted, edits.excluded, *(patch.ids for patch in patches)]
+    within = same_start and not edits.added and all((ids < shared).all() for ids in touched)
+    if (len(old) == len(new) or within) and kinds[0] == kinds[1] and same_place:
         return checked(replace(document, source=source))
     try:
         return with_new_data(document, source)

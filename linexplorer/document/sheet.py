@@ -8,6 +8,7 @@ import numpy as np
 
 from linexplorer.arrays import Rows, contains
 from linexplorer.data.table import Column, Table
+from linexplorer.data.twins import case_note
 from linexplorer.document.edits import Edits, Patch
 from linexplorer.model.computing import Computation
 
@@ -67,7 +68,13 @@ def build_table(loaded: Table, sheet: Sheet, edits: Edits) -> Table:
             is_kept &= Computation(condition, Table(columns)).holds(size)
         ids = np.flatnonzero(is_kept)
         columns = {name: _among(column, ids) for name, column in columns.items()}
-    return Table(columns, loaded.notes, ids=ids, label=sheet.label)
+    merged = {
+        case_note(p.origin, loaded.column(p.origin).levels)
+        for p in sheet.plans
+        if p.merges_case and p.origin
+    }
+    notes = [note for note in loaded.notes if note not in merged]
+    return Table(columns, notes, ids=ids, label=sheet.label)
 
 
 _converted: WeakKeyDictionary[Column, tuple[object, Column]] = WeakKeyDictionary()
@@ -93,8 +100,7 @@ def base_column(loaded: Table, plan: Plan) -> Column:
 
 
 def has_case_twins(column: Column) -> bool:
-    """Whether some of its labels differ only in case."""
-    return len({level.casefold() for level in column.levels}) < len(column.levels)
+    return bool(case_note("", column.levels))
 
 
 def _case_merged(column: Column) -> Column:

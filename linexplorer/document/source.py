@@ -1,14 +1,15 @@
 """Where the data came from."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from linexplorer.data.generator import Recipe
-from linexplorer.data.reading import read_content, read_table
+from linexplorer.data.reading import ReadOptions, read_content, read_table
 from linexplorer.data.reading.source import read_bytes
 from linexplorer.data.table import Table
+from linexplorer.errors import Question
 from linexplorer.progress import Progress, unwatched
 
 
@@ -50,6 +51,19 @@ class Source:
     @property
     def path(self) -> Path | None:
         return self.origin.path if self.origin else None
+
+    def answered(self, question: Question, value: str) -> "Source":
+        """It needs no file, so it also serves a document that was saved with the question open."""
+        from linexplorer.data.reading.retyping import settled
+
+        if question.option == "missing" and (earlier := self.options.get("missing")):
+            value = f"{earlier},{value.rpartition(',')[2]}"
+        options, table = {**self.options, question.option: value}, self.table
+        chosen = ReadOptions.named(options)
+        columns = {name: settled(name, table.column(name), chosen) for name in table.columns}
+        return replace(
+            self, table=Table(columns, table.notes, sheets=table.sheets), options=options
+        )
 
 
 def for_another_file(options: Mapping[str, Any]) -> dict[str, Any]:

@@ -4,7 +4,7 @@ import numpy as np
 
 from linexplorer.arrays import Mask, Vector
 from linexplorer.data.table import Column, Table
-from linexplorer.errors import InputError
+from linexplorer.errors import AmbiguousInput, InputError
 from linexplorer.model.arithmetic import (
     COMPARISONS,
     FUNCTIONS,
@@ -58,9 +58,7 @@ class Computation:
         columns = {name: self._table.column(name) for name in self.expression.inputs}
         for column in columns.values():
             if column.question:
-                raise InputError(
-                    f"{column.question.text} Settle that first, in the import options."
-                )
+                raise AmbiguousInput(column.question)
         values = evaluate(self.expression, {name: c.values for name, c in columns.items()})
         return np.broadcast_to(values, size)
 

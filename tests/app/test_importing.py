@@ -245,3 +245,28 @@ def test_a_doubtful_column_is_not_exported_on_a_guess(open_window, file, tmp_pat
     window.files.export_to(out)
     window.session.writer.wait()
     assert lx.read_table(out)["z"].tolist() == [1234, 2345, 4001]
+
+
+@pytest.mark.parametrize(
+    ("cells", "words", "expected"),
+    [
+        (["1,234", "2,345", "4,001", "3,500"], "1.234", [1.234, 2.345, 4.001, 3.5]),
+        (
+            ["01/02/1970", "02/02/1970", "03/01/1970", "01/01/1970"],
+            "day first",
+            [31, 32, 2, 0],
+        ),
+        (["3", "-999", "4", "8"], "it means missing", [3, np.nan, 4, 8]),
+    ],
+)
+def test_a_saved_document_can_answer_its_question_without_the_file(
+    open_window, file, tmp_path, cells, words, expected
+):
+    path = file("x\ty\tz\n" + "".join(f"{k}\t{k * k}\t{cell}\n" for k, cell in enumerate(cells)))
+    open_window(path, "y ~ x").save(saved := tmp_path / "work.linx")
+    path.unlink()
+    window = open_window(saved, "y ~ z", ["data"])
+    assert window.view("data").grid.sheet.text(0, 2, False) == cells[0]
+    take(window, words)
+    np.testing.assert_array_equal(window.table["z"], expected)
+    assert window.fit.n == np.isfinite(expected).sum()

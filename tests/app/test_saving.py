@@ -276,3 +276,16 @@ def test_recovered_work_is_saved_where_it_belongs(edited, open_window, home, tmp
     assert saved_table(path)["dist"].tolist() == edited.table["dist"].tolist()
     assert "proposed" not in linx.load(path)[1]  # a document tells of nobody's folders
     assert not copies(home)
+
+
+def test_a_save_does_not_undo_that_of_another_window(edited, open_window, tmp_path):
+    edited.save(path := tmp_path / "work.linx")
+    other = open_window(path)
+    drag(edited.view("scatter"), 9, 0, -40)
+    edited.save(path)
+    drag(other.view("scatter"), 20, 0, -40)
+    key(other, Qt.Key.Key_S, CONTROL)
+    other.session.writer.wait()
+    assert "changed by another window" in other.banner.message.text()
+    assert other.isWindowModified()
+    assert saved_table(path)["dist"].tolist() == edited.table["dist"].tolist()

@@ -19,7 +19,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from linexplorer.errors import InputError
+from linexplorer.errors import AmbiguousInput, InputError
 from linexplorer.model.expression import FormulaError
 from linexplorer_app.theme import Theme
 
@@ -49,7 +49,9 @@ def tooltip(text: str) -> str:
 
 
 def reason_of(error: InputError) -> str:
-    """Without the pointer that a terminal gets, which only lines up in fixed-width type."""
+    """Without what only suits a terminal: a pointer to the spot, or the names of options."""
+    if isinstance(error, AmbiguousInput):
+        return error.question.text
     return error.reason if isinstance(error, FormulaError) else str(error)
 
 

@@ -4,7 +4,6 @@ from PySide6.QtWidgets import QDialog, QFormLayout, QWidget
 
 from linexplorer_app.controls.basic import label
 from linexplorer_app.state.workspace import Workspace
-from linexplorer_app.window.layouts import LAYOUTS
 
 GESTURES = {
     "Drag a point": "Move it, and the rest of the selection with it",
@@ -31,7 +30,7 @@ DOCUMENT = {
     "Ctrl+Z": "Undo; with Shift, redo",
 }
 SHEET = {
-    f"Ctrl+{list(LAYOUTS).index('Data') + 1}": "Show the sheet",
+    "Ctrl+1, Ctrl+2, …": "Choose a layout; Data has the sheet",
     "Type, or double-click": "Edit a cell",
     "Ctrl+C, Ctrl+V": "Copy or paste a block of cells",
     "Delete": "Empty the cells, or delete rows that are selected whole",

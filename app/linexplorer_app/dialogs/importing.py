@@ -39,7 +39,7 @@ FIELDS: dict[str, tuple[str, str | tuple[str, ...]]] = {
     "sheet": ("Sheet", ()),
     "range": ("Range", "such as B3:F40"),
     "header_row": ("Header row", "0 for none"),
-    "last_row": ("Last row", AUTOMATIC),
+    "last_row": ("Last row", "as numbered in the file"),
     "separator": ("Separator", ("comma", "semicolon", "tab", "space", "pipe")),
     "decimal": ("Decimal mark", ("point", "comma")),
     "date_order": ("Date order", tuple(DATE_ORDERS.values())),
@@ -167,7 +167,7 @@ class ImportDialog(QDialog):
             self.preview.setCellWidget(0, j, kind)
             for i, value in enumerate(column.values):
                 stray = f"({column.strays[i]})" if i in column.strays else ""
-                item = QTableWidgetItem(stray if np.isnan(value) else column.spell(value))
+                item = QTableWidgetItem(stray if stray or np.isnan(value) else column.spell(value))
                 if column.is_numeric:
                     item.setTextAlignment(RIGHT)
                 self.preview.setItem(i + 1, j, item)

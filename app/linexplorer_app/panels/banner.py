@@ -33,7 +33,10 @@ class Banner(Notice):
 
     def refuse(self, error: InputError, answers: Answers = ()) -> None:
         self._is_about_the_file = False
-        self.say(reason_of(error), answers)
+        if isinstance(error, AmbiguousInput) and not answers:
+            self.ask(error.question)
+        else:
+            self.say(reason_of(error), answers)
 
     def list_set_aside(self) -> None:
         dialog = QDialog(self)
@@ -59,20 +62,15 @@ class Banner(Notice):
     def ask(self, question: Question, preface: str = "") -> None:
         source, text = self._workspace.document.source, preface + question.text
         self._is_about_the_file = False
-        if source.origin is None:
-            self.say(f"{text} Load the file again, with Replace data, to settle it.")
-            return
-        choices = [
-            (words, {**source.options, question.option: value}) for words, value in question.answers
-        ]
-        answers = [(w, partial(commands.read_again, self._workspace, o)) for w, o in choices]
-        self.say(text, [*answers, ("Import options…", partial(self.options_wanted.emit))])
+        answer = partial(commands.answer, self._workspace, question)
+        answers = [(words, partial(answer, value)) for words, value in question.answers]
+        options = [("Import options…", partial(self.options_wanted.emit))] if source.origin else []
+        self.say(text, [*answers, *options])
 
     def _describe(self, study: Study) -> None:
         document, table = study.document, study.table
         self._described = document.source
-        merged = tuple(f"Labels in “{p.origin}” " for p in document.sheet.plans if p.merges_case)
-        remarks, answers = [note for note in table.notes if not note.startswith(merged)], []
+        remarks, answers = list(table.notes), []
         if twins := [name for name in table.columns if has_case_twins(table.column(name))]:
             answers.append(("Merge the labels", partial(self._merge, twins)))
         if document.set_aside:

@@ -84,7 +84,7 @@ class SheetModel(QAbstractTableModel):
         if drag and observations and not in_full and _among(self.snapshot.selection, row):
             moved = drag.move(observations.batch(np.array([row])))
             value = float(moved[self.names[at]][0]) if self.names[at] in moved else value
-        if value != value:
+        if value != value or row in column.strays:
             return column.strays.get(row, "")
         if column.kind != "number" or (value.is_integer() and abs(value) < 1e16):
             return column.spell(value) if column.kind != "number" else str(int(value))
@@ -139,7 +139,8 @@ class SheetModel(QAbstractTableModel):
         if (reason := document.edits.reason_for(row_id := self._id(row))) is not None:
             remarks.append(f"Excluded: {reason}." if reason else "Excluded.")
         if row in column.strays:
-            remarks.append(f"Not a {column.kind}, so it counts as missing.")
+            doubt = column.question.text if column.question else ""
+            remarks.append(doubt or f"Not a {column.kind}, so it counts as missing.")
         if self.is_edited(row, at):
             base = base_column(document.source.table, document.sheet.plan(self.names[at]))
             old = cells_of(base, np.array([row_id]))[0]

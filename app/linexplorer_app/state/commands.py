@@ -12,7 +12,7 @@ from linexplorer.data.generator import Recipe
 from linexplorer.document import cells, columns, replacing
 from linexplorer.document.document import Document
 from linexplorer.document.edits import Edits
-from linexplorer.errors import InputError
+from linexplorer.errors import InputError, Question
 from linexplorer.model.formula import Model
 from linexplorer.progress import Progress
 from linexplorer_app.state.workspace import INSTANT_CELLS, Refused, Workspace
@@ -167,6 +167,13 @@ def read_again(workspace: Workspace, options: Mapping[str, Any]) -> None:
         workspace.load(
             "import", lambda progress: replacing.reread(document, origin.read(options, progress))
         )
+
+
+def answer(workspace: Workspace, question: Question, value: str) -> None:
+    document = workspace.document
+    workspace.load(
+        "answer", lambda _: replace(document, source=document.source.answered(question, value))
+    )
 
 
 def _edit(workspace: Workspace, label: str, edits: Edits) -> None:

@@ -7,7 +7,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QLineEdit, QVBoxLayout
 
 from linexplorer.document import columns
-from linexplorer.errors import InputError
+from linexplorer.errors import AmbiguousInput, InputError
 from linexplorer_app.controls.basic import label, menu_button, reason_of, row
 from linexplorer_app.sheet.grid import Grid
 from linexplorer_app.sheet.menus import SheetMenus
@@ -75,7 +75,11 @@ class Data(View):
         try:
             document = columns.with_filters(self.workspace.document, [text] if text else [])
         except InputError as error:
-            self.problem.setText(f"The filter is not in force. {reason_of(error)}")
+            kept = "The earlier filter still applies." if self._filters else "No filter applies."
+            self.problem.setText(f"{reason_of(error)} {kept}")
+            if isinstance(error, AmbiguousInput):
+                self.filter.setModified(True)
+                self.workspace.refused.emit(error)
             self.problem.show()
         else:
             self.problem.hide()

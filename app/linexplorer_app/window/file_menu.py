@@ -17,6 +17,7 @@ from linexplorer.document.study import Study
 from linexplorer.errors import InputError
 from linexplorer.model.formula import Settings
 from linexplorer.progress import Progress
+from linexplorer.wording import count
 from linexplorer_app.controls.basic import action, fill_menu, menu_text
 from linexplorer_app.controls.files import TABLE_KINDS, ask_for_file, ask_for_target, protect
 from linexplorer_app.dialogs.importing import ImportDialog
@@ -132,7 +133,11 @@ class FileMenu(QMenu):
             table = table_files.with_diagnostics(table, study.fit, progress) if study.fit else table
             table_files.write_table(path, table, progress)
 
-        done = partial(self._workspace.remarked.emit, f"Exported as {path.name}")
+        filtered = ", those that the filter keeps," if study.document.sheet.filters else ""
+        done = partial(
+            self._workspace.remarked.emit,
+            f"Exported {count(len(study.table), 'row')}{filtered} as {path.name}",
+        )
         self._session.writer.wait()
         self._session.writer.run(work, lambda _: done(), self._session.report)
 

@@ -27,6 +27,11 @@ Answer = QMessageBox.StandardButton
 Opened = tuple[Document, linx.Screen | None]
 
 
+def _stamp(path: Path | None) -> tuple[int, int] | None:
+    """Changes whenever the file does."""
+    return (path.stat().st_mtime_ns, path.stat().st_size) if path and path.is_file() else None
+
+
 class Session(QObject):
     changed = Signal()
     """The path, or whether there is unsaved work."""
@@ -39,6 +44,7 @@ class Session(QObject):
         self._window, self._workspace, self._docks = window, workspace, docks
         self._saved: Document | None = workspace.document
         """As it was opened or last saved; None for recovered work, which is in no file yet."""
+        self._stamp: tuple[int, int] | None = None
         self._recovered_for: Path | None = None
         self._followed = workspace.document
         self._question: QMessageBox | None = None
@@ -133,7 +139,14 @@ class Session(QObject):
         self._note_saved(path, document)
 
     def save(self, then: Callable[[], object] = lambda: None) -> None:
-        self._save_to(self.path, then) if self.path else self.save_as(then)
+        self.writer.wait()
+        if self.path is None:
+            self.save_as(then)
+        elif _stamp(self.path) in (self._stamp, None):
+            self._save_to(self.path, then)
+        else:
+            changed = f"“{self.path.name}” has been changed by another window or program."
+            self.report(InputError(f"{changed} Use Save as, to keep both or to replace it."))
 
     def save_as(self, then: Callable[[], object] = lambda: None) -> None:
         if path := ask_for_target(
@@ -202,7 +215,7 @@ class Session(QObject):
             self.recovery.discard()
 
     def _settle(self, path: Path | None, saved: Document | None) -> None:
-        self.path, self._saved = path, saved
+        self.path, self._saved, self._stamp = path, saved, _stamp(path)
         self.changed.emit()
 
     def _unsaved(self) -> tuple[Document, linx.Screen] | None:

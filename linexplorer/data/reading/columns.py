@@ -7,15 +7,16 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from linexplorer import wording
 from linexplorer.arrays import Vector
 from linexplorer.data.levels import sorted_levels
 from linexplorer.data.reading import numbers
 from linexplorer.data.reading.cells import CENSORED, DATE, MISSING, MISSING_LABELS, NUMBER
+from linexplorer.data.reading.clocks import are_clock_times, parse_clock_times
 from linexplorer.data.reading.dates import parse_dates
 from linexplorer.data.reading.missing import ask_about_codes, without_codes
 from linexplorer.data.reading.options import ReadOptions
 from linexplorer.data.table import Column
+from linexplorer.data.twins import case_note
 from linexplorer.errors import Question
 
 ANY_NUMBER = "|".join(NUMBER.values())
@@ -42,7 +43,7 @@ def kind_of_column(cells: pl.Series) -> str:
         fits = present.str.contains(pattern)
         if fits.any() and _are_strays(present.filter(~fits), present.filter(fits)):
             return kind
-    return "text"
+    return "number" if are_clock_times(cells) else "text"
 
 
 def _are_strays(others: pl.Series, values: pl.Series) -> bool:
@@ -67,13 +68,17 @@ class Typist:
     ) -> Column:
         if cells.dtype != pl.String:
             return self._number_column(name, _vector(cells))
+        if are_clock_times(cells):
+            self.notes.append(f"Times in “{name}” are numbers: 12:30 is 12.5")
+            return Column(_vector(parse_clock_times(cells)))
         chosen = self.options.decimal_mark
         mark, question = numbers.choose_mark(name, evidence, in_file, chosen, self.separator)
         parsed = numbers.parse_numbers(cells, mark)
         unit, notes = numbers.describe(name, cells.filter(parsed.is_not_nan()), mark)
         if not question:
             self.notes += notes
-        return self._number_column(name, _vector(parsed), unit, _strays(cells, parsed), question)
+        strays = _strays(cells, parsed, question)
+        return self._number_column(name, _vector(parsed), unit, strays, question)
 
     def _number_column(
         self,
@@ -90,19 +95,17 @@ class Typist:
     def dates(self, name: str, cells: pl.Series) -> Column:
         days, notes, question = parse_dates(name, cells, self.options.date_order)
         self.notes += notes
-        return Column(_vector(days), "date", strays=_strays(cells, days), question=question)
+        return Column(
+            _vector(days), "date", strays=_strays(cells, days, question), question=question
+        )
 
     def labels(self, name: str, cells: pl.Series) -> Column:
         missing = [code for code in MISSING_LABELS if code not in self.options.kept_codes]
         cells = cells.set(cells.is_in(missing), None).str.normalize("NFC")
         cells = cells.str.replace_all("[\u00a0\u202f]", " ")  # no-break spaces look like any other
         levels = sorted_levels(cells.drop_nulls().unique())
-        twins = levels.filter(levels.str.to_lowercase().is_duplicated())
-        if len(twins):
-            more = f" and {wording.count(len(twins) - 2, 'other')}" if len(twins) > 2 else ""
-            self.notes.append(
-                f"Labels in “{name}” differ only in case: “{twins[0]}”, “{twins[1]}”{more}"
-            )
+        if note := case_note(name, levels.to_list()):
+            self.notes.append(note)
         codes = cells.replace_strict(levels, np.arange(len(levels)), default=None)
         return Column(_vector(codes), "text", tuple(levels.to_list()))
 
@@ -111,8 +114,8 @@ def _vector(values: pl.Series) -> Vector:
     return values.cast(pl.Float64).to_numpy()
 
 
-def _strays(cells: pl.Series, parsed: pl.Series) -> dict[int, str]:
-    rows = (parsed.is_null() & cells.is_not_null()).arg_true()
+def _strays(cells: pl.Series, parsed: pl.Series, question: Question | None) -> dict[int, str]:
+    rows = ((parsed.is_null() | bool(question)) & cells.is_not_null()).arg_true()
     rows = rows.filter(~cells[rows].str.contains(MISSING))
     return dict(zip(rows.to_list(), cells[rows].to_list(), strict=True))
 

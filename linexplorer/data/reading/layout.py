@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from statistics import median_low, mode
 
 from linexplorer import wording
@@ -186,12 +186,26 @@ def _holds_units(sample: _Sample, at: int) -> bool:
 
 
 def _names(sample: _Sample, header: int) -> Row:
-    """A name that spans two rows of a spreadsheet is saved in the upper one."""
+    """A name that spans two rows of a spreadsheet is saved in the upper one.
+
+    Names that repeat under headings, as under 2023 and 2024, are joined with them.
+    """
     names, upper = sample.rows[header], sample.rows[header - 1] if header else []
-    if len(upper) == len(names) and header - 1 in sample.used and all(upper[:1]):
-        spanned = sample.filled[header - 1] - sample.filled[header]
-        if len(sample.filled[header - 1]) > 1 and not sample.cells(header - 1, Kind.VALUE):
-            return [upper[at] if at in spanned else name for at, name in enumerate(names)]
+    if len(upper) != len(names) or header - 1 not in sample.used or sum(map(bool, upper)) < 2:
+        return _uncommented(names)
+    counts = Counter(names)
+    last_filled = accumulate((at * bool(cell) for at, cell in enumerate(upper)), max)
+    headings = [upper[at] for at in last_filled]
+    joined = [
+        f"{heading} {name}".strip() if name and counts[name] > 1 else name or above
+        for heading, above, name in zip(headings, upper, names, strict=True)
+    ]
+    if len({*joined} - {""}) == sum(map(bool, joined)) and len({*names} - {""}) < sum(
+        map(bool, names)
+    ):
+        return joined
+    if upper[0] and not sample.cells(header - 1, Kind.VALUE):
+        return [name or above for name, above in zip(names, upper, strict=True)]
     return _uncommented(names)
 
 

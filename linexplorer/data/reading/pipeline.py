@@ -20,6 +20,7 @@ from linexplorer.progress import Progress
 def table_from_grid(grid: Grid, options: ReadOptions, progress: Progress) -> Table:
     """Empties the grid as it goes, so that the data are never in memory twice."""
     progress(0.6)
+    margin = _drop_margin(grid)
     layout = grid.layout
     frame, on_rows = data_rows(
         grid.cells, layout, to_end=bool(options.last_row or options.corners[2])
@@ -35,7 +36,7 @@ def table_from_grid(grid: Grid, options: ReadOptions, progress: Progress) -> Tab
     given = [_tidy(name) for name in _padded(layout.names, frame.width)]
     units = _padded(layout.units, frame.width)
     used = [at for at, column in enumerate(frame) if given[at] or column.null_count() < len(frame)]
-    names = _distinct([given[at] or f"V{at + 1}" for at in used], notes)
+    names = _distinct([given[at] or f"V{margin + at + 1}" for at in used], notes)
     cells = {
         name: _blank_codes(frame[:, at], options) for name, at in zip(names, used, strict=True)
     }
@@ -64,6 +65,23 @@ def table_from_grid(grid: Grid, options: ReadOptions, progress: Progress) -> Tab
         )
     progress(1.0)
     return Table(columns, list(dict.fromkeys(notes)), sheets=grid.sheets)
+
+
+def _drop_margin(grid: Grid) -> int:
+    """Removes the empty columns to the left of the table, and returns how many there were."""
+    cells, layout = grid.cells, grid.layout
+    names = _padded(layout.names, cells.width)
+    used = (at for at, column in enumerate(cells) if names[at] or column.null_count() < len(cells))
+    if margin := min(next(used, 0), layout.width - 1):
+        grid.cells = cells[:, margin:].rename(lambda at: str(int(at) - margin))
+        grid.layout = replace(
+            layout,
+            width=layout.width - margin,
+            labels=frozenset(at - margin for at in layout.labels),
+            names=layout.names[margin:],
+            units=layout.units[margin:],
+        )
+    return margin
 
 
 def _padded(row: Sequence[str], width: int) -> list[str]:

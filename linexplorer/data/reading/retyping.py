@@ -8,6 +8,7 @@ import polars as pl
 
 from linexplorer.data.reading.columns import Typist
 from linexplorer.data.reading.grid import trimmed
+from linexplorer.data.reading.missing import ask_about_codes, without_codes
 from linexplorer.data.reading.numbers import weigh
 from linexplorer.data.reading.options import ReadOptions
 from linexplorer.data.table import Column
@@ -42,6 +43,22 @@ def retyped(name: str, column: Column, kind: str, options: ReadOptions | None = 
     return replace(
         column_from_texts(name, spelled(column), kind, options), is_index=column.is_index
     )
+
+
+def settled(name: str, column: Column, options: ReadOptions) -> Column:
+    """A column read again from what it holds, under options that may answer its question."""
+    if column.question and column.question.option != "missing":
+        again = column_from_texts(name, spelled(column), column.kind, options)
+        return replace(again, unit=column.unit, is_index=column.is_index)
+    if column.kind != "number":
+        return column
+    values = without_codes(column.values, options)
+    question = column.question
+    if question:
+        code = question.answers[0][1].rpartition(",")[2]
+        is_answered = code in (*options.missing_codes, *options.kept_codes)
+        question = ask_about_codes(name, values, options) if is_answered else question
+    return replace(column, values=values, question=question)
 
 
 def spelled(column: Column) -> pl.Series:

@@ -11,7 +11,7 @@ import polars as pl
 from linexplorer.data.frames import as_column
 from linexplorer.data.reading.columns import is_index
 from linexplorer.data.reading.grid import check_size
-from linexplorer.data.reading.missing import ask_about_codes, without_codes
+from linexplorer.data.reading.missing import ask_about_codes, ask_about_labelled, without_codes
 from linexplorer.data.reading.options import ReadOptions
 from linexplorer.data.reading.retyping import retyped
 from linexplorer.data.reading.source import damage_reported
@@ -88,6 +88,11 @@ def _table(
     return Table(columns, [left_out] * bool(unusable))
 
 
+def _numbered(labels: Mapping[Any, str]) -> dict[float, str]:
+    """Stata also labels its missing values, which are letters."""
+    return {code: label for code, label in labels.items() if not isinstance(code, str)}
+
+
 def _numbers(name: str, column: Column, labels: Mapping[Any, str], options: ReadOptions) -> Column:
     """A category if every value has a label, with its levels in the order of their codes.
 
@@ -99,7 +104,8 @@ def _numbers(name: str, column: Column, labels: Mapping[Any, str], options: Read
         name == other for other in options.column_types if options.column_types[other] != "text"
     )
     if not (len(codes) and all(code in labels for code in codes)) or is_typed:
-        return Column(values, question=ask_about_codes(name, values, options))
+        labelled = ask_about_labelled(name, values, _numbered(labels), options) if labels else None
+        return Column(values, question=labelled or ask_about_codes(name, values, options))
     names = [labels[code].strip() for code in codes]
     levels = [
         n if names.count(n) == 1 else f"{n} ({c:g})" for n, c in zip(names, codes, strict=True)

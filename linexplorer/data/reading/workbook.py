@@ -132,7 +132,8 @@ def _as_text(cell: Any) -> str:
     if kind is bool:
         return "TRUE" if cell else "FALSE"
     if kind is dt.timedelta:
-        return repr(cell / dt.timedelta(days=1))
+        minutes, seconds = divmod(cell.total_seconds(), 60)
+        return f"{minutes // 60:.0f}:{minutes % 60:02.0f}:{seconds:06.3f}"
     return str(cell)
 
 

@@ -182,3 +182,28 @@ def test_any_text_gives_a_table_or_a_message(read, pieces):
     except lx.InputError:
         return
     assert len(table)
+
+
+@pytest.mark.parametrize("label", ["", "All stores"])
+@pytest.mark.parametrize("margin", ["", ",", ",,"])
+def test_a_margin_changes_nothing(read, margin, label):
+    rows = [f"S{k},{k * k},{10 * k + 1}" for k in range(1, 7)]
+    lines = ["Sales,,", "store,ads,sold", *rows, f"{label},91,216", ",,", "Source: finance,,"]
+    table = read("\n".join(margin + line for line in lines))
+    assert table.columns == ["store", "ads", "sold"]
+    assert table["sold"].tolist() == [11, 21, 31, 41, 51, 61]
+
+
+def test_names_that_repeat_under_headings_are_joined_with_them(read):
+    table = read("store,2023,,2024,\n,ads,sold,ads,sold\na,1,2,3,4\nb,5,6,7,9\nc,2,2,1,0\n")
+    assert table.columns == ["store", "2023 ads", "2023 sold", "2024 ads", "2024 sold"]
+    assert table["2024 sold"].tolist() == [4, 9, 0]
+
+
+def test_times_are_numbers_but_dilutions_are_labels(read):
+    table = read(
+        "at,lap,mix,y\n9:30 AM,1:07.5,1:10,1\n12:15 am,1:30,1:20,2\n1:00:36 PM,NA,1:40,4\n"
+    )
+    assert table["at"] == pytest.approx([9.5, 0.25, 13.01])
+    assert_array_equal(table["lap"], [1.125, 1.5, NAN])
+    assert table.column("mix").levels == ("1:10", "1:20", "1:40")

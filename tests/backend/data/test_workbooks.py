@@ -174,3 +174,12 @@ def test_value_labels_become_levels_in_the_order_of_their_codes(tmp_path, write)
     assert list(table["dose"]) == ["high", "low", "medium", "low"]
     assert table["score"].tolist() == [1, 4, 7, 2]
     assert_array_equal(table["y"], [0.5, np.nan, 2, 3])
+
+
+def test_a_labelled_code_beyond_the_other_values_is_asked_about(tmp_path):
+    frame, path = pd.DataFrame({"age": [23, 99, 41, 78]}), str(tmp_path / "survey.dta")
+    pyreadstat.write_dta(frame, path, variable_value_labels={"age": {99: "Refused"}})
+    with pytest.raises(lx.InputError, match=r"99 is labelled “Refused”.*--missing='99'"):
+        lx.read_table(path)["age"]
+    assert_array_equal(lx.read_table(path, missing="99")["age"], [23, np.nan, 41, 78])
+    assert lx.read_table(path, missing="not 99")["age"][1] == 99

@@ -120,3 +120,14 @@ def test_new_data_is_fitted_as_if_it_had_been_opened_alone():
     source = Origin("next.csv", content=b"dose,yield\n10,1\n20,5\n30,4\n50,9\n90,3\n").read({})
     fit = Study.of(replacing.with_new_data(document, source)).fit
     assert_allclose(fit.coef, lx.fit("yield ~ ns(dose, 2)", source.table).coef)
+
+
+def test_a_stray_cell_can_be_emptied():
+    document = cells.with_cells(trial(), np.array([1]), {"conc": np.array([np.nan])})
+    assert document.table().column("conc").strays == {}
+
+
+def test_edits_stay_when_only_the_last_row_is_chosen_anew():
+    document = cells.with_cells(trial(), np.array([1]), {"yield": np.array([99.0])})
+    shorter = replacing.reread(document, document.source.origin.read({"last_row": 6}))
+    assert shorter.table()["yield"].tolist() == [10.1, 99, 15.2, 15.9]

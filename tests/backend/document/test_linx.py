@@ -62,7 +62,8 @@ def test_a_document_of_format_1_opens_whole():
     assert list(study.table.columns) == ["place", "day", "dose", "conc", "yield", "square", "note"]
     assert document.source.table["yield"][0] == 10.1
     assert document.changes == [
-        "2 points moved",
+        "1 point moved",
+        "1 point relabelled",
         "1 point added",
         "1 point deleted",
         "1 point excluded",

@@ -1,0 +1,28 @@
+"""Times of day and durations, such as 12:30, as numbers in the unit of their first field."""
+
+import polars as pl
+
+from linexplorer.data.reading.cells import MISSING
+
+CLOCK = (
+    r"^(?i)(?P<whole>\d{1,4}):(?P<sixtieths>[0-5]\d)(?::(?P<rest>[0-5]\d))?"
+    r"(?:[.,](?P<fraction>\d+))? ?(?P<half>[ap]m)?$"
+)
+
+
+def are_clock_times(cells: pl.Series) -> bool:
+    """Dilutions such as 1:10, 1:20 are not."""
+    if not cells.drop_nulls().head(50).str.contains(CLOCK).any():
+        return False
+    present = cells.filter(~cells.str.contains(MISSING))
+    return present.str.contains(CLOCK).all() and not present.str.contains(r"^1:\d\d$").all()
+
+
+def parse_clock_times(cells: pl.Series) -> pl.Series:
+    """12:30 is 12.5, which is right whether it means hours or minutes."""
+    whole, sixtieths, rest = (pl.col(k).cast(pl.Float64) for k in ("whole", "sixtieths", "rest"))
+    fraction = ("0." + pl.col("fraction").fill_null("0")).cast(pl.Float64)
+    half = pl.col("half").str.to_lowercase()
+    whole = pl.when(half.is_null()).then(whole).otherwise(whole % 12 + 12 * (half == "pm"))
+    sixtieths += ((rest + fraction) / 60).fill_null(fraction)
+    return cells.str.extract_groups(CLOCK).struct.unnest().select(whole + sixtieths / 60)[:, 0]
