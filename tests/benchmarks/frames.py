@@ -4,7 +4,9 @@ python -m tests.benchmarks.frames [--rows N ...] [--views NAME,NAME ...]
 """
 
 import argparse
+import os
 import resource
+import tempfile
 import time
 
 import numpy as np
@@ -147,4 +149,6 @@ def main():
 
 
 if __name__ == "__main__":
-    main()
+    with tempfile.TemporaryDirectory() as home:
+        os.environ["LINEXPLORER_HOME"] = home  # so that its drags are not offered for recovery
+        main()

@@ -101,7 +101,7 @@ class Header(QHeaderView):
         super().__init__(Qt.Orientation.Horizontal, parent)
         self._model = model
         self.setSectionsClickable(True)
-        self.setDefaultSectionSize(128)
+        self.setDefaultSectionSize(112)
 
     def sizeHint(self) -> QSize:
         return QSize(0, HEADER_HEIGHT)
