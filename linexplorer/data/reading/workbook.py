@@ -12,17 +12,13 @@ from typing import Any
 from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from linexplorer.data.reading.cells import Row
+from linexplorer.data.reading.formatting import Cells, Merge, merges_in_ods, percent_cells
 from linexplorer.data.reading.grid import Grid, grid_from_rows
 from linexplorer.data.reading.options import ReadOptions
-from linexplorer.data.reading.percentages import Cells, percent_cells
 from linexplorer.data.reading.source import check_archive, damage_reported
 from linexplorer.errors import InputError
 from linexplorer.progress import Progress
 from linexplorer.wording import listing
-
-MAX_SHEET_CELLS = 100_000_000
-
-Corner = tuple[int, int]
 
 _is_number = re.compile(r"-?\d[\d.e+-]*%?").fullmatch
 _could_be_thousands = re.compile(r"-?[1-9]\d{0,2}\.\d{3}").fullmatch
@@ -33,7 +29,7 @@ def grid_from_workbook(data: bytes, name: str, options: ReadOptions, progress: P
         tells_merges = "content.xml" not in _members(data, name)  # the library cannot for ods
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         sheet = _choose_sheet(book, name, options.sheet, tells_merges)
-        merges = sheet.merged_cell_ranges if tells_merges else []
+        merges = sheet.merged_cell_ranges if tells_merges else merges_in_ods(data, sheet.name)
         percentages = percent_cells(data, sheet.name)
     progress(0.2)
     rows = _filled_down(_rows(sheet, percentages), merges)
@@ -52,16 +48,6 @@ def _members(data: bytes, name: str) -> list[str]:
         check_archive(archive, name)
         if "document.json" in archive.namelist():
             raise InputError(f"{name} is a linexplorer document, not a table.")
-        for member in filter(re.compile(r"xl/worksheets/[^/]+\.xml").fullmatch, archive.namelist()):
-            # One stray cell far out would make the library lay out all the blanks before it.
-            with archive.open(member) as stream:
-                if found := re.search(rb'dimension ref="(\w+:\w+)"', stream.read(2000)):
-                    top, left, bottom, right = ReadOptions(range=found[1].decode()).corners
-                    if (cells := ((bottom or 0) - top) * ((right or 0) - left)) > MAX_SHEET_CELLS:
-                        raise InputError(
-                            f"A sheet of {name} spans {cells:,} cells, "
-                            f"more than the limit of {MAX_SHEET_CELLS:,}."
-                        )
         return archive.namelist()
 
 
@@ -107,9 +93,9 @@ def _rows(sheet: CalamineSheet, percentages: Cells) -> Iterator[Row]:
         yield row
 
 
-def _filled_down(rows: Iterator[Row], merges: list[tuple[Corner, Corner]]) -> Iterator[Row]:
+def _filled_down(rows: Iterator[Row], merges: list[Merge]) -> Iterator[Row]:
     """A cell merged down beside rows of numbers holds for them all. A header's does not."""
-    starting: dict[int, list[Corner]] = {}
+    starting: dict[int, list[tuple[int, int]]] = {}
     for (top, left), (bottom, right) in merges:
         if left == right:
             starting.setdefault(top, []).append((bottom, left))

@@ -54,7 +54,7 @@ def write_xls(path, sheets):
     book.save(path)
 
 
-def write_ods(path, sheets):
+def write_ods(path, sheets, spans=None):
     def cell(value, shown):
         if isinstance(value, str):
             return f'office:value-type="string"><text:p>{value}</text:p>'
@@ -68,6 +68,8 @@ def write_ods(path, sheets):
         grid = [[">"] * max(len(row), 1) for row in rows]
         for i, j, value, shown in cells(rows):
             grid[i][j] = cell(value, shown)
+        for (i, j), span in (spans or {}).items():
+            grid[i][j] = f'table:number-rows-spanned="{span}" {grid[i][j]}'
         lines = ("".join(f"<table:table-cell {c}</table:table-cell>" for c in r) for r in grid)
         lines = "".join(f"<table:table-row>{line}</table:table-row>" for line in lines)
         body += f'<table:table table:name="{name}">{lines}</table:table>'
@@ -120,6 +122,20 @@ def test_a_cell_merged_down_holds_for_all_its_rows(tmp_path):
     assert list(lx.read_table(path)["plot"]) == ["north"] * 3 + ["south"] * 2
 
 
+def test_a_cell_merged_down_in_ods_holds_for_all_its_rows(tmp_path):
+    rows = [["kg", "plot"], [1, "north"], [2, None], [4, "south"], [8, None]]
+    write_ods(path := tmp_path / "merged.ods", {"Yield": rows}, spans={(1, 1): 2})
+    assert list(lx.read_table(path)["plot"]) == ["north", "north", "south", None]
+
+
+def test_formatting_far_from_the_table_does_not_count(tmp_path):
+    with xlsxwriter.Workbook(path := tmp_path / "bold.xlsx") as book:
+        sheet = book.add_worksheet()
+        sheet.write_column("A1", ["kg", 1, 2, 4])
+        sheet.write_blank(1_048_575, 300, None, book.add_format({"bold": True}))
+    assert lx.read_table(path)["kg"].tolist() == [1, 2, 4]
+
+
 def test_a_damaged_workbook_is_named(tmp_path):
     write_xlsx(path := tmp_path / "cut.xlsx", {"Yield": ROWS})
     path.write_bytes(path.read_bytes()[:-200])
@@ -131,7 +147,7 @@ def test_a_sheet_that_spans_too_much_is_refused(tmp_path):
     with xlsxwriter.Workbook(path := tmp_path / "far.xlsx") as book:
         sheet = book.add_worksheet()
         sheet.write(0, 0, 1), sheet.write(999_999, 9_999, 1)
-    with pytest.raises(lx.InputError, match="spans 10,000,000,000 cells"):
+    with pytest.raises(lx.InputError, match="10000000000 cells"):
         lx.read_table(path)
 
 

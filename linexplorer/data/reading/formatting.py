@@ -1,19 +1,22 @@
-"""Finds the cells of a sheet that are displayed as percentages.
+"""What the library that reads a sheet's values does not tell.
 
-They hold 0.421 and show 42.1%. The library that reads the values does not tell formats.
+That is which cells are displayed as percentages (they hold 0.421 and show 42.1%), and which cells
+of an ods sheet are merged.
 """
 
 import io
 import re
 import zipfile
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from xml.etree import ElementTree
 
 from linexplorer.data.reading.options import cell_position
 
 Cells = Mapping[int, Sequence[int]]
 """Columns by row, from 0."""
+Merge = tuple[tuple[int, int], tuple[int, int]]
+"""The row and column of its first and last cells."""
 
 BUILT_IN = {"9": "0%", "10": "0.00%"}
 MOST_REPEATS = 1_100_000
@@ -26,6 +29,19 @@ def percent_cells(data: bytes, sheet: str) -> Cells:
         if "content.xml" in archive.namelist():
             return _in_ods(archive.read("content.xml"), sheet)
         return _in_xlsx(archive, sheet) if "xl/styles.xml" in archive.namelist() else {}
+
+
+def merges_in_ods(data: bytes, sheet: str) -> list[Merge]:
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        content = archive.read("content.xml")
+    merges = []
+    for rows, columns, cell in _ods_cells(content, sheet) if b"rows-spanned" in content else ():
+        down, across = (int(cell.get(f"number-{k}-spanned", 1)) - 1 for k in ("rows", "columns"))
+        if down:
+            merges.append(
+                ((rows.start, columns.start), (rows.start + down, columns.start + across))
+            )
+    return merges
 
 
 def _is_percentage(number_format: str) -> bool:
@@ -71,25 +87,24 @@ def _in_xlsx(archive: zipfile.ZipFile, sheet: str) -> Cells:
 
 
 def _in_ods(content: bytes, sheet: str) -> Cells:
-    if b'"percentage"' not in content:
-        return {}
+    found: dict[int, list[int]] = defaultdict(list)
+    for rows, columns, cell in _ods_cells(content, sheet) if b'"percentage"' in content else ():
+        for row in rows if cell.get("value-type") == "percentage" else ():
+            found[row] += columns
+    return found
+
+
+def _ods_cells(content: bytes, sheet: str) -> Iterator[tuple[range, range, dict[str, str]]]:
+    """The rows and columns that each cell is repeated over, and its attributes."""
     tables = ElementTree.fromstring(content).iterfind(".//{*}spreadsheet/{*}table")
     table = next(each for each in tables if _attributes(each)["name"] == sheet)
-    found: dict[int, list[int]] = {}
-    row = 0
+    rows = range(0)
     for element in table.iterfind(".//{*}table-row"):
-        columns: list[int] = []
-        column = 0
+        repeats = min(int(_attributes(element).get("number-rows-repeated", 1)), MOST_REPEATS)
+        rows, columns = range(rows.stop, rows.stop + repeats), range(0)
         for cell in map(_attributes, element):
             repeats = min(int(cell.get("number-columns-repeated", 1)), 16_384)
-            if cell.get("value-type") == "percentage":
-                columns += range(column, column + repeats)
-            column += repeats
-        repeats = min(int(_attributes(element).get("number-rows-repeated", 1)), MOST_REPEATS)
-        if columns:
-            found |= dict.fromkeys(range(row, row + repeats), columns)
-        row += repeats
-    return found
+            yield rows, (columns := range(columns.stop, columns.stop + repeats)), cell
 
 
 def _in_xls(data: bytes, sheet: str) -> Cells:
