@@ -22,6 +22,11 @@ def contains(rows: Rows, wanted: Rows) -> Mask:
     return found
 
 
+def holds(rows: Rows, row: int) -> bool:
+    """`contains` for a single row, quick enough to ask for every cell that is painted."""
+    return bool(len(rows)) and bool(rows[min(int(rows.searchsorted(row)), len(rows) - 1)] == row)
+
+
 def take(values: Vector, rows: Rows) -> Vector:
     """`values[rows]`, without a copy when the rows are consecutive."""
     if len(rows) and rows[-1] - rows[0] + 1 == len(rows):

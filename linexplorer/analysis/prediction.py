@@ -11,7 +11,7 @@ from linexplorer.analysis.inference import Inference
 from linexplorer.analysis.notes import disclosures
 from linexplorer.arrays import Mask, Matrix, Rows, Vector, lengths
 from linexplorer.data.table import Column, Table
-from linexplorer.errors import AmbiguousInput, InputError
+from linexplorer.errors import InputError
 from linexplorer.fitting.fit import Fit
 from linexplorer.model.arithmetic import evaluate
 from linexplorer.model.observations import Batch, Observations
@@ -121,9 +121,7 @@ def _translate(name: str, known: Column, new: Table, notes: list[str]) -> Vector
     """A column of the new table, in the codes of the column that was fitted."""
     if not new.has(name):
         raise InputError(f"The new rows have no column “{name}”, which the model needs.")
-    column = new.column(name)
-    if column.question:
-        raise AmbiguousInput(column.question)
+    column = new.certain(name)
     present = ~np.isnan(column.values)
     if known.is_numeric:
         if column.kind != known.kind and present.any():

@@ -50,6 +50,11 @@ class Column:
     def is_empty(self) -> bool:
         return bool(np.isnan(self.values[:1]).any() and np.isnan(self.values).all())
 
+    @property
+    def doubt(self) -> Question | None:
+        """The question, if `values` are guesses until it is answered. A code is no guess."""
+        return self.question if self.question and self.question.option != "missing" else None
+
     def cells(self) -> NDArray[Any]:
         """Its numbers, or its texts with None for what is missing."""
         if self.is_numeric:
@@ -118,10 +123,7 @@ class Table:
 
     def __getitem__(self, name: str) -> NDArray[Any]:
         """The numbers of a column, or its texts with None for what is missing."""
-        column = self.column(name)
-        if column.question:
-            raise AmbiguousInput(column.question)
-        return column.cells()
+        return self.certain(name).cells()
 
     @property
     def columns(self) -> list[str]:
@@ -179,6 +181,13 @@ class Table:
 
     def column(self, name: str) -> Column:
         return self._columns[self.find(name)]
+
+    def certain(self, name: str) -> Column:
+        """`column`, for computing with: it raises while the column has an open question."""
+        column = self.column(name)
+        if column.question:
+            raise AmbiguousInput(column.question)
+        return column
 
     def find(self, name: str) -> str:
         """The column that `name` means: itself, or the only one alike but for case and spacing."""

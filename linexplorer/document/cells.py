@@ -61,8 +61,8 @@ def typed_cells(name: str, column: Column, texts: Sequence[str]) -> Cells:
     from linexplorer.data.reading.retyping import column_from_texts
 
     read = column_from_texts(name, texts, column.kind)
-    if read.question and read.question.option != "missing":
-        raise InputError(f"{read.question.text} Write it so that it can only mean one thing.")
+    if read.doubt:
+        raise InputError(f"{read.doubt.text} Write it so that it can only mean one thing.")
     for text in read.strays.values():
         raise InputError(f"“{text}” is not a {column.kind}, as the cells of {name} must be.")
     return read.cells()

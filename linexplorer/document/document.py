@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass, field, replace
-from functools import reduce
+from functools import cached_property, reduce
 
 import numpy as np
 
@@ -48,17 +48,21 @@ class Document:
     def table(self) -> Table:
         """The data as it now is. It says itself how that differs from the source."""
         table = build_table(self.source.table, self.sheet, self.edits)
-        filtered = self.row_count - len(self.edits.deleted) - len(table)
+        filtered = self.filtered_from(table)
         by_filter = f"{count(filtered, 'row')} filtered out ({'; '.join(self.sheet.filters)})"
         table.alterations = (*self.changes, *[by_filter] * bool(filtered))
         return table
+
+    def filtered_from(self, table: Table) -> int:
+        """How many rows the filters keep out of its own table."""
+        return self.row_count - len(self.edits.deleted) - len(table)
 
     @property
     def row_count(self) -> int:
         """How many ids are in use, those of deleted rows included."""
         return len(self.source.table) + self.edits.added
 
-    @property
+    @cached_property
     def changes(self) -> list[str]:
         """How the rows differ from the source's, in phrases such as "1 point moved"."""
         edits, loaded = self.edits, len(self.source.table)

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from linexplorer.arrays import NO_ROWS, Mask, Rows, contains, union, without
+from linexplorer.arrays import NO_ROWS, Mask, Rows, contains, holds, union, without
 
 Cells = NDArray[Any]
 """Floats with NaN for what is missing; or, for a text column, objects: strings and None."""
@@ -62,10 +62,7 @@ class Edits:
         return [self.deleted, *self.exclusions.values(), *held]
 
     def reason_for(self, row_id: int) -> str | None:
-        reasons = self.exclusions.items()
-        return next(
-            (reason for reason, ids in reasons if contains(ids, np.array([row_id]))[0]), None
-        )
+        return next((why for why, ids in self.exclusions.items() if holds(ids, row_id)), None)
 
     def with_patches(self, patches: Mapping[str, Patch]) -> "Edits":
         cells = {**self.cells, **patches}

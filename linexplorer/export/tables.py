@@ -40,7 +40,7 @@ def coefficient_table(
 ) -> TextTable:
     """With `like`, numbers keep the decimals that they had there, so that they do not jump."""
     like = like or inference
-    level = f"{100 * inference.fit.model.level:g}%"
+    level = inference.fit.model.level_label
     scale = np.fmax(np.abs(like.fit.coef), like.se)
 
     def column(values: Vector, likes: Vector, shown: int = digits) -> list[str]:

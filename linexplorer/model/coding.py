@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from linexplorer.arrays import NO_ROWS, Rows
 from linexplorer.data.table import Table
-from linexplorer.errors import AmbiguousInput, InputError
+from linexplorer.errors import InputError
 from linexplorer.model.bases import Basis, Powers, Product
 from linexplorer.model.design import INTERCEPT, Design, ModelColumn
 from linexplorer.model.expression import Call, Chain, Expression, Number
@@ -32,10 +32,7 @@ def observe(
     model: Model, table: Table, excluded: Rows = NO_ROWS, centred: bool = True
 ) -> Observations:
     """The rows of `table` that `model` can use, with the design that reads them."""
-    for name in model.inputs:
-        if question := table.column(name).question:
-            raise AmbiguousInput(question)
-    values = {name: table.column(name).values for name in model.inputs}
+    values = {name: table.certain(name).values for name in model.inputs}
     learner = Learner(model, table, values, excluded)
     screening = Screening(table, values, excluded)
     for name in [*model.response.inputs, *model.predictors]:

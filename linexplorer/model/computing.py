@@ -4,7 +4,7 @@ import numpy as np
 
 from linexplorer.arrays import Mask, Vector
 from linexplorer.data.table import Column, Table
-from linexplorer.errors import AmbiguousInput, InputError
+from linexplorer.errors import InputError
 from linexplorer.model.arithmetic import (
     COMPARISONS,
     FUNCTIONS,
@@ -55,12 +55,8 @@ class Computation:
             raise FormulaError('A filter is a condition, such as x > 0 or site == "north".')
 
     def _values(self, size: int) -> Vector:
-        columns = {name: self._table.column(name) for name in self.expression.inputs}
-        for column in columns.values():
-            if column.question:
-                raise AmbiguousInput(column.question)
-        values = evaluate(self.expression, {name: c.values for name, c in columns.items()})
-        return np.broadcast_to(values, size)
+        values = {name: self._table.certain(name).values for name in self.expression.inputs}
+        return np.broadcast_to(evaluate(self.expression, values), size)
 
     def _bound(self, node: Expression, is_result: bool = False) -> Expression:
         match node:

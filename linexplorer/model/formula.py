@@ -49,6 +49,10 @@ class Model:
         weights = self.weights.inputs if self.weights else []
         return list(dict.fromkeys([*self.response.inputs, *self.predictors, *weights]))
 
+    @property
+    def level_label(self) -> str:
+        return f"{100 * self.level:g}%"
+
     def with_formula(self, text: str, table: Table) -> "Model":
         """Another formula under the same settings."""
         new = read_model(text, table)

@@ -24,6 +24,8 @@ from linexplorer.model.expression import FormulaError
 from linexplorer_app.theme import Theme
 
 W = TypeVar("W", bound=QWidget)
+LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 
 def configured(widget: W, **properties: object) -> W:

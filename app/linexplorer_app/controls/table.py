@@ -6,12 +6,9 @@ from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem
 
 from linexplorer.export.cells import as_cell
 from linexplorer.export.tables import TextTable
+from linexplorer_app.controls.basic import LEFT, RIGHT
 
 ROW_HEIGHT = 22
-_LEFT, _RIGHT = (
-    side | Qt.AlignmentFlag.AlignVCenter
-    for side in (Qt.AlignmentFlag.AlignLeft, Qt.AlignmentFlag.AlignRight)
-)
 
 
 class TableView(QTableWidget):
@@ -70,7 +67,7 @@ class TableView(QTableWidget):
         for j, name in enumerate(header):
             items = [QTableWidgetItem() for _ in range(rows + 1)]
             for item in items:
-                item.setTextAlignment(_RIGHT if j else _LEFT)
+                item.setTextAlignment(RIGHT if j else LEFT)
             items[0].setText(name)
             self.setHorizontalHeaderItem(j, items[0])
             for i, item in enumerate(items[1:]):

@@ -115,7 +115,7 @@ class CalibrationDialog(QDialog):
                 notes += [f"{line}: {note}" for note in found.notes]
         if len(lines) > MOST_UNKNOWNS:
             notes.insert(0, f"Only the first {MOST_UNKNOWNS} lines are worked out.")
-        level = f"{100 * fit.model.level:g}%"
+        level = fit.model.level_label
         self.table.present(
             TextTable(
                 ["Readings", self.unknown.currentText(), f"{level} low", f"{level} high"], rows

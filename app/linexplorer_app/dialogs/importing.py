@@ -25,13 +25,12 @@ from linexplorer.data.table import Table
 from linexplorer.document.source import Origin, Source
 from linexplorer.errors import InputError
 from linexplorer.wording import count
-from linexplorer_app.controls.basic import Choice, label
+from linexplorer_app.controls.basic import RIGHT, Choice, label
 from linexplorer_app.controls.progress import WorkIndicator
 from linexplorer_app.state.worker import Worker
 
 AUTOMATIC = "automatic"
 PREVIEW_ROWS, PREVIEW_COLUMNS = 60, 100
-RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 Button = QDialogButtonBox.StandardButton
 
 FIELDS: dict[str, tuple[str, str | tuple[str, ...]]] = {

@@ -122,7 +122,7 @@ class ScoringDialog(QDialog):
         name = self._path.name if self._path else "This table"
         self.heading.setText(
             f"{name}{rows}{cut}. "
-            f"{100 * model.level:g}% intervals for the mean and for a new observation."
+            f"{model.level_label} intervals for the mean and for a new observation."
         )
 
     def _fail(self, error: Exception) -> None:

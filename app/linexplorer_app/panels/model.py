@@ -114,7 +114,7 @@ class ModelPanel(QWidget):
             [NO_WEIGHTS, *inverses, *columns], model.weights.text if model.weights else NO_WEIGHTS
         )
         self.errors.offer([CLASSICAL, *ROBUST_KINDS], model.se or CLASSICAL)
-        self.level.offer(LEVELS, f"{100 * model.level:g}%")
+        self.level.offer(LEVELS, model.level_label)
 
     def _write(self, write: Callable[[Model], str]) -> None:
         commands.change_formula(self._workspace, write, self._refuse)

@@ -44,11 +44,7 @@ class Status(QStatusBar):
         parts = [f"{count(used, 'row')} used"]
         if study.fit and study.fit.dropped:
             parts.append(f"{study.fit.dropped:,} left out")
-        if (
-            filtered := study.document.row_count
-            - len(study.document.edits.deleted)
-            - len(study.table)
-        ):
+        if filtered := study.document.filtered_from(study.table):
             parts.append(f"{filtered:,} filtered out")
         if weights := study.document.model.weights:
             parts.append(f"weighted by {weights.label[:40]}")

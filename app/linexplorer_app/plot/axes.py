@@ -88,6 +88,12 @@ class Axes(Frame):
         beside = area.left() - self._left_room - TITLE_ROOM / 2 + 2, area.center().y()
         sketch.upright_text(beside, upright.elided(area.height() + 30))
 
+    def paint_crosshair(self, sketch: Sketch, x: float, y: float) -> None:
+        """Through a place on screen."""
+        area = self.area
+        starts, ends = [[area.left(), x], [y, area.top()]], [[area.right(), x], [y, area.bottom()]]
+        sketch.segments(starts, ends, Stroke(sketch.theme.ink, 1, 0.55, (3, 3)), smooth=False)
+
     def pixels(self, coordinates: Matrix) -> Matrix:
         low, scale, corner = self._map[:, : len(coordinates)]
         result: Matrix = coordinates - low

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QGraphicsScene
 
 from linexplorer.analysis.slices import Slice, raise_response
 from linexplorer.analysis.truth import true_mean
-from linexplorer.arrays import NO_ROWS, Mask, Matrix, Rows, Vector, contains
+from linexplorer.arrays import NO_ROWS, Mask, Matrix, Rows, Vector, contains, holds
 from linexplorer.fitting.fit import Fit
 from linexplorer.model.arithmetic import Values
 from linexplorer.model.observations import Batch, Move, Observations
@@ -205,7 +205,7 @@ class PointPanel(Panel):
                 column, value = study.table.column(name), float(values[name][0])
                 is_plain = np.isnan(value) or (column.kind == "number" and not value.is_integer())
                 parts.append(f"{name} {number(value) if is_plain else column.spell(value)}")
-        if contains(study.excluded, rows)[0]:
+        if holds(study.excluded, row):
             parts.append("excluded")
         return "  ·  ".join(parts)
 

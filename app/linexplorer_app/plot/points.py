@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from linexplorer.arrays import NO_ROWS, Mask, Matrix, Rows, Vector, common, contains, union
+from linexplorer.arrays import NO_ROWS, Mask, Matrix, Rows, Vector, common, contains, holds, union
 from linexplorer.model.observations import Batch, Observations
 from linexplorer_app.plot.cloud import Cloud
 from linexplorer_app.plot.markers import Marker
@@ -78,7 +78,7 @@ class Points:
             self.selected.paint_points(sketch, kind)
 
     def shows(self, row: int) -> bool:
-        return any(contains(s.rows, np.array([row]))[0] for s in (self.used, self.excluded))
+        return any(holds(s.rows, row) for s in (self.used, self.excluded))
 
     def row_at(self, place: Place, at: Vector, insist: bool) -> int | None:
         """The nearest row within reach. A selected one is preferred, since it is drawn on top."""

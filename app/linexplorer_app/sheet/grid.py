@@ -23,6 +23,7 @@ from linexplorer.document.document import Document
 from linexplorer.errors import InputError
 from linexplorer.export.cells import as_text
 from linexplorer.wording import count
+from linexplorer_app.controls.basic import RIGHT
 from linexplorer_app.sheet.model import SheetModel, is_lit
 from linexplorer_app.sheet.painting import CellPainter, Header
 from linexplorer_app.state import commands
@@ -61,7 +62,7 @@ class Grid(QTableView):
         side.setMinimumSectionSize(22)
         side.setDefaultSectionSize(22)
         side.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
-        side.setDefaultAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        side.setDefaultAlignment(RIGHT)
         for header in (side, self.horizontalHeader()):
             header.setHighlightSections(False)  # it would ask about every selected cell
         # A press on a name sorts; selecting a million cells with it would only cost time.

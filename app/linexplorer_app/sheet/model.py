@@ -12,7 +12,7 @@ from PySide6.QtCore import (
     Signal,
 )
 
-from linexplorer.arrays import Rows
+from linexplorer.arrays import Rows, holds
 from linexplorer.data.table import Column
 from linexplorer.document.cells import cells_of
 from linexplorer.document.sheet import base_column
@@ -81,7 +81,7 @@ class SheetModel(QAbstractTableModel):
         column = self.columns[at]
         value = float(column.values[row])
         drag, observations = self.snapshot.drag, self.snapshot.study.observations
-        if drag and observations and not in_full and _among(self.snapshot.selection, row):
+        if drag and observations and not in_full and holds(self.snapshot.selection, row):
             moved = drag.move(observations.batch(np.array([row])))
             value = float(moved[self.names[at]][0]) if self.names[at] in moved else value
         if value != value or row in column.strays:
@@ -92,13 +92,13 @@ class SheetModel(QAbstractTableModel):
 
     def is_edited(self, row: int, at: int) -> bool:
         patch = self.snapshot.study.document.edits.cells.get(self.names[at])
-        return patch is not None and _among(patch.ids, self._id(row))
+        return patch is not None and holds(patch.ids, self._id(row))
 
     def is_excluded(self, row: int) -> bool:
-        return _among(self.snapshot.study.excluded, row)
+        return holds(self.snapshot.study.excluded, row)
 
     def is_selected(self, line: int) -> bool:
-        return line >= 0 and _among(self.snapshot.selection, self.row_at(line))
+        return line >= 0 and holds(self.snapshot.selection, self.row_at(line))
 
     def rowCount(self, parent: Index = ROOT) -> int:
         return self._size
@@ -165,8 +165,4 @@ class SheetModel(QAbstractTableModel):
 
 
 def is_lit(snapshot: Snapshot, row: int) -> bool:
-    return row == snapshot.hover or _among(snapshot.selection, row)
-
-
-def _among(rows: Rows, row: int) -> bool:
-    return bool(len(rows)) and bool(rows[min(int(rows.searchsorted(row)), len(rows) - 1)] == row)
+    return row == snapshot.hover or holds(snapshot.selection, row)

@@ -16,14 +16,11 @@ from PySide6.QtWidgets import (
 
 from linexplorer.arrays import Vector
 from linexplorer.data.table import Column
+from linexplorer_app.controls.basic import LEFT, RIGHT
 from linexplorer_app.sheet.model import Index, SheetModel, is_lit
 from linexplorer_app.theme import colour, font
 
 HEADER_HEIGHT, BARS = 66, 16
-LEFT, RIGHT = (
-    side | Qt.AlignmentFlag.AlignVCenter
-    for side in (Qt.AlignmentFlag.AlignLeft, Qt.AlignmentFlag.AlignRight)
-)
 
 
 class CellPainter(QStyledItemDelegate):

@@ -96,7 +96,7 @@ class Profiler(PlotView):
         theme, model = self.snapshot.theme, self.snapshot.study.document.model
         centre, *ends = (number(value, 4, self._before) for value in self.prediction)
         warning = Words("   Extrapolation" * self._is_extrapolated, theme.problem, bold=True)
-        level = f"{100 * model.level:g}%"
+        level = model.level_label
         return [
             [Words(f"{model.response.label} = {centre}", theme.fit, 15, True), warning],
             [
@@ -195,11 +195,7 @@ class _Panel(Panel):
             curve.paint_bands(sketch, inference, theme.fit, mean=True, new=True)
             curve.paint(sketch, inference.fit.fitted_in, Stroke(theme.fit, 2.4))
             x, y = self.frame.pixels(np.array([[self._position()], self.prediction[:1]]))[:, 0]
-            starts, ends = (
-                [[area.left(), x], [y, area.top()]],
-                [[area.right(), x], [y, area.bottom()]],
-            )
-            sketch.segments(starts, ends, Stroke(theme.ink, 1, 0.55, (3, 3)), smooth=False)
+            self.frame.paint_crosshair(sketch, x, y)
             sketch.dots((x, y), Marker(5, theme.paper, theme.ink, 1.8))
 
     def _position(self) -> float:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from linexplorer.analysis.geometry import Column, is_centred_by_default, project
-from linexplorer.arrays import contains
+from linexplorer.arrays import holds
 from linexplorer.fitting.fit import Fit
 from linexplorer.wording import count, number, share
 from linexplorer_app.controls.basic import Choice, action, tool_button
@@ -140,9 +140,9 @@ class ProjectionView(PlotView):
         snapshot, fit = self.snapshot, self._fit
         if snapshot.drag or snapshot.hover is None:
             return []
-        if not contains(fit.observations.rows, rows := np.array([snapshot.hover]))[0]:
+        if not holds(fit.observations.rows, snapshot.hover):
             return []
-        batch, theme = fit.observations.batch(rows), snapshot.theme
+        batch, theme = fit.observations.batch(np.array([snapshot.hover])), snapshot.theme
         fitted, e = float(fit.fitted_in(batch)[0]), float(fit.residuals_in(batch)[0])
         parts = {"y": (fitted + e, theme.data), "ŷ": (fitted, theme.fit), "e": (e, theme.residual)}
         name = Words(snapshot.study.table.name_of_row(snapshot.hover), theme.ink, 12, True)

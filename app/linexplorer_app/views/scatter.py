@@ -87,7 +87,7 @@ class Scatter(PlotView):
         hint = self.panel.cut.explanation
         if self.squares.isChecked() and len(self.panel.observations.rows) > MOST_DOTS:
             hint = hint or "With so many points, only those selected or pointed at get a square"
-        level = f"{100 * self.panel.cut.design.model.level:g}%"
+        level = self.panel.cut.design.model.level_label
         bands = {self.confidence: "shaded for the mean", self.prediction: "dashed for a new point"}
         if shown := [words for switch, words in bands.items() if switch.isChecked()]:
             hint = f"{hint}{'.  ' * bool(hint)}{level} bands: {', '.join(shown)}"
@@ -185,8 +185,7 @@ class _Panel(SlicePanel, FlatPanel):
         moved = (self.snapshot.selection, drag.move) if drag else None
         x, y = self.frame.pixels(self.cut.centre(self.snapshot.study.fit, moved)[:, None])[:, 0]
         area, ink = self.frame.area, sketch.theme.ink
-        starts, ends = [[area.left(), x], [y, area.top()]], [[area.right(), x], [y, area.bottom()]]
-        sketch.segments(starts, ends, Stroke(ink, 1, 0.55, (3, 3)), smooth=False)
+        self.frame.paint_crosshair(sketch, x, y)
         sketch.dots((x, y), Marker(4, sketch.theme.paper, ink, 1.6, outline=3))
         sketch.text((x + 5, area.bottom() - 10), Words("x̄", ink, 13), backed=True)
         sketch.text((area.right() - 5, y - 10), Words("ȳ", ink, 13), (1, 0.5), backed=True)

@@ -1,6 +1,6 @@
 """The File menu: the ways in and out for data."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -90,15 +90,9 @@ class FileMenu(QMenu):
         """If a table cannot be read, the banner that says so leads to the import options."""
 
         def refused(error: InputError) -> None:
-            retry = partial(
-                ImportDialog,
-                self._window,
-                Origin.of(path),
-                options or {},
-                partial(self.open_path, path),
-            )
-            can_retry = path.is_file() and not linx.is_document(path)
-            self._banner.refuse(error, [("Import options…", retry)] * can_retry)
+            is_table = path.is_file() and not linx.is_document(path)
+            origin = Origin.of(path) if is_table else None
+            self._refuse(error, origin, options or {}, partial(self.open_path, path))
 
         self._session.open(path, options, formula, settings, refused=refused)
 
@@ -110,18 +104,15 @@ class FileMenu(QMenu):
             return replacing.with_new_data(document, origin.read(kept, progress))
 
         def refused(error: InputError) -> None:
-            retry = partial(
-                ImportDialog, self._window, origin, kept, partial(self.replace_data, path)
-            )
-            self._banner.refuse(error, [("Import options…", retry)] * path.is_file())
+            again = partial(self.replace_data, path)
+            self._refuse(error, origin if path.is_file() else None, kept, again)
 
         self._workspace.load("replace data", make, refused=refused)
 
     def export_to(self, path: Path) -> None:
         study = self._workspace.snapshot.study
-        # A code such as -999 is written as it was read; a doubtful number or date would not be.
-        questions = (study.table.column(name).question for name in study.table.columns)
-        if doubt := next((each for each in questions if each and each.option != "missing"), None):
+        doubts = (study.table.column(name).doubt for name in study.table.columns)
+        if doubt := next(filter(None, doubts), None):
             self._banner.ask(doubt, "Nothing was exported yet. ")
             return
 
@@ -176,11 +167,23 @@ class FileMenu(QMenu):
             return Document.of(origin.read(options, progress)), None
 
         def refused(error: InputError) -> None:
-            again = partial(self._open_text, origin)
-            retry = partial(ImportDialog, self._window, origin, options, again)
-            self._banner.refuse(error, [("Import options…", retry)])
+            self._refuse(error, origin, options, partial(self._open_text, origin))
 
         self._session.begin(make, refused=refused)
+
+    def _refuse(
+        self,
+        error: InputError,
+        origin: Origin | None,
+        options: Mapping[str, Any],
+        again: Callable[[dict[str, Any]], object],
+    ) -> None:
+        """With an `origin`, the banner offers to read it again under other options."""
+        if origin is None:
+            self._banner.refuse(error)
+        else:
+            retry = partial(ImportDialog, self._window, origin, options, again)
+            self._banner.refuse(error, [("Import options…", retry)])
 
     def _edit_options(self) -> None:
         source = self._workspace.document.source

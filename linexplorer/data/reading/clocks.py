@@ -18,11 +18,16 @@ def are_clock_times(cells: pl.Series) -> bool:
     return present.str.contains(CLOCK).all() and not present.str.contains(r"^1:\d\d$").all()
 
 
+def from_midnight(hour: pl.Expr, half: pl.Expr) -> pl.Expr:
+    """`half` is am, pm or null."""
+    is_pm = half.str.to_lowercase() == "pm"
+    return pl.when(half.is_null()).then(hour).otherwise(hour % 12 + 12 * is_pm)
+
+
 def parse_clock_times(cells: pl.Series) -> pl.Series:
     """12:30 is 12.5, which is right whether it means hours or minutes."""
     whole, sixtieths, rest = (pl.col(k).cast(pl.Float64) for k in ("whole", "sixtieths", "rest"))
     fraction = ("0." + pl.col("fraction").fill_null("0")).cast(pl.Float64)
-    half = pl.col("half").str.to_lowercase()
-    whole = pl.when(half.is_null()).then(whole).otherwise(whole % 12 + 12 * (half == "pm"))
+    whole = from_midnight(whole, pl.col("half"))
     sixtieths += ((rest + fraction) / 60).fill_null(fraction)
     return cells.str.extract_groups(CLOCK).struct.unnest().select(whole + sixtieths / 60)[:, 0]

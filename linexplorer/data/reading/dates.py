@@ -3,6 +3,7 @@
 import polars as pl
 
 from linexplorer.data.reading.cells import DATES, MONTHS
+from linexplorer.data.reading.clocks import from_midnight
 from linexplorer.data.reading.options import DATE_ORDERS
 from linexplorer.errors import Question
 
@@ -89,8 +90,7 @@ def _days(parts: pl.DataFrame, order: str) -> pl.Series:
     day = pl.concat_str(year, month, d.fill_null("1"), separator="-")
     days = day.str.to_date("%Y-%m-%d", strict=False).cast(pl.Float64)
 
-    hour, half = _number(pl.col("hour")), pl.col("half").str.to_lowercase()
-    hour = pl.when(half.is_null()).then(hour).otherwise(hour % 12 + 12 * (half == "pm"))
+    hour = from_midnight(_number(pl.col("hour")), pl.col("half"))
     west = pl.col("zone_hour").str.starts_with("-").fill_null(False)
     zone = 60 * _number(pl.col("zone_hour")) + (1 - 2 * west) * _number(pl.col("zone_minute"))
     minutes = 60 * hour + _number(pl.col("minute")) - zone

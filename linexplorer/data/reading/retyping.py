@@ -47,7 +47,7 @@ def retyped(name: str, column: Column, kind: str, options: ReadOptions | None = 
 
 def settled(name: str, column: Column, options: ReadOptions) -> Column:
     """A column read again from what it holds, under options that may answer its question."""
-    if column.question and column.question.option != "missing":
+    if column.doubt:
         again = column_from_texts(name, spelled(column), column.kind, options)
         return replace(again, unit=column.unit, is_index=column.is_index)
     if column.kind != "number":

@@ -15,17 +15,6 @@ from linexplorer.errors import AmbiguousInput
 NAN = np.nan
 
 
-@pytest.fixture(scope="module")
-def read(tmp_path_factory):
-    path = tmp_path_factory.mktemp("reading") / "table.txt"
-
-    def read_content(content, **options):
-        path.write_bytes(content.encode() if isinstance(content, str) else content)
-        return lx.read_table(path, **options)
-
-    return read_content
-
-
 @settings(max_examples=150)
 @given(
     seed=st.integers(0, 999),

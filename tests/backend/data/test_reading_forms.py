@@ -15,17 +15,6 @@ from linexplorer.errors import InputError
 NAN = math.nan
 
 
-@pytest.fixture(scope="module")
-def read(tmp_path_factory):
-    path = tmp_path_factory.mktemp("forms") / "table.txt"
-
-    def read_content(content, **options):
-        path.write_bytes(content.encode() if isinstance(content, str) else content)
-        return read_table(path, **options)
-
-    return read_content
-
-
 FORMS = {
     "one column of decimal commas": ("x\n1,5\n2,25\n", {"x": [1.5, 2.25]}),
     "one column of labels": ("city\nNew York\nSan Jose\n", {"city": ["New York", "San Jose"]}),
