@@ -2,12 +2,13 @@ import threading
 
 import pytest
 from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
-from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QFontMetrics
 from PySide6.QtWidgets import QApplication, QFileDialog
 
 import linexplorer as lx
 from linexplorer_app.dialogs.calibration import CalibrationDialog
 from linexplorer_app.dialogs.scoring import ScoringDialog
+from linexplorer_app.theme import font
 from linexplorer_app.window.layouts import LAYOUTS
 from tests.app.driving import cells, click, pixels, plane_data, settle
 from tests.mouse import LEFT, PLAIN
@@ -139,3 +140,13 @@ def test_inverse_prediction(open_window):
     found = window.fit.calibrate([38, 45, 43])
     assert cells(dialog.table)[0][1:3] == [f"{found.estimate:.3f}", f"{found.low:.3f}"]
     assert "decimal point" in dialog.notes.text()
+
+
+def test_the_sheet_has_room_for_a_long_name_also_when_sorted(open_window):
+    name = "flipper_length_in_mm"
+    grid = open_window({name: [1, 2, 4], "y": [3, 1, 2]}, views=["data"]).view("data").grid
+    needed = QFontMetrics(font(12, True)).horizontalAdvance(f"↑ {name}") + 12
+    assert grid.columnWidth(0) >= needed > grid.columnWidth(1)
+    click(grid.horizontalHeader().viewport(), QPoint(30, 10))
+    assert grid.sheet.sorting == (name, False)
+    assert grid.columnWidth(0) >= needed

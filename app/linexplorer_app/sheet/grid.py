@@ -49,8 +49,9 @@ class Grid(QTableView):
         self._own_selection = NO_ROWS
         self._is_following = False
         self.sheet = SheetModel(self, workspace.snapshot)
-        self.setHorizontalHeader(Header(self, self.sheet))
+        self.setHorizontalHeader(names := Header(self, self.sheet))
         self.setModel(self.sheet)
+        self.sheet.modelReset.connect(names.fit_names)
         self.setItemDelegate(CellPainter(self, self.sheet))
         self.setAccessibleName("Data sheet")
         self.setCornerButtonEnabled(False)

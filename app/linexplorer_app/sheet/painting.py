@@ -5,7 +5,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 from PySide6.QtCore import QPoint, QRect, QRectF, QSize, Qt
-from PySide6.QtGui import QPainter
+from PySide6.QtGui import QFontMetrics, QPainter
 from PySide6.QtWidgets import (
     QHeaderView,
     QStyle,
@@ -99,6 +99,14 @@ class Header(QHeaderView):
         self._model = model
         self.setSectionsClickable(True)
         self.setDefaultSectionSize(112)
+
+    def fit_names(self) -> None:
+        """Widens the columns whose names would be cut short, within reason."""
+        metrics = QFontMetrics(font(12, True))
+        for at, name in enumerate(self._model.names):
+            wanted = min(metrics.horizontalAdvance(f"↑ {name}") + 14, 240)
+            if wanted > self.sectionSize(at):
+                self.resizeSection(at, wanted)
 
     def sizeHint(self) -> QSize:
         return QSize(0, HEADER_HEIGHT)
