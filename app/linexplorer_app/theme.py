@@ -23,6 +23,8 @@ class Theme:
     fit: str
     residual: str
     truth: str
+    guess: str
+    held_out: str
     selection: str
     problem: str
     groups: tuple[str, ...]
@@ -41,6 +43,8 @@ LIGHT = Theme(
     fit="#d55e00",
     residual="#b04a8c",
     truth="#00875f",
+    guess="#6a3fc8",
+    held_out="#9a6a00",
     selection="#ffd21f",
     problem="#b3261e",
     groups=("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#7a5c00"),
@@ -58,6 +62,8 @@ DARK = Theme(
     fit="#ff8f40",
     residual="#e592c3",
     truth="#35c99a",
+    guess="#b79cff",
+    held_out="#e6b84f",
     selection="#f0e442",
     problem="#ff9a90",
     groups=("#56b4e9", "#e69f00", "#35c99a", "#e592c3", "#8f9dff", "#d8d0b0"),

@@ -1,7 +1,7 @@
 """What every view is: a name, a title, `draw`, and a sentence for when it cannot apply."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, ClassVar
 
@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QStackedLayout, QVBoxLayout, QWidget
 
 from linexplorer.errors import AmbiguousInput
 from linexplorer.model.building import Shape, with_shape
+from linexplorer.model.method import Method
 from linexplorer_app.controls.basic import Choice, button, label, menu_text
 from linexplorer_app.controls.faults import reported
 from linexplorer_app.state import commands
@@ -28,6 +29,9 @@ class Obstacle:
 class View(QWidget):
     name: ClassVar[str]
     title: ClassVar[str]
+    needs_least_squares: ClassVar[bool] = False
+    gives_the_fit_away: ClassVar[bool] = True
+    """If so, it waits while the fit is hidden."""
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
@@ -63,6 +67,10 @@ class View(QWidget):
         if isinstance(snapshot.study.problem, AmbiguousInput):
             return Obstacle("Answer the question above to see the fit.")
         return None if snapshot.fit else Obstacle(str(snapshot.study.problem))
+
+    def describe(self) -> str:
+        """What is on screen, in words for a screen reader. It is called after `draw`."""
+        return ""
 
     def rest(self) -> None:
         """Lets go of what is only needed while drawing."""
@@ -126,7 +134,7 @@ class View(QWidget):
         if not self.isVisible() or (self._is_drawn and snapshot is self.snapshot):
             return
         self.snapshot, self._is_drawn = snapshot, True
-        self.obstacle = self.find_obstacle(snapshot)
+        self.obstacle = self._common_obstacle(snapshot) or self.find_obstacle(snapshot)
         self._faces.setCurrentIndex(int(self.obstacle is not None))
         if self.obstacle:
             self.rest()
@@ -135,3 +143,20 @@ class View(QWidget):
             self._remedy.setVisible(bool(self.obstacle.remedy))
         else:
             self.draw(snapshot)
+        if not snapshot.is_moving:
+            self.setAccessibleDescription(
+                self.obstacle.sentence if self.obstacle else self.describe()
+            )
+
+    def _common_obstacle(self, snapshot: Snapshot) -> Obstacle | None:
+        workspace, model = self.workspace, snapshot.study.document.model
+        if snapshot.hides_fit and self.gives_the_fit_away:
+            reveal = partial(workspace.set, hides_fit=False)
+            return Obstacle("The fit is hidden while you guess.", "Reveal the fit", reveal)
+        if self.needs_least_squares and not model.method.is_least_squares:
+            return Obstacle(
+                "This view only holds for least squares.",
+                "Use least squares",
+                partial(commands.change_model, workspace, lambda m: replace(m, method=Method())),
+            )
+        return None

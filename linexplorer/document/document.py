@@ -1,6 +1,7 @@
 """The immutable state that undo steps through. An edit is a function from one to the next."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property, reduce
 
@@ -13,6 +14,7 @@ from linexplorer.document.edits import Edits
 from linexplorer.document.first_model import first_model
 from linexplorer.document.sheet import Sheet, build_table
 from linexplorer.document.source import Source
+from linexplorer.document.split import Split
 from linexplorer.model.expression import Expression, Name
 from linexplorer.model.formula import Model, Settings, additive_model, read_model
 from linexplorer.model.variables import is_factor_call, read_curve
@@ -28,6 +30,11 @@ class Document:
     edits: Edits = field(default_factory=Edits)
     set_aside: tuple[str, ...] = ()
     """The edits that belonged to data which has since been replaced, as sentences."""
+    split: Split | None = None
+    guess: Mapping[str, float] | None = None
+    """The user's own line: its coefficients, by the name of the model column."""
+    pinned: tuple[Model, ...] = ()
+    """The models that are kept for comparison."""
 
     @staticmethod
     def of(
@@ -94,7 +101,13 @@ class Document:
         return replace(self, edits=edits)
 
     def with_model(self, model: Model) -> "Document":
-        return replace(self, model=model)
+        guess = self.guess if model.response == self.model.response else None
+        return replace(self, model=model, guess=guess)
+
+    def is_fitted_like(self, other: "Document") -> bool:
+        """Whether they differ only in what leaves the table and the fit alone."""
+        mine, theirs = ((d.source, d.edits, d.sheet, d.split, d.model) for d in (self, other))
+        return mine == theirs
 
 
 def _width(variable: Expression, table: Table) -> int:

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from linexplorer.arrays import Rows, union
+from linexplorer.arrays import NO_ROWS, Rows, union, without
 from linexplorer.data.table import Table
 from linexplorer.document.document import Document
 from linexplorer.errors import InputError
@@ -33,7 +33,9 @@ class Study:
     def of(document: Document, progress: Progress = unwatched) -> "Study":
         study = Study(document, document.table())
         try:
-            observations = observe(document.model, study.table, study.excluded)
+            observations = observe(
+                document.model, study.table, union(study.excluded, study.held_out)
+            )
             study = replace(study, observations=observations)
             fit = Regression.of(fit_observations(observations, progress))
         except InputError as problem:
@@ -43,6 +45,12 @@ class Study:
     @cached_property
     def excluded(self) -> Rows:
         return self.table.rows_of(self.document.edits.excluded)
+
+    @cached_property
+    def held_out(self) -> Rows:
+        """The test rows of the split, but for those that are excluded."""
+        split, loaded = self.document.split, len(self.document.source.table)
+        return without(split.rows(self.table, loaded), self.excluded) if split else NO_ROWS
 
     @cached_property
     def altered(self) -> Rows:

@@ -41,6 +41,11 @@ class Fit:
         return self._observe()
 
     @property
+    def ordinary(self) -> "Fit":
+        """The least-squares fit of the same rows."""
+        return self
+
+    @property
     def design(self) -> Design:
         return self.observations.design
 

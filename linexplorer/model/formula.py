@@ -7,6 +7,7 @@ from functools import cached_property
 from linexplorer.data.table import Table
 from linexplorer.errors import InputError
 from linexplorer.model.expression import Call, Dot, Expression, FormulaError, Name
+from linexplorer.model.method import Method
 from linexplorer.model.terms import Expansion, Term, spell_out, term_text
 from linexplorer.model.variables import check_arithmetic, resolve
 
@@ -27,6 +28,9 @@ class Model:
     """The reference level of a category, by column, where it is not the first."""
     knots: Mapping[str, tuple[float, ...]] = field(default_factory=dict)
     """Spline knots that are held fixed, by the text of their `ns()`."""
+    method: Method = field(default_factory=Method)
+    is_selected: bool = False
+    """Whether its terms came from a search of the same data, which makes p-values too small."""
 
     def __post_init__(self) -> None:
         if self.se is not None and self.se not in ROBUST_KINDS:
@@ -91,6 +95,9 @@ class Settings:
     se: str | None = None
     level: float | None = None
     reference: Mapping[str, str] = field(default_factory=dict)
+    method: str | None = None
+    penalty: float | None = None
+    quantile: float | None = None
 
     def applied(self, model: Model, table: Table) -> Model:
         references = {table.find(name): str(label) for name, label in self.reference.items()}
@@ -100,8 +107,14 @@ class Settings:
             se=self.se or model.se,
             level=level,
             references={**model.references, **references},
+            method=self._method(model.method),
         )
         return model.with_weights(self.weights, table) if self.weights else model
+
+    def _method(self, old: Method) -> Method:
+        kept = old if self.method in (None, old.name) else Method(self.method or "")
+        penalty = kept.penalty if self.penalty is None else self.penalty
+        return Method(kept.name, penalty, kept.quantile if self.quantile is None else self.quantile)
 
 
 def read_model(text: str, table: Table) -> Model:

@@ -80,6 +80,8 @@ class ModelPanel(QWidget):
         if snapshot.study is before or is_waiting:
             return
         self._study = snapshot.study
+        if before and before.document.is_fitted_like(snapshot.study.document):
+            return
         if (
             before is None
             or before.document.model != snapshot.study.document.model

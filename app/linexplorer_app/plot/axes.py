@@ -4,43 +4,26 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtWidgets import QGraphicsScene
 
 from linexplorer.arrays import Matrix, Vector
 from linexplorer_app.plot.frame import Frame
-from linexplorer_app.plot.qt_arrays import pg
 from linexplorer_app.plot.sketch import Sketch, Stroke
 from linexplorer_app.plot.ticks import Ruler, Ticks
 from linexplorer_app.plot.words import Words
-from linexplorer_app.theme import Theme, font
 
 TITLE_ROOM, TICK_ROOM, RIGHT_ROOM = 22, 20, 14
 
 
 class Axes(Frame):
-    def __init__(self, scene: QGraphicsScene) -> None:
+    def __init__(self) -> None:
         super().__init__(2)
         self.rulers: tuple[Ruler, ...] = Ruler(""), Ruler("")
-        self._items = pg.AxisItem("bottom"), pg.AxisItem("left")
-        self._theme: Theme | None = None
         self._arranged: Any = None
         self._left_room = 0.0
-        for item in self._items:
-            item.setStyle(
-                tickFont=font(11), tickLength=0, tickTextOffset=5, hideOverlappingLabels=False
-            )
-            item.setStyle(autoExpandTextSpace=False, textFillLimits=[(0, 9)])
-            item.setCacheMode(item.CacheMode.DeviceCoordinateCache)
-            item.setZValue(-1)
-            scene.addItem(item)
 
-    def set_visible(self, visible: bool) -> None:
-        for item in self._items:
-            item.setVisible(visible)
-
-    def arrange(self, room: QRectF, theme: Theme, steady: bool) -> None:
+    def arrange(self, room: QRectF, steady: bool) -> None:
         """With `steady` the margin keeps its width, lest the plot slide under the mouse."""
-        state = QRectF(room), self.box.tobytes(), self.rulers, theme, steady
+        state = QRectF(room), self.box.tobytes(), self.rulers, steady
         if state == self._arranged:
             return
         self._arranged = state
@@ -59,29 +42,23 @@ class Axes(Frame):
         self._map = np.array([self.box[:, 0], self._scale, self._corner])[:, [0, 1, 1], None]
         across = self.rulers[0].ticks(x_low, x_high, area.width())
         self._grid = self._grid_lines(across, upright)
-        across = [
-            (x, text)
+        self._labels = [
+            ((self.pixels(np.array([[x], [y_low]]))[0, 0], area.bottom() + 11), text, (0.5, 0.5))
             for x, text in across
             if (x_high - x) * self._scale[0] + RIGHT_ROOM >= Words(text, "", 11).width / 2
+        ] + [
+            ((left - 5, self.pixels(np.array([[x_low], [y]]))[1, 0]), text, (1, 0.5))
+            for y, text in upright
         ]
 
-        bottom_axis, left_axis = self._items
-        bottom_axis.setHeight(TICK_ROOM)
-        bottom_axis.setGeometry(QRectF(left, area.bottom(), area.width(), TICK_ROOM))
-        left_axis.setWidth(left - room.left())
-        left_axis.setGeometry(QRectF(room.left(), area.top(), left - room.left(), height))
-        for item, ends, ticks in zip(self._items, self.box, (across, upright), strict=True):
-            if theme is not self._theme:
-                item.setPen(theme.rule)
-                item.setTextPen(theme.muted)
-            item.setRange(*ends)
-            item.setTicks([ticks])
-        self._theme = theme
-
     def paint(self, sketch: Sketch) -> None:
-        """The grid and the titles. They are not the axis items' own, which would parse markup."""
         area, theme = self.area, sketch.theme
         sketch.segments(*self._grid, Stroke(theme.grid), smooth=False)
+        corners = [area.topLeft(), area.bottomLeft(), area.bottomRight()]
+        edges = np.array([corner.toTuple() for corner in corners]).T
+        sketch.segments(edges[:, :2], edges[:, 1:], Stroke(theme.rule), smooth=False)
+        for at, text, anchor in self._labels:
+            sketch.text(at, Words(text, theme.muted, 11), anchor)
         across, upright = (Words(ruler.title, theme.ink) for ruler in self.rulers)
         below = area.center().x(), area.bottom() + TICK_ROOM + TITLE_ROOM / 2 - 2
         sketch.text(below, across.elided(area.width()), (0.5, 0.5))

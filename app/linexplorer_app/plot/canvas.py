@@ -2,35 +2,20 @@
 
 import math
 from collections.abc import Callable, Sequence
-from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QRectF, Qt, QTimer
-from PySide6.QtGui import QPainter, QResizeEvent
-from PySide6.QtWidgets import QGraphicsItem, QGraphicsScene, QVBoxLayout, QWidget
+from PySide6.QtCore import QPoint, QPointF, QRectF, Qt, QTimer
+from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QWidget
 
+from linexplorer.arrays import Vector
 from linexplorer_app.controls.faults import reported
 from linexplorer_app.plot.panel import Panel
-from linexplorer_app.plot.qt_arrays import pg
 from linexplorer_app.plot.sketch import Sketch
-from linexplorer_app.theme import LIGHT, Theme
+from linexplorer_app.state.snapshot import Snapshot
+from linexplorer_app.theme import LIGHT
 
 SETTLE_MILLISECONDS = 150
-
-
-class _Drawing(QGraphicsItem):
-    """One item paints everything, in pixels: Qt loses lines at data coordinates like 1.7e9."""
-
-    def __init__(self, paint: Callable[[QPainter], None]) -> None:
-        super().__init__()
-        self._paint = paint
-
-    def boundingRect(self) -> QRectF:
-        return QRectF(0, 0, 1e5, 1e5)
-
-    def paint(self, painter: QPainter, *_: Any) -> None:
-        with reported():
-            self._paint(painter)
 
 
 class Canvas(QWidget):
@@ -39,31 +24,34 @@ class Canvas(QWidget):
     def __init__(self, parent: QWidget, paint_on_top: Callable[[Sketch], None]) -> None:
         super().__init__(parent)
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.panels: Sequence[Panel] = ()
         self._theme, self._margins, self._paint_on_top = LIGHT, (0, 0), paint_on_top
-        self._view = pg.GraphicsView(self, background=LIGHT.paper)
-        self._view.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self._view.setAcceptDrops(False)
-        self._view.setViewportUpdateMode(self._view.ViewportUpdateMode.FullViewportUpdate)
-        self.scene: QGraphicsScene = self._view.scene()
-        self.scene.addItem(_Drawing(self._paint))
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.addWidget(self._view)
         self._settle = QTimer(self, singleShot=True, interval=SETTLE_MILLISECONDS)
         self._settle.timeout.connect(self._come_to_rest)
         self._go_on = QTimer(self, singleShot=True, interval=0)
         self._go_on.timeout.connect(self._catch_up)
 
-    def present(self, panels: Sequence[Panel], theme: Theme, margins: tuple[int, int]) -> None:
+    def present(
+        self, panels: Sequence[Panel], snapshot: Snapshot, margins: tuple[int, int]
+    ) -> None:
         """`margins` are kept free above and below the panels."""
         for panel in self.panels:
             if panel not in panels:
                 panel.rest()
-        if theme is not self._theme:
-            self._view.setBackground(theme.paper)
-        self.panels, self._theme, self._margins = panels, theme, margins
+        self.panels, self._theme, self._margins = panels, snapshot.theme, margins
         self.refresh()
+
+    @property
+    def room(self) -> QRectF:
+        """All of it, in the units that it is painted in."""
+        return QRectF(self.rect())
+
+    def from_widget(self, widget: QWidget, at: QPointF) -> Vector:
+        return np.array(self.mapFrom(widget, at).toTuple())
+
+    def to_widget(self, widget: QWidget, at: Vector) -> QPoint:
+        return self.mapTo(widget, QPoint(*(round(c) for c in at.clip(-1e6, 1e6))))
 
     def refresh(self) -> None:
         width, height = self.width(), self.height() - sum(self._margins)
@@ -75,11 +63,15 @@ class Canvas(QWidget):
             default=1,
         )
         width, height = width // columns, height // max(math.ceil(count / columns), 1)
+        across, down = self.width(), self.height() - sum(self._margins)
         for i, panel in enumerate(self.panels):
             top = self._margins[0] + i // columns * height
             panel.room = QRectF(i % columns * width, top, max(width, 20), max(height, 20))
+            if panel.share:
+                x0, y0, x1, y1 = np.round(np.array(panel.share) * ([across, down] * 2)).tolist()
+                panel.room = QRectF(x0, self._margins[0] + y0, max(x1 - x0, 20), max(y1 - y0, 20))
             panel.arrange()
-        self._view.viewport().update()
+        self.update()
 
     def stir(self, panel: Panel) -> None:
         """For motion with no release, such as the wheel's: it ends when nothing more comes."""
@@ -90,6 +82,11 @@ class Canvas(QWidget):
     def resizeEvent(self, event: QResizeEvent) -> None:
         with reported():
             self.refresh()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with reported(), QPainter(self) as painter:
+            painter.fillRect(self.rect(), self._theme.paper)
+            self._paint(painter)
 
     def _catch_up(self) -> None:
         for panel in self.panels:

@@ -6,6 +6,7 @@ import numpy as np
 from PySide6.QtCore import Qt
 
 from linexplorer.arrays import NO_ROWS, Matrix, Vector, union, without
+from linexplorer_app.plot.handle import Handle, nearest
 from linexplorer_app.plot.panel import Panel
 from linexplorer_app.plot.regions import enclosed
 from linexplorer_app.plot.sketch import Sketch, Stroke
@@ -74,6 +75,42 @@ class MovePoints(Gesture):
             self.workspace.cancel()
 
 
+class MoveHandle(Gesture):
+    _has_begun = False
+
+    def __init__(
+        self, workspace: Workspace, panel: Panel, start: Vector, keys: Keys, handle: Handle
+    ) -> None:
+        super().__init__(workspace, panel, start, keys)
+        self.handle = handle
+
+    def move(self, at: Vector, keys: Keys) -> None:
+        if self.handle.drag:
+            if not self._has_begun:
+                self._has_begun = True
+                self.workspace.begin_slide()
+            self.handle.drag(self.handle.at + at - self.start, keys)
+
+    def finish(self) -> None:
+        if self.handle.drag:
+            self._end(keep=True)
+        else:
+            self.click()
+
+    def cancel(self) -> None:
+        self._end(keep=False)
+
+    def click(self) -> None:
+        if self.handle.click:
+            self.handle.click()
+
+    def _end(self, keep: bool) -> None:
+        if self._has_begun:
+            if self.handle.drop:
+                self.handle.drop(keep)
+            self.workspace.end_slide(keep)
+
+
 class Navigate(Gesture):
     """Pans a flat plot, and orbits a solid one."""
 
@@ -136,6 +173,8 @@ def begin(
     if button != Qt.MouseButton.LeftButton:
         return Pan(workspace, panel, at, keys)
     row = panel.row_at(at, insist=True)
+    if handle := nearest(panel.handles(), at, row is not None):
+        return MoveHandle(workspace, panel, at, keys, handle)
     is_selecting = workspace.snapshot.tool in (Tool.SELECT, Tool.LASSO)
     kind: type[Gesture] = Navigate if row is None else MovePoints
     if panel.has_points and (is_selecting or (row is None and keys & Keys.ShiftModifier)):

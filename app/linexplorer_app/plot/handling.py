@@ -10,7 +10,8 @@ from PySide6.QtWidgets import QWidget
 from linexplorer.arrays import NO_ROWS, Vector
 from linexplorer_app.plot import gestures
 from linexplorer_app.plot.canvas import Canvas
-from linexplorer_app.plot.gestures import Gesture, Keys, MovePoints
+from linexplorer_app.plot.gestures import Gesture, Keys, MoveHandle, MovePoints
+from linexplorer_app.plot.handle import Handle, nearest
 from linexplorer_app.plot.panel import Panel
 from linexplorer_app.state.snapshot import Tool
 from linexplorer_app.state.workspace import Workspace
@@ -34,6 +35,7 @@ class Handling(QObject):
         self._view, self._canvas, self._workspace = view, canvas, workspace
         self._button = Qt.MouseButton.NoButton
         self._nudged = np.zeros(2)
+        self._row: int | None = None
         self._last_pressed: Panel | None = None
         view.setMouseTracking(True)
         view.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
@@ -72,14 +74,17 @@ class Handling(QObject):
             self.gesture = gestures.begin(
                 self._workspace, panel, at, event.modifiers(), self._button
             )
-            self._point_at(panel, self.gesture.row)
+            handle = self.gesture.handle if isinstance(self.gesture, MoveHandle) else None
+            self._point_at(panel, self.gesture.row, handle, at)
 
     def _move(self, event: QMouseEvent) -> None:
         at, gesture = self._position(event), self.gesture
         if gesture is None:
             panel = self._panel_at(at)
             is_free = panel and not self._workspace.snapshot.is_moving
-            self._point_at(panel, panel.row_at(at, insist=False) if panel and is_free else None)
+            row = panel.row_at(at, insist=False) if panel and is_free else None
+            handle = nearest(panel.handles(), at, row is not None) if panel and is_free else None
+            self._point_at(panel, None if handle else row, handle, at)
         elif self._button != Qt.MouseButton.NoButton:
             gesture.has_moved |= math.dist(at, gesture.start) >= DRAG_THRESHOLD
             if gesture.has_moved:
@@ -151,14 +156,30 @@ class Handling(QObject):
             self._end(keep=True)
         return is_nudging
 
-    def _point_at(self, pointed: Panel | None, row: int | None) -> None:
-        for panel in self._canvas.panels:
-            panel.is_pointed_at = panel is pointed
+    def _point_at(
+        self,
+        pointed: Panel | None,
+        row: int | None,
+        handle: Handle | None = None,
+        at: Vector | None = None,
+    ) -> None:
         snapshot = self._workspace.snapshot
-        if row != snapshot.hover:
+        if row != snapshot.hover and (row is not None or self._row is not None):
             self._workspace.set(hover=row)
+        self._row = row
+        for panel in self._canvas.panels:
+            was_pointed_at, panel.is_pointed_at = panel.is_pointed_at, panel is pointed
+            panel.pointer = at if panel is pointed else None
+            panel.active_handle = handle.name if handle and panel is pointed else None
+            if was_pointed_at or panel is pointed:
+                panel.pointed()
+        self._canvas.refresh()
         cursor = Qt.CursorShape.ArrowCursor
-        if pointed and pointed.has_points and snapshot.tool is not Tool.MOVE:
+        if handle:
+            cursor = (
+                Qt.CursorShape.OpenHandCursor if handle.drag else Qt.CursorShape.PointingHandCursor
+            )
+        elif pointed and pointed.has_points and snapshot.tool is not Tool.MOVE:
             cursor = Qt.CursorShape.CrossCursor
         elif row is not None:
             cursor = (
@@ -172,4 +193,4 @@ class Handling(QObject):
         return next((panel for panel in self._canvas.panels if panel.room.contains(*at)), None)
 
     def _position(self, event: QSinglePointEvent) -> Vector:
-        return np.array(self._canvas.mapFrom(self._view, event.position()).toTuple())
+        return self._canvas.from_widget(self._view, event.position())

@@ -1,7 +1,7 @@
 """One plot: a frame and what is drawn in it. A view shows one or several."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,6 +10,7 @@ from PySide6.QtCore import QRectF
 from linexplorer.arrays import NO_ROWS, Mask, Rows, Vector
 from linexplorer.model.observations import Move
 from linexplorer_app.plot.frame import Frame
+from linexplorer_app.plot.handle import Handle
 from linexplorer_app.plot.sketch import Sketch
 from linexplorer_app.state.snapshot import Snapshot
 
@@ -20,6 +21,12 @@ class Panel(ABC):
     frame: Frame
     snapshot: Snapshot
     room = QRectF()
+    share: tuple[float, float, float, float] | None = None
+    """Its left, top, right and bottom in its view, from 0 to 1; None for a cell of a grid."""
+    pointer: Vector | None = None
+    """Where the mouse is, while it is over this panel."""
+    active_handle: str | None = None
+    """The name of the handle that is pointed at, held, or reached by keyboard."""
     has_points = False
     is_navigating = False
     is_pointed_at = False
@@ -49,6 +56,12 @@ class Panel(ABC):
     def is_complete(self) -> bool:
         """Whether the last `paint` drew all that there is."""
         return True
+
+    def handles(self) -> Sequence[Handle]:
+        return ()
+
+    def pointed(self) -> None:  # noqa: B027
+        """Called when `pointer` has changed, outside a drag."""
 
     def position_of(self, row: int) -> Vector | None:
         return None

@@ -4,12 +4,13 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from typing import Any, Generic, TypeVar
 
-from PySide6.QtCore import QPoint
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QGraphicsScene, QHBoxLayout
+from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
 from linexplorer.regression import Regression
-from linexplorer_app.controls.basic import Choice, action, tool_button
+from linexplorer.wording import count
+from linexplorer_app.controls.basic import Choice, action, row, tool_button
 from linexplorer_app.plot.canvas import Canvas
 from linexplorer_app.plot.frame import Frame
 from linexplorer_app.plot.handling import Handling
@@ -42,8 +43,11 @@ class PlotView(View):
         super().__init__(workspace)
         self.content.setMouseTracking(True)
         self.canvas = Canvas(self.content, self._paint_on_top)
-        self.beside = QHBoxLayout(self.content)
-        self.beside.setContentsMargins(0, 0, 0, 0)
+        self._column = QVBoxLayout(self.content)
+        self._column.setContentsMargins(0, 0, 0, 0)
+        self._column.setSpacing(0)
+        self.beside = QHBoxLayout()
+        self._column.addLayout(self.beside, 1)
         self.beside.addWidget(self.canvas, 1)
         self._frames: list[Frame] = []
         self._frames_to_restore: list[Any] = []
@@ -65,6 +69,26 @@ class PlotView(View):
         """A sentence to show over the plot."""
         return ""
 
+    def describe(self) -> str:
+        snapshot = self.snapshot
+        parts = ["".join(words.text for words in line) for line in self.caption()]
+        if snapshot.fit and any(panel.has_points for panel in self.canvas.panels):
+            parts.insert(0, count(snapshot.fit.n, "point"))
+        if len(chosen := snapshot.selection) == 1:
+            parts.append(f"{snapshot.study.table.name_of_row(int(chosen[0]))} selected")
+        elif len(chosen):
+            parts.append(f"{count(len(chosen), 'row')} selected")
+        return "; ".join(" ".join(part.split()) for part in [*parts, self.remark()] if part.strip())
+
+    def strip(self, *widgets: QWidget, stretch: int | None = None) -> QWidget:
+        """Adds a row of controls under the plot. The one at `stretch` takes the spare room."""
+        (holder := QWidget()).setLayout(layout := row(*widgets, stretch=stretch))
+        layout.setContentsMargins(12, 2, 8, 4)
+        layout.addStretch(int(stretch is None))
+        holder.setCursor(Qt.CursorShape.ArrowCursor)
+        self._column.addWidget(holder)
+        return holder
+
     def switch(self, text: str, checked: bool = False) -> QAction:
         return action(self, text, self.redraw, checked=checked)
 
@@ -78,12 +102,12 @@ class PlotView(View):
         self._frames_to_restore, self._frames = [], [panel.frame for panel in panels]
         self.canvas.present(
             panels,
-            snapshot.theme,
+            snapshot,
             (4 + LINE_HEIGHT * self.caption_lines, LINE_HEIGHT * self.footer_lines),
         )
 
     def rest(self) -> None:
-        self.canvas.present([], self.snapshot.theme, (0, 0))
+        self.canvas.present([], self.snapshot, (0, 0))
 
     def settings(self) -> dict[str, Any]:
         frames = self._frames_to_restore or [frame.settings() for frame in self._frames]
@@ -103,17 +127,15 @@ class PlotView(View):
         self.workspace.flush()
         for panel in self.canvas.panels:
             if (position := panel.position_of(row)) is not None:
-                return self.canvas.mapTo(
-                    self, QPoint(*(round(c) for c in position.clip(-1e6, 1e6)))
-                )
+                return self.canvas.to_widget(self, position)
         return super().position_of(row)
 
     def _paint_on_top(self, sketch: Sketch) -> None:
-        bottom = self.canvas.height() - LINE_HEIGHT * self.footer_lines - 2
+        bottom = self.canvas.room.height() - LINE_HEIGHT * self.footer_lines - 2
         for top, lines in ((3, self.caption()), (bottom, self.footer())):
             for line, runs in enumerate(lines):
                 middle = top + LINE_HEIGHT * (line + 0.5)
-                sketch.line_of_text(12, middle, runs, self.canvas.width() - 8)
+                sketch.line_of_text(12, middle, runs, self.canvas.room.width() - 8)
         if remark := self.remark():
             frame = self.canvas.panels[0].frame  # a solid plot has its labels at the bottom
             sketch.paragraph(frame.area, Words(remark, sketch.theme.ink), len(frame.box) == 3)
@@ -126,7 +148,7 @@ class SinglePlot(PlotView):
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self.panel = self.panel_type(self.canvas.scene)
+        self.panel = self.panel_type()
 
     def panels(self, snapshot: Snapshot) -> Sequence[Panel]:
         return [self.panel]
@@ -162,7 +184,7 @@ class DiagnosticPlot(SinglePlot):
 class Pages(Generic[P]):
     """A panel for each of many things, a few at a time."""
 
-    def __init__(self, view: PlotView, make: Callable[[QGraphicsScene], P], size: int = 4) -> None:
+    def __init__(self, view: PlotView, make: Callable[[], P], size: int = 4) -> None:
         self._view, self._make, self._size = view, make, size
         self._panels: list[P] = []
         self._choice = Choice("Which panels to show", lambda _: view.redraw())
@@ -178,5 +200,5 @@ class Pages(Generic[P]):
         self._choice.setVisible(len(names) > 1)
         shown = range(starts[page], min(starts[page] + self._size, count))
         while len(self._panels) < len(shown):
-            self._panels.append(self._make(self._view.canvas.scene))
+            self._panels.append(self._make())
         return dict(zip(shown, self._panels, strict=False))

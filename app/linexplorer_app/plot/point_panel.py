@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from PySide6.QtWidgets import QGraphicsScene
 
 from linexplorer.analysis.slices import Slice, raise_response
 from linexplorer.analysis.truth import true_mean
@@ -83,7 +82,7 @@ class PointPanel(Panel):
         old_subject, old = self._framed
         if subject != old_subject:
             how = Follow.AFRESH
-        elif snapshot.is_moving or document is old:
+        elif snapshot.is_moving or document.is_fitted_like(old):
             return
         elif document.source is old.source and document.model == old.model:
             how = self.after_an_edit
@@ -126,6 +125,8 @@ class PointPanel(Panel):
 
     def place(self, batch: Batch) -> tuple[Matrix, Kinds]:
         with np.errstate(all="ignore"):
+            if (drag := self.snapshot.drag) and drag.is_whole:
+                batch = batch.changed(drag.move(batch))
             pixels = self.frame.pixels(self.coordinates(batch))
             return pixels, self.kinds(batch, pixels)
 
@@ -191,7 +192,7 @@ class PointPanel(Panel):
     def rows_now(self, rows: Rows) -> Batch:
         """Some rows, the held ones among them where the drag has them."""
         batch, drag = self.observations.batch(rows), self.snapshot.drag
-        if not (drag and (is_held := contains(self.snapshot.selection, rows)).any()):
+        if not (drag and (is_held := contains(self.snapshot.held, rows)).any()):
             return batch
         moved = drag.move(batch).items()
         return batch.changed({k: np.where(is_held, v, batch.values[k]) for k, v in moved})
@@ -207,6 +208,8 @@ class PointPanel(Panel):
                 parts.append(f"{name} {number(value) if is_plain else column.spell(value)}")
         if holds(study.excluded, row):
             parts.append("excluded")
+        elif holds(study.held_out, row):
+            parts.append("held out")
         return "  ·  ".join(parts)
 
 
@@ -215,8 +218,8 @@ class FlatPanel(PointPanel):
     digest: Any = None
     """What its view has worked out from all the rows, if anything."""
 
-    def __init__(self, scene: QGraphicsScene) -> None:
-        self.frame = Axes(scene)
+    def __init__(self) -> None:
+        self.frame = Axes()
 
     def paint_under(self, sketch: Sketch) -> None:
         """What lies beneath the points."""
@@ -229,16 +232,11 @@ class FlatPanel(PointPanel):
 
     def show(self, snapshot: Snapshot) -> None:
         super().show(snapshot)
-        self.frame.set_visible(True)
         self.frame.rulers = tuple(self.rulers())
-
-    def rest(self) -> None:
-        super().rest()
-        self.frame.set_visible(False)
 
     def arrange(self) -> None:
         steady = self.snapshot.is_moving or self.is_navigating
-        self.frame.arrange(self.room, self.snapshot.theme, steady)
+        self.frame.arrange(self.room, steady)
 
     def paint(self, sketch: Sketch) -> None:
         assert self.points

@@ -9,13 +9,13 @@ from numpy.typing import NDArray
 from linexplorer.arrays import NO_ROWS, Mask, Matrix, Rows, Vector, common, contains, holds, union
 from linexplorer.model.observations import Batch, Observations
 from linexplorer_app.plot.cloud import Cloud
+from linexplorer_app.plot.handle import REACH
 from linexplorer_app.plot.markers import Marker
 from linexplorer_app.plot.sketch import Sketch
 from linexplorer_app.plot.swarm import Dots, Kinds, Look, Place, Stage, Swarm
 from linexplorer_app.state.snapshot import Snapshot
 
 MOST_DOTS = 1000
-REACH = 11.0  # pixels: the area that can be grabbed is larger than the dot
 
 
 def swarm_of(observations: Observations, rows: Rows) -> Swarm:
@@ -45,7 +45,8 @@ class Points:
         return all(s.is_complete for s in (self.used, self.excluded, self._altered, self.selected))
 
     def update(self, snapshot: Snapshot, place: Place, look: Look, stage: Stage) -> None:
-        theme, radius, drag = snapshot.theme, self.radius, snapshot.drag
+        theme, radius = snapshot.theme, self.radius
+        drag = snapshot.drag if len(snapshot.held) else None
         if snapshot.selection is not self._selection:
             self._selection = snapshot.selection
             self.selected = swarm_of(self.observations, self._drawn_among(snapshot.selection))
@@ -57,7 +58,7 @@ class Points:
             pixels = place(batch.changed(drag.move(batch)) if drag else batch)[0]
             return pixels, contains(self.excluded.rows, batch.rows).view(np.uint8)
 
-        held = snapshot.selection if drag else NO_ROWS
+        held = snapshot.held
         self.used.update(place, look, stage, held)
         hollow = Marker(max(radius - 0.7, 3), None, theme.muted, 1.4)
         self.excluded.update(plainly, Look([hollow]), stage, held)

@@ -29,6 +29,9 @@ class Ruler:
     title: str
     levels: tuple[str, ...] = ()
     is_date: bool = False
+    is_log: bool = False
+    """Whether positions along it are the logarithms, to base 10, of what it measures."""
+    is_whole: bool = False
 
     @staticmethod
     def along(scale: Scale, table: Table) -> "Ruler":
@@ -58,11 +61,33 @@ class Ruler:
             )
             return [(i, name) for i, name in enumerate(names) if low < i < high and not i % step]
         while True:
-            ticks = (self.is_date and _dates(low, high, most)) or _numbers(low, high, most)
+            ticks = self._ticks(low, high, most)
             widest = max((len(text) for _, text in ticks), default=0)
             if upright or most < 1.5 or len(ticks) * (7 * widest + 14) <= pixels:
                 return ticks
             most /= 1.4
+
+    def _ticks(self, low: float, high: float, most: float) -> Ticks:
+        if self.is_log and max(-low, high) < 290:
+            return _powers(low, high, most)
+        ticks = (self.is_date and _dates(low, high, most)) or _numbers(low, high, most)
+        if self.is_whole and any(abs(x - round(x)) > 1e-9 for x, _ in ticks):
+            return [(k, f"{k:,}") for k in range(math.ceil(low), math.floor(high) + 1)]
+        return ticks
+
+
+def _powers(low: float, high: float, most: float) -> Ticks:
+    if high - low < 1:
+        return [(math.log10(x), text) for x, text in _numbers(10**low, 10**high, most) if x > 0]
+    step = math.ceil((high - low) / max(most, 1))
+    factors = (1, 2, 5) if 3 * (high - low) <= most else (1,)
+    exponents = range(math.floor(low / step) * step, math.ceil(high) + 1, step)
+    ticks = (
+        (k + math.log10(f), f"{f * 10.0**k:g}" if -4 < k < 5 else f"{f}e{k}".replace("-", "−"))
+        for k in exponents
+        for f in factors
+    )
+    return [(x, text) for x, text in ticks if low <= x <= high]
 
 
 def _numbers(low: float, high: float, most: float) -> Ticks:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from linexplorer.analysis.influence import diagnostic_columns
-from linexplorer.arrays import Rows, contains
+from linexplorer.arrays import Rows, Vector, contains
 from linexplorer.data.generator import Recipe
 from linexplorer.document import cells, columns, replacing
 from linexplorer.document.document import Document
@@ -142,6 +142,17 @@ def change_formula(
 ) -> None:
     table = workspace.snapshot.study.table
     change_model(workspace, lambda model: model.with_formula(write(model), table), refused)
+
+
+def set_guess(workspace: Workspace, coef: Vector | None) -> None:
+    """The user's own line, with a coefficient for each column of the fit on screen."""
+    fit, guess = workspace.snapshot.study.fit, None
+    if fit and coef is not None:
+        if not np.isfinite(coef).all():
+            return
+        guess = dict(zip(fit.terms, coef.tolist(), strict=True))
+    if guess != workspace.document.guess or workspace.snapshot.is_sliding:
+        workspace.commit("your line", replace(workspace.document, guess=guess))
 
 
 def change_recipe(workspace: Workspace, edit: Callable[[Recipe], Recipe]) -> None:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from enum import Enum
 from functools import cached_property
+from typing import Literal
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from linexplorer.arrays import NO_ROWS, Rows
 from linexplorer.document.study import Study
 from linexplorer.model.observations import Move
 from linexplorer.regression import Regression
+from linexplorer.theory.guess import Guess
 from linexplorer_app.theme import LIGHT, Theme
 
 LIVE_CELLS = 20_000  # up to here, a pass over every row fits in a frame
@@ -31,6 +33,17 @@ class Drag:
     move: Move
     """`edit`, and what computed columns make of it."""
     fit: Regression | None
+    is_whole: bool = False
+    """Whether it is not the selection that moves, but every row of the fit."""
+
+
+@dataclass(frozen=True)
+class Lit:
+    """What a symbol under the mouse stands for, so that the plots can light it."""
+
+    kind: Literal["x", "y", "fitted", "residuals", "x mean", "y mean", "coefficient"]
+    column: int | None = None
+    """The model column, for an x or a coefficient; None for all of them."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,7 +57,22 @@ class Snapshot:
     tool: Tool = Tool.MOVE
     is_locked: bool = False
     shows_truth: bool = False
+    hides_fit: bool = False
+    """Whether the user is still guessing."""
+    trial: Guess | None = None
+    """A line on its way, as gradient descent walks."""
+    lit: Lit | None = None
+    weighed: int | None = None
+    """The row whose fitted value is shown as a weighted sum of all the responses."""
     theme: Theme = LIGHT
+    zoom: float = 1.0
+    """How much larger all is drawn, for a projector."""
+    is_figure: bool = False
+    """Whether it is being drawn for a file, where handles and advice have no place."""
+
+    def tip(self, text: str) -> str:
+        """Advice about the mouse or the keys, which a figure leaves out."""
+        return "" if self.is_figure else text
 
     @property
     def fit(self) -> Regression | None:
@@ -54,6 +82,16 @@ class Snapshot:
     def ghost(self) -> Regression | None:
         """The fit from before the drag."""
         return self.study.fit if self.drag else None
+
+    @property
+    def held(self) -> Rows:
+        """The rows that a drag moves while the others stay."""
+        return self.selection if self.drag and not self.drag.is_whole else NO_ROWS
+
+    @cached_property
+    def guess(self) -> Guess | None:
+        coefficients, fit = self.study.document.guess, self.fit
+        return Guess.named(fit.ordinary, coefficients) if fit and coefficients else None
 
     @property
     def is_moving(self) -> bool:

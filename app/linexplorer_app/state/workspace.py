@@ -33,10 +33,12 @@ class Workspace(QObject):
     remarked = Signal(str)
     """For what is worth saying but not worth a banner, which would shift the views."""
 
-    def __init__(self, parent: QObject, document: Document) -> None:
+    def __init__(self, parent: QObject, start: Document | Study) -> None:
         super().__init__(parent)
         self.worker = Worker(self)
-        self.snapshot = Snapshot(_worked_out(document, unwatched))
+        self.snapshot = Snapshot(
+            start if isinstance(start, Study) else _worked_out(start, unwatched)
+        )
         self.history = self._shown = History((Step("", self.snapshot.study.document),))
         self._before_slide: History | None = None
         self._live: LiveFit | None = None
@@ -130,9 +132,10 @@ class Workspace(QObject):
 
     def drop(self) -> None:
         snapshot, self._live = self.snapshot, None
-        study, rows = snapshot.study, snapshot.selection
+        study = snapshot.study
         if not (snapshot.drag and study.observations):
             return
+        rows = study.observations.rows if snapshot.drag.is_whole else snapshot.selection
         batch = study.observations.batch(rows)
         new = snapshot.drag.edit(batch)
         values = {k: np.where(np.isfinite(v), v, batch.values[k]) for k, v in new.items()}
@@ -142,7 +145,11 @@ class Workspace(QObject):
             self.commit("move", with_cells(self.document, study.table.ids_of(rows), values))
 
     def _go(self, history: History, must_fit: Refused | None = None) -> None:
-        self.history = history
+        self.history, study = history, self.snapshot.study
+        if history.document.is_fitted_like(study.document):
+            self.worker.cancel()
+            self._arrive(history, replace(study, document=history.document), None)
+            return
         is_slow = history.document.cells > INSTANT_CELLS
         self._run(lambda _: (history, None), is_slow, must_fit, must_fit is not None)
 
@@ -186,7 +193,7 @@ class Workspace(QObject):
         ids = old.table.ids_of(self.snapshot.selection)
         is_same_data = old.document.source is study.document.source
         selection = study.table.rows_of(ids if is_same_data else ids[:0])
-        self.set(study=study, drag=None, selection=selection, hover=None)
+        self.set(study=study, drag=None, selection=selection, hover=None, weighed=None, trial=None)
         if then:
             then()
 

@@ -18,6 +18,7 @@ from linexplorer_app.view import Obstacle, View
 
 class Data(View):
     name, title = "data", "Data"
+    gives_the_fit_away = False
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)

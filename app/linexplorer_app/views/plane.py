@@ -80,7 +80,7 @@ class Plane(PlotView):
         return [self.panel]
 
     def caption(self) -> Caption:
-        return fit_caption(self.snapshot, self.panel.cut.explanation or HINT)
+        return fit_caption(self.snapshot, self.panel.cut.explanation or self.snapshot.tip(HINT))
 
     def remark(self) -> str:
         fit = self.snapshot.fit

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from linexplorer.analysis.slices import Scale, Slice
-from linexplorer.arrays import NO_ROWS, Matrix, Vector
+from linexplorer.arrays import Matrix, Vector
 from linexplorer.model.observations import Batch, Move
 from linexplorer_app.plot.frame import Follow
 from linexplorer_app.plot.markers import Marker
@@ -87,7 +87,7 @@ class _Panel(FlatPanel):
         marker = Marker(
             0.7 * self.points.radius, sketch.theme.fit, sketch.theme.fit, 0, 0.8, outline=3
         )
-        held = snapshot.selection if snapshot.drag else NO_ROWS
+        held = snapshot.held
         swarm = self._predicted[1]
         swarm.update(self._place_predicted, Look([marker]), self.stage(sketch), held)
         swarm.paint_points(sketch, 0)

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QGraphicsScene, QScrollArea, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QScrollArea, QVBoxLayout, QWidget
 
 from linexplorer.analysis.prediction import Hull, bands
 from linexplorer.analysis.slices import Scale, Slice
@@ -17,9 +17,8 @@ from linexplorer.regression import Regression
 from linexplorer.wording import number
 from linexplorer_app.controls.basic import configured
 from linexplorer_app.controls.slider import Slider
-from linexplorer_app.plot.axes import Axes
+from linexplorer_app.plot.chart import ChartPanel
 from linexplorer_app.plot.curves import Curve
-from linexplorer_app.plot.frame import Follow
 from linexplorer_app.plot.markers import Marker
 from linexplorer_app.plot.panel import Panel
 from linexplorer_app.plot.plot_view import Caption, Pages, PlotView
@@ -154,56 +153,31 @@ def _write(value: float, like: float) -> str:
     return number(value, 4, like).replace(",", "")
 
 
-class _Panel(Panel):
+class _Panel(ChartPanel):
     cut: Slice
     prediction: Matrix
 
-    def __init__(self, scene: QGraphicsScene) -> None:
-        self.frame: Axes = Axes(scene)
-        self._framed: object = None
-
-    def show(self, snapshot: Snapshot) -> None:
-        self.snapshot = snapshot
-        self.frame.set_visible(True)
+    def rulers(self) -> Sequence[Ruler]:
         (scale,), observations = self.cut.scales, self.cut.observations
-        rulers = (
-            Ruler.along(scale, observations.table),
-            Ruler(observations.design.model.response.label),
-        )
-        subject = rulers, snapshot.study.document.source.name
-        self.frame.rulers, is_new, self._framed = rulers, subject != self._framed, subject
-        if is_new or not snapshot.is_moving:
-            self.frame.follow(self._bounds(), Follow.AFRESH if is_new else Follow.LOOSELY)
+        response = observations.design.model.response
+        return Ruler.along(scale, observations.table), Ruler(response.label)
 
-    def fit_to_data(self) -> None:
-        self.frame.follow(self._bounds(), Follow.AFRESH)
-
-    def rest(self) -> None:
-        self.frame.set_visible(False)
-
-    def arrange(self) -> None:
-        self.frame.arrange(
-            self.room, self.snapshot.theme, self.snapshot.is_moving or self.is_navigating
-        )
-
-    def paint(self, sketch: Sketch) -> None:
-        theme, inference, area = sketch.theme, self.snapshot.inference, self.frame.area
+    def paint_chart(self, sketch: Sketch) -> None:
+        theme, inference = sketch.theme, self.snapshot.inference
         assert inference
-        self.frame.paint(sketch)
-        with sketch.clipped(area):
-            curve = Curve(self.cut, self.frame)
-            curve.paint_bands(sketch, inference, theme.fit, mean=True, new=True)
-            curve.paint(sketch, inference.fit.fitted_in, Stroke(theme.fit, 2.4))
-            x, y = self.frame.pixels(np.array([[self._position()], self.prediction[:1]]))[:, 0]
-            self.frame.paint_crosshair(sketch, x, y)
-            sketch.dots((x, y), Marker(5, theme.paper, theme.ink, 1.8))
+        curve = Curve(self.cut, self.frame)
+        curve.paint_bands(sketch, inference, theme.fit, mean=True, new=True)
+        curve.paint(sketch, inference.fit.fitted_in, Stroke(theme.fit, 2.4))
+        x, y = self.frame.pixels(np.array([[self._position()], self.prediction[:1]]))[:, 0]
+        self.frame.paint_crosshair(sketch, x, y)
+        sketch.dots((x, y), Marker(5, theme.paper, theme.ink, 1.8))
 
     def _position(self) -> float:
         (scale,), setting = self.cut.scales, self.cut.setting or {}
         value = setting[scale.name]
         return float(np.searchsorted(scale.codes, value)) if scale.levels else value
 
-    def _bounds(self) -> Matrix:
+    def bounds(self) -> Matrix:
         (scale,), observations = self.cut.scales, self.cut.observations
         x, y = (
             [*observations.ranges[scale.name], self._position()],

@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 from PySide6.QtGui import QActionGroup
-from PySide6.QtWidgets import QGraphicsScene
 
 from linexplorer.analysis.notes import degeneracies
 from linexplorer.analysis.slices import Scale, Slice
@@ -53,7 +52,7 @@ class Scatter(PlotView):
         self.controls[:0] = [self.across, menu_button("Show", [*shown, None, self.raw])]
         keys = "segments", "squares", "means", "confidence", "prediction", "raw", "across"
         self.remembered = {key: getattr(self, key) for key in keys}
-        self.panel = _Panel(self.canvas.scene, self)
+        self.panel = _Panel(self)
 
     def find_obstacle(self, snapshot: Snapshot) -> Obstacle | None:
         if not snapshot.study.observations:
@@ -104,8 +103,8 @@ class Scatter(PlotView):
 
 
 class _Panel(SlicePanel, FlatPanel):
-    def __init__(self, scene: QGraphicsScene, view: Scatter) -> None:
-        super().__init__(scene)
+    def __init__(self, view: Scatter) -> None:
+        super().__init__()
         self._view = view
         self._last_curves: Memo[list[tuple[Curve, str]]] = Memo()
 

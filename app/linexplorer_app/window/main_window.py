@@ -24,9 +24,12 @@ from linexplorer_app.state.worker import Worker
 from linexplorer_app.state.workspace import Workspace
 from linexplorer_app.view import View
 from linexplorer_app.window.docks import Docks, check_view_name
+from linexplorer_app.window.figure_menu import FigureMenu
 from linexplorer_app.window.file_menu import FileMenu
+from linexplorer_app.window.handover_menu import HandoverMenu
 from linexplorer_app.window.menus import Menus
 from linexplorer_app.window.offer import RecoveryOffer
+from linexplorer_app.window.presenting import Presenting
 from linexplorer_app.window.session import Session
 
 SIZE = 1400, 900
@@ -49,7 +52,19 @@ class MainWindow(QMainWindow):
         self.banner, self.status = Banner(self.workspace), Status(self.workspace)
         self.session = Session(self, self.workspace, self.docks)
         self.files = FileMenu(self, self.workspace, self.session, self.banner)
-        self.menus = Menus(self, self.workspace, self.docks, self.sidebar, self.files)
+        self.figures = FigureMenu(self, self.workspace, self.session, self.docks)
+        self.handover = HandoverMenu(self, self.workspace, self.session, self.docks)
+        self.presenting = Presenting(self, self.workspace, self.docks, self.sidebar)
+        sharing = [*self.figures.actions, None, *self.handover.actions]
+        self.menus = Menus(
+            self,
+            self.workspace,
+            self.docks,
+            self.sidebar,
+            self.files,
+            sharing,
+            self.presenting.actions,
+        )
         self.offer = RecoveryOffer(self.session)
         self.sidebar.replace.setDefaultAction(self.files.replace)
         self.status.addPermanentWidget(

@@ -1,6 +1,6 @@
 """The menus and the toolbar, and their keys."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
@@ -19,11 +19,13 @@ from linexplorer_app.sheet.menus import ask_for_reason
 from linexplorer_app.state import commands
 from linexplorer_app.state.snapshot import Snapshot, Tool
 from linexplorer_app.state.workspace import Workspace
+from linexplorer_app.views import GROUPS
 from linexplorer_app.window.docks import VIEW_TYPES, Docks
 from linexplorer_app.window.file_menu import FileMenu
-from linexplorer_app.window.layouts import LAYOUTS
+from linexplorer_app.window.layouts import CHOOSING, EVERYDAY, LAYOUTS, THEORY
 
 Key = QKeySequence.StandardKey
+LAYOUT_MENUS = {"Theory": THEORY, "Choose": CHOOSING}
 TOOLS = {
     Tool.MOVE: ("arrows-out-cardinal", "M", "Drag points, or the background to look around"),
     Tool.ADD: ("plus-circle", "A", "Click to add a point"),
@@ -40,6 +42,8 @@ class Menus(QObject):
         docks: Docks,
         sidebar: QWidget,
         file: FileMenu,
+        sharing: Sequence[QAction | None],
+        presenting: Sequence[QAction | None],
     ) -> None:
         super().__init__(window)
         self._window, self._workspace, self._docks = window, workspace, docks
@@ -56,7 +60,7 @@ class Menus(QObject):
             checked=True,
         )
         self.for_points = fill_menu(QMenu(window), [*self._on_selection, None, self.select_all])
-        self._fill_menu_bar()
+        self._fill_menu_bar(sharing, presenting)
         self._fill_toolbar()
         workspace.changed.connect(self._follow)
         docks.rearranged.connect(self._follow_docks)
@@ -110,7 +114,7 @@ class Menus(QObject):
                 self,
                 name,
                 partial(docks.use_layout, name),
-                keys=[f"Ctrl+{k}"],
+                keys=[f"Ctrl+{k}"] * (name in EVERYDAY),
                 checked=False,
                 tip=f"The {name} layout",
             )
@@ -131,7 +135,9 @@ class Menus(QObject):
             for name, run in themes.items()
         }
 
-    def _fill_menu_bar(self) -> None:
+    def _fill_menu_bar(
+        self, sharing: Sequence[QAction | None], presenting: Sequence[QAction | None]
+    ) -> None:
         bar = self._window.menuBar()
         bar.addMenu(self.file)
         edit = [self.undo, self.redo, None, *self.tools.values(), None, self.select_all]
@@ -152,11 +158,15 @@ class Menus(QObject):
         }
         fill_menu(model.addMenu("&Add to the table"), list(self.diagnostics.values()))
 
-        view = fill_menu(
-            bar.addMenu("&View"),
-            [*self.layouts.values(), None, *self.views.values(), None, self.sidebar],
-        )
+        view = fill_menu(bar.addMenu("&View"), [self.layouts[name] for name in EVERYDAY])
+        for title, names in LAYOUT_MENUS.items():
+            fill_menu(view.addMenu(title), [self.layouts[name] for name in names])
+        view.addSeparator()
+        for title, group in GROUPS.items():
+            fill_menu(view.addMenu(f"{title} views"), [self.views[each.name] for each in group])
+        fill_menu(view, [None, *presenting, self.sidebar])
         fill_menu(view.addMenu("&Theme"), list(self.themes.values()))
+        fill_menu(bar.addMenu("&Share"), sharing)
         keys = action(self, "&Mouse and keys", partial(self._open_dialog, HelpDialog), keys=["F1"])
         fill_menu(bar.addMenu("&Help"), [keys])
 
@@ -171,14 +181,17 @@ class Menus(QObject):
         for group in ([self.undo, self.redo], [*self.tools.values()], [self.lock]):
             bar.addSeparator()
             bar.addActions(group)
-        for each in (self.undo, self.redo):
+        for each in (self.file.open, self.file.save, self.undo, self.redo, self.lock):
             if isinstance(widget := bar.widgetForAction(each), QToolButton):
                 widget.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonIconOnly)
         gap = QWidget()
         gap.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
         bar.addWidget(gap)
-        bar.addActions(list(self.layouts.values()))
-        bar.addWidget(menu_button("Views", list(self.views.values())))
+        bar.addActions([self.layouts[name] for name in EVERYDAY])
+        for title, names in LAYOUT_MENUS.items():
+            bar.addWidget(menu_button(title, [self.layouts[name] for name in names]))
+        grouped = ([None, *(self.views[each.name] for each in group)] for group in GROUPS.values())
+        bar.addWidget(menu_button("Views", [each for group in grouped for each in group][1:]))
 
     def _open_dialog(self, kind: Callable[[QWidget, Workspace], QWidget]) -> None:
         if kind not in self._dialogs:

@@ -1,0 +1,35 @@
+"""The `linexplorer` command. Each subcommand is a module, imported only when it is run."""
+
+import atexit
+import gc
+import importlib
+import io
+import os
+import sys
+from collections.abc import Sequence
+
+from linexplorer.errors import InputError
+from linexplorer.export.summary import plain
+
+SUBCOMMANDS = ("fit", "predict", "subsets", "plot", "report", "code")
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Exit status 0 with a result, and 2 with a message when the input is at fault."""
+    arguments = list(sys.argv[1:] if argv is None else argv)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
+    command = arguments.pop(0) if arguments and arguments[0] in SUBCOMMANDS else "window"
+    if argv is None and command != "window":
+        # A short process: collecting would mostly scan the imported modules.
+        gc.set_threshold(100_000)
+        atexit.register(gc.freeze)
+    try:
+        importlib.import_module(f"{__name__}.{command}").run(arguments)
+        sys.stdout.flush()
+    except InputError as error:
+        print(f"linexplorer: {plain(str(error))}", file=sys.stderr)
+        return 2
+    except BrokenPipeError:  # the reader, such as `head`, has seen enough
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    return 0

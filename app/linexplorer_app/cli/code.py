@@ -1,0 +1,5 @@
+"""`linexplorer code`"""
+
+
+def run(arguments: list[str]) -> None:
+    raise NotImplementedError

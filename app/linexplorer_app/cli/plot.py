@@ -1,0 +1,5 @@
+"""`linexplorer plot`"""
+
+
+def run(arguments: list[str]) -> None:
+    raise NotImplementedError

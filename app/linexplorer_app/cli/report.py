@@ -1,0 +1,5 @@
+"""`linexplorer report`"""
+
+
+def run(arguments: list[str]) -> None:
+    raise NotImplementedError

@@ -1,0 +1,5 @@
+"""`linexplorer subsets`"""
+
+
+def run(arguments: list[str]) -> None:
+    raise NotImplementedError

@@ -1,0 +1,1 @@
+"""Views as files: PNG, SVG and PDF."""

@@ -1,0 +1,12 @@
+"""Hat matrix."""
+
+from linexplorer_app.plot.plot_view import PlotView
+from linexplorer_app.state.snapshot import Snapshot
+from linexplorer_app.view import Obstacle
+
+
+class Hat(PlotView):
+    name, title = "hat", "Hat matrix"
+
+    def find_obstacle(self, snapshot: Snapshot) -> Obstacle | None:
+        return Obstacle("This view is not built yet.")

@@ -1,0 +1,1 @@
+"""Which predictors, and how flexible: searches, penalty paths and honest comparison."""

@@ -1,0 +1,1 @@
+"""Results that someone else can check: the report, and scripts that repeat an analysis."""

@@ -1,0 +1,1 @@
+"""Why least squares works: the mathematics behind each result of a first course."""

@@ -1,0 +1,99 @@
+"""A line of the user's own, and how it falls short of least squares."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from linexplorer.arrays import Matrix, Vector
+from linexplorer.fitting.fit import Fit
+from linexplorer.model.observations import Batch, Observations
+
+
+@dataclass(frozen=True, eq=False)
+class Guess:
+    """Any coefficients for the columns of a least-squares fit.
+
+    >>> from linexplorer import fit
+    >>> guess = Guess(fit("y ~ x", {"x": [0, 1, 2], "y": [1, 3, 8]}), np.array([0.0, 3.0]))
+    >>> round(guess.rss, 9), round(guess.mean_residual, 9)
+    (5.0, 1.0)
+    """
+
+    fit: Fit
+    coef: Vector
+
+    @staticmethod
+    def named(fit: Fit, coefficients: Mapping[str, float]) -> "Guess":
+        """A column that is not named gets 0."""
+        return Guess(fit, np.array([coefficients.get(c.name, 0.0) for c in fit.design.columns]))
+
+    @cached_property
+    def offset(self) -> Vector:
+        """Xb − ŷ, in the orthonormal basis of the model."""
+        return self.fit.solution.factor[: self.fit.rank, :-1] @ self._step
+
+    @property
+    def rss(self) -> float:
+        """By Pythagoras: the least possible, and the squared distance from ŷ."""
+        length = math.hypot(self.fit.residual_length, *self.offset)
+        return length * length
+
+    @property
+    def mean_residual(self) -> float:
+        """Weighted as the fit is. Without an intercept, it takes a pass over the rows."""
+        fit = self.fit
+        if fit.model.intercept:
+            return float(-self.offset[0] / fit.solution.factor[0, 0])
+        means = _means(fit.observations)
+        return float(
+            (means[-1] - fit.solution.gamma @ means[:-1]) * fit.unit - self._step @ means[:-1]
+        )
+
+    def fitted_in(self, batch: Batch) -> Vector:
+        return self.fit.fitted_in(batch) + self._step @ batch.matrix[:-1]
+
+    def residuals_in(self, batch: Batch) -> Vector:
+        return self.fit.residuals_in(batch) - self._step @ batch.matrix[:-1]
+
+    def lifted(self, batch: Batch, rises: Vector) -> "Guess":
+        """Higher by `rises` at the batch's rows, or as nearly so as the model can be.
+
+        Of all the ways to do that, it is the one that moves the fitted values least.
+        """
+        directions = self.fit.directions_in(batch).T
+        is_defined = np.isfinite(directions).all(axis=1)
+        step = np.linalg.lstsq(directions[is_defined], rises[is_defined], rcond=1e-10)[0]
+        return self.moved(step)
+
+    def moved(self, step: Vector) -> "Guess":
+        """With `step` added to `offset`."""
+        change = self.fit.per_column(self.fit.solution.reported[:, :-1] @ step / self.fit.unit)
+        return Guess(self.fit, self.coef + np.nan_to_num(change))
+
+    @cached_property
+    def _step(self) -> Vector:
+        """b − β̂ for the working columns, in the units of the response."""
+        design = self.fit.design
+        reported = (self.coef - np.nan_to_num(self.fit.coef)) * design.units[:-1]
+        step: Vector = design.rebasing.inverse[:-1, :-1] @ reported
+        return step
+
+
+_known_means: WeakKeyDictionary[Observations, Vector] = WeakKeyDictionary()
+
+
+def _means(observations: Observations) -> Vector:
+    """Of the working columns and y."""
+
+    def totals(batch: Batch) -> Matrix:
+        weights = np.ones(len(batch)) if batch.weights is None else batch.weights
+        return np.append(batch.matrix @ weights, weights.sum())[:, None]
+
+    if observations not in _known_means:
+        total = observations.collect(totals).sum(axis=1)
+        _known_means[observations] = total[:-1] / total[-1]
+    return _known_means[observations]
