@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from linexplorer.arrays import Vector
+from linexplorer.arrays import Matrix, Vector
 from linexplorer.data.table import Column, Table
 from linexplorer.errors import InputError
 from linexplorer.progress import Progress, unwatched
@@ -27,6 +27,8 @@ class Spread:
     """How a predictor is distributed, as a function of a standard Normal draw."""
 
     shape: Callable[[Vector], Vector]
+    share_below: Callable[[Vector], Vector]
+    """Its distribution function."""
     mean: float
     sd: float
     skewness: float = 0.0
@@ -49,12 +51,22 @@ def _evenly_spaced(z: Vector) -> Vector:
     return x
 
 
+def _ramp(*corners: float) -> Callable[[Vector], Vector]:
+    """Rises from 0 to 1, by equal steps between the first two corners, the next two, and so on."""
+    heights = np.ceil(np.arange(len(corners)) / 2) / (len(corners) / 2)
+    return lambda x: np.interp(x, corners, heights)
+
+
+def _two_clusters(z: Vector) -> Vector:
+    return 0.4 * _uniform(z) + 0.6 * (z > 0)
+
+
 SPREADS = {
-    "uniform": Spread(_uniform, 0.5, 12**-0.5),
-    "evenly spaced": Spread(_evenly_spaced, 0.5, 12**-0.5),
-    "Normal": Spread(lambda z: z, 0.0, 1.0),
-    "skewed": Spread(_exponential, 1.0, 1.0, skewness=2.0),
-    "two clusters": Spread(lambda z: 0.4 * _uniform(z) + 0.6 * (z > 0), 0.5, (0.49 / 3) ** 0.5),
+    "uniform": Spread(_uniform, _ramp(0, 1), 0.5, 12**-0.5),
+    "evenly spaced": Spread(_evenly_spaced, _ramp(0, 1), 0.5, 12**-0.5),
+    "Normal": Spread(lambda z: z, _uniform, 0.0, 1.0),
+    "skewed": Spread(_exponential, lambda x: -np.expm1(-x.clip(min=0)), 1.0, 1.0, skewness=2.0),
+    "two clusters": Spread(_two_clusters, _ramp(0, 0.2, 0.8, 1), 0.5, (0.49 / 3) ** 0.5),
 }
 NOISE_KINDS = ("Normal", "heavy-tailed", "skewed", "growing with x")
 
@@ -127,11 +139,46 @@ class Recipe:
             mean = mean + self.curvature * (u * u - spread.skewness * u - 1)
         return mean
 
+    def errors(self, x: Vector, count: int, stream: Callable[[int], np.random.Generator]) -> Matrix:
+        """y − `truth` in `count` samples, a row each, where the first predictor is `x`."""
+        shape = count, len(x)
+        z: Matrix = stream(_NOISE_STREAM).standard_normal(shape)
+        if self.noise_kind == "heavy-tailed":  # Student's t on 3 degrees of freedom
+            z /= np.sqrt(stream(_TAIL_STREAM).chisquare(3, shape))
+        elif self.noise_kind == "skewed":
+            z = _exponential(z) - 1
+        z *= self._noise_at(x)
+        if thrown := self._outlier_count(len(x)):
+            lots, throws = np.moveaxis(stream(_OUTLIER_STREAM).random((*shape, 2)), 2, 0)
+            places = np.arange(count)[:, None], lots.argpartition(thrown - 1)[:, :thrown]
+            side = 2 * throws[places] - 1
+            z[places] += self._throw * (5 * np.sign(side) + 4 * side)
+        return z
+
+    def error_sd(self, x: Vector) -> Vector:
+        """The standard deviation of each row's `errors`, which are uncorrelated and average 0."""
+        mean_square = 7**2 + 4**2 / 12  # of a throw, which is uniform from 5 to 9
+        of_outliers = self._throw * math.sqrt(mean_square * self._outlier_count(len(x)) / len(x))
+        return np.broadcast_to(np.hypot(self._noise_at(x), of_outliers), len(x))
+
     def stream(self, number: int) -> np.random.Generator:
         return np.random.default_rng([self.seed, number])
 
     def _random_coefficients(self, count: int) -> tuple[float, ...]:
         return tuple(self.stream(_COEFFICIENT_STREAM).standard_normal(count + 1).round(2).tolist())
+
+    def _noise_at(self, x: Vector) -> Vector | float:
+        if self.noise_kind == "growing with x":
+            return self.noise * math.sqrt(3) * SPREADS[self.spread].share_below(x)
+        return self.noise
+
+    def _outlier_count(self, n: int) -> int:
+        return math.ceil(self.outliers * n - 1e-9)
+
+    @property
+    def _throw(self) -> float:
+        signal = math.hypot(*self.coefficients[1:]) * SPREADS[self.spread].sd
+        return max(self.noise, signal / 2) or 1.0
 
 
 def generate(recipe: Recipe, progress: Progress = unwatched) -> Table:
@@ -142,33 +189,11 @@ def generate(recipe: Recipe, progress: Progress = unwatched) -> Table:
     rho = recipe.correlation
     if recipe.spread in ("uniform", "evenly spaced") and abs(rho) < 1:
         rho = 2 * math.sin(math.pi * rho / 6)  # makes up for what flattening the Normals loses
-    first = z = recipe.stream(0).standard_normal(recipe.n)
+    z = recipe.stream(0).standard_normal(recipe.n)
     predictors = [SPREADS[recipe.spread].shape(z)]
     for j in range(1, recipe.predictor_count):
         progress(j / recipe.predictor_count)
         z = rho * z + math.sqrt(1 - rho * rho) * recipe.stream(j).standard_normal(recipe.n)
         predictors.append(SPREADS[recipe.spread].shape(z))
-    y = recipe.truth(predictors) + recipe.noise * _unit_noise(recipe, first)
-    if recipe.outliers:
-        _throw_off(y, recipe)
+    y = recipe.truth(predictors) + recipe.errors(predictors[0], 1, recipe.stream)[0]
     return Table(dict(zip([*recipe.predictors, "y"], map(Column, [*predictors, y]), strict=True)))
-
-
-def _unit_noise(recipe: Recipe, first_predictor_draw: Vector) -> Vector:
-    z = recipe.stream(_NOISE_STREAM).standard_normal(recipe.n)
-    match recipe.noise_kind:
-        case "heavy-tailed":  # Student's t on 3 degrees of freedom
-            return z / np.sqrt(recipe.stream(_TAIL_STREAM).chisquare(3, recipe.n))
-        case "skewed":
-            return _exponential(z) - 1
-        case "growing with x":
-            return z * _uniform(first_predictor_draw) * math.sqrt(3)
-    return z
-
-
-def _throw_off(y: Vector, recipe: Recipe) -> None:
-    lots, throws = recipe.stream(_OUTLIER_STREAM).random((recipe.n, 2)).T
-    rows = np.argsort(lots)[: math.ceil(recipe.outliers * recipe.n - 1e-9)]
-    signal = math.hypot(*recipe.coefficients[1:]) * SPREADS[recipe.spread].sd
-    side = 2 * throws[rows] - 1
-    y[rows] += (max(recipe.noise, signal / 2) or 1.0) * (5 * np.sign(side) + 4 * side)

@@ -1,0 +1,1 @@
+"""What else the data might have been: new samples, their fits, and a race between estimators."""
