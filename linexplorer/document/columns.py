@@ -1,13 +1,14 @@
 """Changes to whole columns, and to the filters. Each refuses what would break the analysis."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
 from linexplorer.arrays import Rows, Vector
 from linexplorer.data.frames import as_column
-from linexplorer.data.table import Column
+from linexplorer.data.table import Column, Table
 from linexplorer.document.document import Document
 from linexplorer.document.edits import Patch
 from linexplorer.document.sheet import Plan, Sheet
@@ -15,19 +16,28 @@ from linexplorer.errors import InputError
 from linexplorer.model.building import without_predictor
 from linexplorer.model.computing import Computation
 from linexplorer.model.expression import Expression, FormulaError, Name
+from linexplorer.model.formula import Model
 from linexplorer.model.parser import parse_expression, parse_formula
 
 
 def checked(document: Document) -> Document:
-    """The document with its model read again, now that the columns have changed."""
+    """The document with its models read again, now that the columns have changed."""
     try:
-        table, model = document.table(), document.model
-        model = model.with_formula(model.formula, table)
-        model = model.with_weights(model.weights.text if model.weights else None, table)
+        table, split = document.table(), document.split
+        document = _with_each_model(document, partial(read_again, table=table))
     except FormulaError as error:
         raise InputError(f"That would break the analysis. {error.reason}") from None
+    if split and split.column is not None and not table.has(split.column):
+        raise InputError(f"The split needs a column “{split.column}”.")
+    return document
+
+
+def read_again(model: Model, table: Table) -> Model:
+    """It raises if the table does not suit the model."""
+    new = model.with_formula(model.formula, table)
+    new = new.with_weights(model.weights.text if model.weights else None, table)
     references = {name: level for name, level in model.references.items() if name in table.columns}
-    return document.with_model(replace(model, references=references))
+    return replace(new, references=references, is_selected=model.is_selected)
 
 
 def with_column(document: Document, name: str, kind: str = "number") -> Document:
@@ -68,6 +78,11 @@ def without_column(document: Document, name: str) -> Document:
     for user, text in users.items():
         if name in parse_expression(text).inputs:
             raise InputError(f"{name} cannot be deleted, because {user} needs it.")
+    if document.split and document.split.column == name:
+        raise InputError(f"{name} cannot be deleted, because the split needs it.")
+    for pinned in document.pinned:
+        if name in pinned.inputs:
+            raise InputError(f"{name} cannot be deleted while {pinned.formula} is pinned.")
     if name in model.predictors:
         model = model.with_formula(without_predictor(model, name), document.table())
     sheet = replace(sheet.replacing(name), label=None if sheet.label == name else sheet.label)
@@ -79,7 +94,7 @@ def without_column(document: Document, name: str) -> Document:
 def renamed(document: Document, old: str, new: str) -> Document:
     if new.strip() == old:
         return document
-    new, sheet, model = _new_name(document, new), document.sheet, document.model
+    new, sheet, split = _new_name(document, new), document.sheet, document.split
 
     def spelled(expression: Expression) -> Expression:
         return expression.rewrite(
@@ -102,18 +117,20 @@ def renamed(document: Document, old: str, new: str) -> Document:
         tuple(map(respelled, sheet.filters)),
         new if sheet.label == old else sheet.label,
     )
-    model = replace(
-        model,
-        formula=" ~ ".join(spelled(side).text for side in parse_formula(model.formula)),
-        weights=spelled(model.weights) if model.weights else None,
-        references={
-            new if name == old else name: level for name, level in model.references.items()
-        },
-        knots={respelled(term): knots for term, knots in model.knots.items()},
-    )
-    return checked(
-        replace(document, sheet=sheet, model=model, edits=document.edits.renaming(old, new))
-    )
+
+    def respelled_model(model: Model) -> Model:
+        return replace(
+            model,
+            formula=" ~ ".join(spelled(side).text for side in parse_formula(model.formula)),
+            weights=spelled(model.weights) if model.weights else None,
+            references={new if k == old else k: level for k, level in model.references.items()},
+            knots={respelled(term): knots for term, knots in model.knots.items()},
+        )
+
+    if split and split.column == old:
+        split = replace(split, column=new)
+    document = replace(document, sheet=sheet, split=split, edits=document.edits.renaming(old, new))
+    return checked(_with_each_model(document, respelled_model))
 
 
 def with_kind(document: Document, name: str, kind: str) -> Document:
@@ -132,11 +149,8 @@ def with_kind(document: Document, name: str, kind: str) -> Document:
         for text in new.strays.values():
             raise InputError(f"“{text}”, which was typed into {name}, is not a {kind}.")
         edits = edits.with_patches({name: Patch(patch.ids, new.cells())})
-    model = replace(
-        document.model, references={k: v for k, v in document.model.references.items() if k != name}
-    )
     sheet = document.sheet.replacing(name, replace(plan, kind=kind))
-    changed = checked(replace(document, sheet=sheet, edits=edits, model=model))
+    changed = checked(_without_references(replace(document, sheet=sheet, edits=edits), [name]))
     if np.isnan(changed.table().column(name).values).all() and not np.isnan(column.values).all():
         raise InputError(f"No cell of {name} can be read as a {kind}.")
     return changed
@@ -144,10 +158,7 @@ def with_kind(document: Document, name: str, kind: str) -> Document:
 
 def with_case_merged(document: Document, names: list[str]) -> Document:
     plans = (replace(p, merges_case=True) if p.name in names else p for p in document.sheet.plans)
-    references = {k: v for k, v in document.model.references.items() if k not in names}
-    return _with_sheet(
-        document.with_model(replace(document.model, references=references)), plans=tuple(plans)
-    )
+    return _with_sheet(_without_references(document, names), plans=tuple(plans))
 
 
 def with_label(document: Document, name: str | None) -> Document:
@@ -162,6 +173,19 @@ def with_filters(document: Document, conditions: list[str]) -> Document:
     for computation in computations:
         computation.require_condition()
     return _with_sheet(document, filters=tuple(dict.fromkeys(each.text for each in computations)))
+
+
+def _with_each_model(document: Document, change: Callable[[Model], Model]) -> Document:
+    pinned = tuple(map(change, document.pinned))
+    return replace(document.with_model(change(document.model)), pinned=pinned)
+
+
+def _without_references(document: Document, names: list[str]) -> Document:
+    def forget(model: Model) -> Model:
+        kept = {name: level for name, level in model.references.items() if name not in names}
+        return replace(model, references=kept)
+
+    return _with_each_model(document, forget)
 
 
 def _with_sheet(document: Document, **changes: object) -> Document:

@@ -10,12 +10,13 @@ import numpy as np
 
 from linexplorer.data.generator import Recipe
 from linexplorer.data.table import Table
-from linexplorer.document.columns import checked
+from linexplorer.document.columns import checked, read_again
 from linexplorer.document.document import Document
 from linexplorer.document.edits import Edits
 from linexplorer.document.sheet import Plan, Sheet, build_table
 from linexplorer.document.source import Source
 from linexplorer.errors import InputError
+from linexplorer.model.formula import Model
 from linexplorer.progress import Progress, unwatched
 from linexplorer.wording import count
 
@@ -23,14 +24,15 @@ MOST_LISTED = 1000
 
 
 def with_new_data(document: Document, source: Source) -> Document:
-    """Keeps the model, filters and computed columns. Edits of single rows are set aside."""
+    """Keeps the models, split, filters and computed columns. Edits of rows are set aside."""
     sheet = _carried_over(document, source.table)
     listed = list(itertools.islice(_describe_edits(document), MOST_LISTED + 1))
     if len(listed) > MOST_LISTED:
         listed[-1] = f"… and more. In all: {', '.join(document.changes)}."
     try:
         model = replace(document.model, knots={})  # they were placed for the old data
-        return checked(Document(source, sheet, model, set_aside=tuple(listed)))
+        new = checked(Document(source, sheet, model, set_aside=tuple(listed), split=document.split))
+        return _with_pins(new, document.pinned)
     except InputError as error:
         reason = str(error).removeprefix("That would break the analysis. ")
         raise InputError(f"{source.name} does not suit this analysis. {reason}") from None
@@ -73,7 +75,8 @@ def regenerated(document: Document, recipe: Recipe, progress: Progress = unwatch
     """The analysis stays while the columns do, and the edits while the rows do too."""
     old, new = document.source.recipe, Document.generated(recipe, document.source.name, progress)
     if old is None or old.predictors != recipe.predictors:
-        return new
+        split = document.split if document.split and document.split.column is None else None
+        return replace(_with_pins(new, document.pinned), split=split, set_aside=())
     if (old.n, old.seed) == (recipe.n, recipe.seed):
         return replace(document, source=new.source)
     try:
@@ -100,6 +103,19 @@ def prepared(document: Document, new: Table) -> Table:
     used = {name for plan in plans for name in (plan.name, plan.origin)}
     others = [Plan(name, name) for name in new.columns if name not in used]
     return build_table(new, Sheet((*others, *plans)), Edits())
+
+
+def _with_pins(document: Document, pinned: tuple[Model, ...]) -> Document:
+    """Those that its data does not suit are set aside."""
+    if not pinned:
+        return document
+    table, kept, lost = document.table(), [], []
+    for model in pinned:
+        try:
+            kept.append(read_again(replace(model, knots={}), table))
+        except InputError:
+            lost.append(f"{model.formula} was pinned, and does not suit the new data")
+    return replace(document, pinned=tuple(kept), set_aside=(*lost, *document.set_aside))
 
 
 def _carried_over(document: Document, new: Table) -> Sheet:

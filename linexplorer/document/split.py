@@ -1,10 +1,11 @@
 """Rows that are kept out of the fit, to test it on."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
-from linexplorer.arrays import Rows
+from linexplorer.arrays import NO_ROWS, Rows
 from linexplorer.data.table import Table
 from linexplorer.errors import InputError
 
@@ -24,8 +25,16 @@ class Split:
 
     def rows(self, table: Table, loaded: int) -> Rows:
         """The test rows. They are drawn from the `loaded` rows, so edits leave them as they are."""
-        if self.column is not None:
-            column = table.certain(self.column)
+        if self.column is None:
+            return table.rows_of(_drawn(loaded, round(self.share * loaded), self.seed))
+        column = table.column(self.column)
+        try:
             return np.flatnonzero(column.values == column.code(self.value))
-        drawn = np.random.default_rng(self.seed).permutation(loaded)[: round(self.share * loaded)]
-        return table.rows_of(np.sort(drawn))
+        except InputError:  # other data may well lack the value
+            return NO_ROWS
+
+
+@lru_cache(maxsize=1)
+def _drawn(loaded: int, count: int, seed: int) -> Rows:
+    """A larger count holds out the same rows, and more."""
+    return np.sort(np.random.default_rng(seed).permutation(loaded)[:count])

@@ -112,3 +112,11 @@ class Slider(QWidget):
         self.field.setText(self._write(self._value))
         if np.isfinite(value):
             self._changed(value)
+
+
+def percent(share: float) -> str:
+    return f"{100 * share:g}%"
+
+
+def read_percent(text: str) -> float:
+    return float(text.strip("% ")) / 100

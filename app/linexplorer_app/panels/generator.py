@@ -20,7 +20,7 @@ from linexplorer_app.controls.basic import (
     row,
     tool_button,
 )
-from linexplorer_app.controls.slider import Slider
+from linexplorer_app.controls.slider import Slider, percent, read_percent
 from linexplorer_app.state import commands
 from linexplorer_app.state.snapshot import Snapshot
 from linexplorer_app.state.workspace import Workspace
@@ -66,8 +66,8 @@ class GeneratorPanel(QWidget):
                 "Outliers",
                 np.linspace(0, 0.3, 31),
                 lambda r, v: replace(r, outliers=v),
-                write=_percent,
-                read=_share,
+                write=percent,
+                read=read_percent,
             ),
         }
         self.spread = Choice("How x is spread", lambda text: self._set(spread=text))
@@ -138,11 +138,3 @@ def _numbers(text: str) -> tuple[float, ...]:
 
 def _count(text: str) -> float:
     return float(re.sub(r"[,_\s]", "", text))
-
-
-def _percent(share: float) -> str:
-    return f"{100 * share:g}%"
-
-
-def _share(text: str) -> float:
-    return float(text.strip("% ")) / 100

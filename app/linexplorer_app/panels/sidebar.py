@@ -1,4 +1,4 @@
-"""The panel beside the views: what the data is, the model, and the generator."""
+"""The panel beside the views: what the data is, the model, the split and the generator."""
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QScrollArea, QToolButton, QVBoxLayout, QWidget
@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QScrollArea, QToolButton, QVBoxLayout, QWidget
 from linexplorer_app.controls.basic import configured, label
 from linexplorer_app.panels.generator import GeneratorPanel
 from linexplorer_app.panels.model import ModelPanel
+from linexplorer_app.panels.split import SplitPanel
 from linexplorer_app.state.snapshot import Snapshot
 from linexplorer_app.state.workspace import Workspace
 
@@ -22,11 +23,12 @@ class Sidebar(QScrollArea):
         self.source, self.credit = label(role="source", wrap=True), label(role="aside", wrap=True)
         self.replace = configured(QToolButton(), objectName="link")
         self.model, self.generator = ModelPanel(workspace), GeneratorPanel(workspace)
+        self.split = SplitPanel(workspace)
         column = QVBoxLayout(page := configured(QWidget(), objectName="side"))
         page.setFixedWidth(WIDTH - 10)  # room for the scroll bar, so that nothing shifts for it
         column.setContentsMargins(12, 8, 2, 6)
         column.setSpacing(4)
-        for widget in (self.source, self.credit, self.replace, self.model, self.generator):
+        for widget in (self.source, self.credit, self.replace, self.model, self.split, self.generator):
             column.addWidget(widget)
         column.addStretch(1)
         self.setWidget(page)

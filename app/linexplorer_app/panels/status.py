@@ -42,6 +42,8 @@ class Status(QStatusBar):
         self._followed = followed
         used = study.fit.n if study.fit else 0
         parts = [f"{count(used, 'row')} used"]
+        if study.document.split:
+            parts.append(f"□ {len(study.held_out):,} held out")
         if study.fit and study.fit.dropped:
             parts.append(f"{study.fit.dropped:,} left out")
         if filtered := study.document.filtered_from(study.table):

@@ -1,7 +1,8 @@
-"""The rows of a table in one plot: used, excluded, moved and selected."""
+"""The rows of a table in one plot: used, held out, excluded, moved and selected."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import reduce
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,6 +15,7 @@ from linexplorer_app.plot.markers import Marker
 from linexplorer_app.plot.sketch import Sketch
 from linexplorer_app.plot.swarm import Dots, Kinds, Look, Place, Stage, Swarm
 from linexplorer_app.state.snapshot import Snapshot
+from linexplorer_app.theme import Theme
 
 MOST_DOTS = 1000
 
@@ -26,23 +28,38 @@ def dot_radius(n: int) -> float:
     return float(np.interp(np.log10(max(n, 1)), [1.3, 2.3, 3], [5.5, 3.5, 2.5]).round(1))
 
 
+def held_out_marker(theme: Theme, radius: float) -> Marker:
+    """Hollow, as all that is not fitted is, and square."""
+    return Marker(radius, None, theme.held_out, 1.6 if radius > 3 else 1.2, outline=2)
+
+
+def _share_of(stage: Stage, share: float) -> Stage:
+    return replace(stage, sample_size=max(round(share * stage.sample_size), MOST_DOTS))
+
+
 class Points:
     """Made for one state of the data, and drawn in many frames."""
 
     def __init__(self, snapshot: Snapshot, observations: Observations, with_excluded: bool) -> None:
         self.observations = observations
+        study = snapshot.study
         self.radius = dot_radius(len(observations.rows))
         self.used = swarm_of(observations, observations.rows)
-        self.excluded = swarm_of(
-            observations, snapshot.study.excluded if with_excluded else NO_ROWS
-        )
-        self._altered = swarm_of(observations, self._drawn_among(snapshot.study.altered))
+        self.excluded = swarm_of(observations, study.excluded if with_excluded else NO_ROWS)
+        self.held_out = swarm_of(observations, study.held_out if with_excluded else NO_ROWS)
+        self._drawn = self.used, self.excluded, self.held_out
+        self._altered = swarm_of(observations, self._drawn_among(study.altered))
         self._selection = NO_ROWS
         self.selected = swarm_of(observations, NO_ROWS)
 
     @property
+    def unused(self) -> Rows:
+        """The rows that are drawn though they are not fitted."""
+        return union(self.held_out.rows, self.excluded.rows)
+
+    @property
     def is_complete(self) -> bool:
-        return all(s.is_complete for s in (self.used, self.excluded, self._altered, self.selected))
+        return all(s.is_complete for s in (*self._drawn, self._altered, self.selected))
 
     def update(self, snapshot: Snapshot, place: Place, look: Look, stage: Stage) -> None:
         theme, radius = snapshot.theme, self.radius
@@ -56,30 +73,37 @@ class Points:
 
         def as_held(batch: Batch) -> tuple[Matrix, Kinds]:
             pixels = place(batch.changed(drag.move(batch)) if drag else batch)[0]
-            return pixels, contains(self.excluded.rows, batch.rows).view(np.uint8)
+            kinds = np.zeros(len(batch), np.uint8)
+            for kind, swarm in enumerate(rings, 1):
+                kinds[contains(swarm.rows, batch.rows)] = kind
+            return pixels, kinds
 
-        held = snapshot.held
-        self.used.update(place, look, stage, held)
-        hollow = Marker(max(radius - 0.7, 3), None, theme.muted, 1.4)
+        held, hollow = snapshot.held, Marker(max(radius - 0.7, 3), None, theme.muted, 1.4)
+        square = held_out_marker(theme, max(radius - 1.2, 2.2))
+        unused = {self.excluded: hollow, self.held_out: square}
+        rings = {swarm: marker for swarm, marker in unused.items() if len(swarm.rows)}
+        # The fitted and the held-out rows share the time that there is for a sample.
+        part = len(self.held_out.rows) / max(len(self.used.rows) + len(self.held_out.rows), 1)
+        self.used.update(place, look, _share_of(stage, 1 - part), held)
+        self.held_out.update(plainly, Look([square]), _share_of(stage, part), held)
         self.excluded.update(plainly, Look([hollow]), stage, held)
         self._altered.update(plainly, Look([Marker(radius + 3.5, None, theme.ink)]), stage, held)
         lit = [Marker(radius + 1, theme.selection, theme.ink, 1.2)]
-        if len(self.excluded.rows):
-            lit.append(Marker(radius + 1, None, theme.selection, 2.6))
+        lit += [Marker(radius + 1, None, theme.selection, 2.6, 1.0, m.outline) for m in rings.values()]
         stalks = [stroke._replace(alpha=1.0) for stroke in look.stalks[-1:] if drag]
-        stage = replace(stage, sample_size=stage.sample_size // 3)
-        self.selected.update(as_held, Look(lit, stalks), stage, NO_ROWS)
+        self.selected.update(as_held, Look(lit, stalks), _share_of(stage, 1 / 3), NO_ROWS)
 
     def paint_marks(self, sketch: Sketch) -> None:
         """All but the used rows, which a view may want to paint in layers of its own."""
+        self.held_out.paint_points(sketch, 0)
         self.excluded.paint_points(sketch, 0)
         self._altered.paint_points(sketch, 0)
         self.selected.paint_stalks(sketch, 0)
-        for kind in range(1 + bool(len(self.excluded.rows))):
+        for kind in range(1 + bool(len(self.excluded.rows)) + bool(len(self.held_out.rows))):
             self.selected.paint_points(sketch, kind)
 
     def shows(self, row: int) -> bool:
-        return any(holds(s.rows, row) for s in (self.used, self.excluded))
+        return any(holds(s.rows, row) for s in self._drawn)
 
     def row_at(self, place: Place, at: Vector, insist: bool) -> int | None:
         """The nearest row within reach. A selected one is preferred, since it is drawn on top."""
@@ -95,7 +119,7 @@ class Points:
 
     def rows_where(self, place: Place, test: Callable[[NDArray[np.floating]], Mask]) -> Rows:
         found = NO_ROWS
-        for swarm in (self.used, self.excluded):
+        for swarm in self._drawn:
             if (positions := swarm.positions(place, True)) is not None:
                 found = union(swarm.rows[test(positions)], found)
         return found
@@ -103,13 +127,9 @@ class Points:
     def _positions(
         self, place: Place, insist: bool
     ) -> Iterator[tuple[Rows, NDArray[np.floating], float]]:
-        for swarm, head_start in (
-            (self.used, 0.0),
-            (self.excluded, 0.0),
-            (self.selected, self.radius),
-        ):
+        for swarm in (*self._drawn, self.selected):
             if (positions := swarm.positions(place, insist)) is not None:
-                yield swarm.rows, positions, head_start
+                yield swarm.rows, positions, self.radius * (swarm is self.selected)
 
     def _drawn_among(self, rows: Rows) -> Rows:
-        return union(*(rows[common(rows, swarm.rows)] for swarm in (self.used, self.excluded)))
+        return reduce(union, (rows[common(rows, swarm.rows)] for swarm in self._drawn))

@@ -213,9 +213,11 @@ class Grid(QTableView):
         """Keeps the place, the cursor and the block through a change of shape, if there is one."""
         sheet, block, scrolled = self.sheet, self._block(), self.verticalScrollBar().value()
         line, at = self.currentIndex().row(), self.currentIndex().column()
+        document = snapshot.study.document
+        marks = 14 * bool(document.split)
+        self.verticalHeader().setFixedWidth(14 + 8 * len(f"{document.row_count:,}") + marks)
         if not sheet.present(snapshot):
             return False
-        self.verticalHeader().setFixedWidth(14 + 8 * len(f"{snapshot.study.document.row_count:,}"))
         self.updateGeometries()
         cursor = sheet.index(min(line, sheet.rowCount() - 1), min(at, sheet.columnCount() - 1))
         self.selectionModel().setCurrentIndex(cursor, Flag.NoUpdate)

@@ -97,6 +97,9 @@ class SheetModel(QAbstractTableModel):
     def is_excluded(self, row: int) -> bool:
         return holds(self.snapshot.study.excluded, row)
 
+    def is_held_out(self, row: int) -> bool:
+        return holds(self.snapshot.study.held_out, row)
+
     def is_selected(self, line: int) -> bool:
         return line >= 0 and holds(self.snapshot.selection, self.row_at(line))
 
@@ -129,7 +132,10 @@ class SheetModel(QAbstractTableModel):
             return None
         if orientation == Qt.Orientation.Horizontal:
             return self.names[section] if section < len(self.names) else None
-        return f"{self._id(self.row_at(section)) + 1:,}" if section < self._size else None
+        if section >= self._size:
+            return None
+        row = self.row_at(section)
+        return f"{'□ ' * self.is_held_out(row)}{self._id(row) + 1:,}"
 
     def _id(self, row: int) -> int:
         return int(self.snapshot.study.table.ids_of(np.array([row]))[0])
@@ -138,6 +144,8 @@ class SheetModel(QAbstractTableModel):
         document, column, remarks = self.snapshot.study.document, self.columns[at], []
         if (reason := document.edits.reason_for(row_id := self._id(row))) is not None:
             remarks.append(f"Excluded: {reason}." if reason else "Excluded.")
+        if self.is_held_out(row):
+            remarks.append("Held out of the fit, to test it on.")
         if row in column.strays:
             doubt = column.question.text if column.question else ""
             remarks.append(doubt or f"Not a {column.kind}, so it counts as missing.")

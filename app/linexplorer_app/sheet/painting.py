@@ -38,6 +38,8 @@ class CellPainter(QStyledItemDelegate):
             painter.fillRect(box, colour(theme.data, 0.22))
         elif is_lit(model.snapshot, row):
             painter.fillRect(box, colour(theme.selection, 0.28))
+        elif model.is_held_out(row):
+            painter.fillRect(box, colour(theme.held_out, 0.1))
         if state & QStyle.StateFlag.State_HasFocus:
             painter.setPen(colour(theme.data))
             painter.setBrush(Qt.BrushStyle.NoBrush)

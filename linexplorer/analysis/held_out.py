@@ -1,0 +1,48 @@
+"""How well a fit predicts rows that it has not seen."""
+
+import math
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from linexplorer.arrays import NO_ROWS, Mask, Rows, Vector
+from linexplorer.fitting.fit import Fit
+from linexplorer.model.arithmetic import evaluate
+from linexplorer.model.observations import Batch, Observations
+from linexplorer.progress import Progress, unwatched
+
+
+class Error(NamedTuple):
+    """A mean squared error over `n` rows, weighted as the fit is, with its standard error."""
+
+    mean: float = math.nan
+    se: float = math.nan
+    n: int = 0
+
+
+def held_out_error(fit: Fit, rows: Rows, progress: Progress = unwatched) -> Error:
+    """The error of the fit's own method on those of `rows` that it can predict."""
+    rows = predictable(fit.observations, rows)
+    if not (n := len(rows)):
+        return Error()
+    batches = fit.observations.batches(rows, progress)
+    e, root = np.hstack([b.weigh(np.array([fit.residuals_in(b), np.ones(len(b))])) for b in batches])
+    unit = float(np.abs(e).max()) or 1.0
+    squares, w = (e / unit) ** 2, root**2
+    mean = float(squares.sum() / w.sum())
+    spread = float(np.std(squares - mean * w, ddof=1) / w.mean()) if n > 1 else math.nan
+    return Error(mean * unit * unit, spread / math.sqrt(n) * unit * unit, n)
+
+
+def predictable(observations: Observations, rows: Rows) -> Rows:
+    """Those of `rows` with nothing missing, a positive weight, and only levels that were fitted."""
+
+    def is_usable(batch: Batch) -> Mask:
+        usable: Mask = np.isfinite(batch.weighted_matrix).all(axis=0)
+        for levels in set(batch.design.categories.values()):
+            usable &= np.isin(evaluate(levels.source, batch.values), levels.codes)
+        return usable if batch.weights is None else usable & (batch.weights > 0)
+
+    with np.errstate(all="ignore"):
+        return np.concatenate([NO_ROWS, *(b.rows[is_usable(b)] for b in observations.batches(rows))])
