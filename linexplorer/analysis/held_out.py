@@ -1,12 +1,11 @@
 """How well a fit predicts rows that it has not seen."""
 
 import math
-from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
-from linexplorer.arrays import NO_ROWS, Mask, Rows, Vector
+from linexplorer.arrays import NO_ROWS, Mask, Rows
 from linexplorer.fitting.fit import Fit
 from linexplorer.model.arithmetic import evaluate
 from linexplorer.model.observations import Batch, Observations
@@ -27,7 +26,9 @@ def held_out_error(fit: Fit, rows: Rows, progress: Progress = unwatched) -> Erro
     if not (n := len(rows)):
         return Error()
     batches = fit.observations.batches(rows, progress)
-    e, root = np.hstack([b.weigh(np.array([fit.residuals_in(b), np.ones(len(b))])) for b in batches])
+    e, root = np.hstack(
+        [b.weigh(np.array([fit.residuals_in(b), np.ones(len(b))])) for b in batches]
+    )
     unit = float(np.abs(e).max()) or 1.0
     squares, w = (e / unit) ** 2, root**2
     mean = float(squares.sum() / w.sum())
@@ -39,10 +40,12 @@ def predictable(observations: Observations, rows: Rows) -> Rows:
     """Those of `rows` with nothing missing, a positive weight, and only levels that were fitted."""
 
     def is_usable(batch: Batch) -> Mask:
-        usable: Mask = np.isfinite(batch.weighted_matrix).all(axis=0)
+        usable = np.asarray(np.isfinite(batch.weighted_matrix).all(axis=0))
         for levels in set(batch.design.categories.values()):
             usable &= np.isin(evaluate(levels.source, batch.values), levels.codes)
         return usable if batch.weights is None else usable & (batch.weights > 0)
 
     with np.errstate(all="ignore"):
-        return np.concatenate([NO_ROWS, *(b.rows[is_usable(b)] for b in observations.batches(rows))])
+        return np.concatenate(
+            [NO_ROWS, *(b.rows[is_usable(b)] for b in observations.batches(rows))]
+        )

@@ -28,7 +28,14 @@ class Sidebar(QScrollArea):
         page.setFixedWidth(WIDTH - 10)  # room for the scroll bar, so that nothing shifts for it
         column.setContentsMargins(12, 8, 2, 6)
         column.setSpacing(4)
-        for widget in (self.source, self.credit, self.replace, self.model, self.split, self.generator):
+        for widget in (
+            self.source,
+            self.credit,
+            self.replace,
+            self.model,
+            self.split,
+            self.generator,
+        ):
             column.addWidget(widget)
         column.addStretch(1)
         self.setWidget(page)

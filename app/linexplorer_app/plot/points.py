@@ -89,7 +89,9 @@ class Points:
         self.excluded.update(plainly, Look([hollow]), stage, held)
         self._altered.update(plainly, Look([Marker(radius + 3.5, None, theme.ink)]), stage, held)
         lit = [Marker(radius + 1, theme.selection, theme.ink, 1.2)]
-        lit += [Marker(radius + 1, None, theme.selection, 2.6, 1.0, m.outline) for m in rings.values()]
+        lit += [
+            Marker(radius + 1, None, theme.selection, 2.6, 1.0, m.outline) for m in rings.values()
+        ]
         stalks = [stroke._replace(alpha=1.0) for stroke in look.stalks[-1:] if drag]
         self.selected.update(as_held, Look(lit, stalks), _share_of(stage, 1 / 3), NO_ROWS)
 
