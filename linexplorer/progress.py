@@ -12,3 +12,8 @@ def unwatched(share: float) -> None:
 
 class Cancelled(Exception):
     """What a `Progress` raises to stop the work."""
+
+
+def part_of(progress: Progress, done: int, parts: int) -> Progress:
+    """The `Progress` of the next of some equal parts."""
+    return lambda share: progress((done + share) / parts)
