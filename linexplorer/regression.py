@@ -32,7 +32,7 @@ class Regression(Fit):
     """
 
     def __str__(self) -> str:
-        return summary_text(self.inference)
+        return summary_text(self.inference, self.notes)
 
     def __repr__(self) -> str:
         return f"<Regression {self.formula}, n = {self.n:,}>"
@@ -60,6 +60,9 @@ class Regression(Fit):
     @property
     def row(self) -> Rows:
         return self.observations.table.row_numbers(self.observations.rows)
+
+    penalty = property(lambda self: self.method.penalty)
+    df_residual = property(lambda self: np.nan if self.method.is_penalised else self.n - self.rank)
 
     se = property(lambda self: self.inference.se)
     t = property(lambda self: self.inference.t)
@@ -154,17 +157,24 @@ def fit(
     se: str | None = None,
     level: float = 0.95,
     reference: Mapping[str, str] | None = None,
+    method: str = "ols",
+    penalty: float | None = None,
+    quantile: float | None = None,
 ) -> Regression:
     """Fits a formula to a table, a polars or pandas frame, or a dict of arrays.
 
     `weights` is a column, arithmetic such as "1/x^2", or an array. `se` is "HC0" to "HC3" for
     robust standard errors. `reference` maps a category to its reference level.
 
+    `method` is "ols", "ridge", "lasso", "huber" or "quantile". Ridge and lasso take a `penalty`,
+    or else choose it by cross-validation. The `quantile` is 0.5 unless given.
+
     >>> fit("y ~ x", {"x": [0, 1, 2], "y": [1, 3, 8]}).coef
     array([0.5, 3.5])
     """
     table = as_table(data)
-    return _fitted(read_model(formula, table), table, weights, se, level, reference or {})
+    settings = Settings(None, se, level, reference or {}, method, penalty, quantile)
+    return _fitted(read_model(formula, table), table, weights, settings)
 
 
 def least_squares(
@@ -189,14 +199,8 @@ def least_squares(
     table = as_table(X) if hasattr(X, "columns") else table_of_rows(None, as_rows(X))
     response = table.unused_name("y")
     model = additive_model(response, table.columns, intercept)
-    return _fitted(
-        model,
-        table.with_columns({response: Column(as_vector(y, "y").copy())}),
-        weights,
-        se,
-        level,
-        {},
-    )
+    table = table.with_columns({response: Column(as_vector(y, "y").copy())})
+    return _fitted(model, table, weights, Settings(se=se, level=level))
 
 
 @lru_cache(maxsize=16)
@@ -205,12 +209,7 @@ def _numbered_model(count: int, intercept: bool, se: str | None, level: float) -
 
 
 def _fitted(
-    model: Model,
-    table: Table,
-    weights: str | ArrayLike | None,
-    se: str | None,
-    level: float,
-    reference: Mapping[str, str],
+    model: Model, table: Table, weights: str | ArrayLike | None, settings: Settings
 ) -> Regression:
     if weights is not None and not isinstance(weights, str):
         name = table.unused_name("weights")
@@ -218,5 +217,5 @@ def _fitted(
             table.with_columns({name: Column(as_vector(weights, "The weights").copy())}),
             name,
         )
-    model = Settings(weights, se, level, reference).applied(model, table)
+    model = replace(settings, weights=weights).applied(model, table)
     return Regression.of(fit_model(model, table))

@@ -41,7 +41,7 @@ def anova(fit: Fit) -> Anova:
         containing = [k for t in places if variables[term] < variables[t] for k in places[t]]
         sequential.append(np.sum(fit.coordinates[own, -1] ** 2))
         partial.append(_added_last(fit, own, containing))
-    unit = fit.unit
+    unit = np.nan if fit.estimate else fit.unit  # the squares only add up for least squares
     return Anova(
         fit,
         [term_text(fit.model.terms[term]).replace("`", "") for term in places],

@@ -30,9 +30,14 @@ class Calibration:
 
     @property
     def notes(self) -> list[str]:
+        if math.isnan(self.low):
+            return ["This fit gives no interval."] + [self._outside] * self.extrapolated
         unbounded = "The interval is unbounded: the slope cannot be told from zero well enough."
-        outside = f"The estimate is outside the range of {self.predictor} that was fitted."
-        return [unbounded] * (not self.is_bounded) + [outside] * self.extrapolated
+        return [unbounded] * (not self.is_bounded) + [self._outside] * self.extrapolated
+
+    @property
+    def _outside(self) -> str:
+        return f"The estimate is outside the range of {self.predictor} that was fitted."
 
 
 def calibrate(
@@ -68,6 +73,8 @@ def calibrate(
         if not roots:
             raise InputError(f"The fit never takes that value, at any {predictor}.")
         estimate = min(roots, key=lambda x: abs(x - (first + last) / 2))
+        if fit.estimate:  # the interval needs σ̂, which only least squares has
+            return Calibration(predictor, estimate, math.nan, math.nan, not inside)
         weights = at(estimate).weights
         weight = 1.0 if weights is None else float(weights[0])
         if not weight > 0:

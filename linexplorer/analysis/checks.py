@@ -28,7 +28,7 @@ def breusch_pagan(fit: Fit) -> Test | None:
     """Koenker's test of whether the squared residuals depend on the model's columns."""
     from scipy.special import chdtrc
 
-    if fit.is_exact:
+    if fit.is_exact or fit.estimate:
         return None
     gram = np.zeros((fit.rank + 2,) * 2)
     for batch in fit.observations.batches():
@@ -52,7 +52,7 @@ def lack_of_fit(fit: Fit) -> Test | None:
     groups = _replicates(fit)
     df_pure = fit.n - (int(groups.max()) + 1)
     df_lack = fit.df_residual - df_pure
-    if fit.is_exact or df_pure < 1 or df_lack < 1:
+    if fit.is_exact or fit.estimate or df_pure < 1 or df_lack < 1:
         return None
     e = fit.residuals / fit.residual_length
     w = fit.observations.collect(lambda batch: batch.weigh(np.ones(len(batch))) ** 2)

@@ -9,35 +9,67 @@ from linexplorer.fitting.fit import Fit
 
 
 def r_squared(fit: Fit) -> float:
-    """Measured about the mean, or about zero where there is no intercept."""
+    """Measured about the mean, or about zero where there is no intercept.
+
+    A robust fit has none: it does not try to make the squares small.
+    """
+    if fit.method.is_robust:
+        return math.nan
     y = fit.solution.factor[1:, -1] if fit.model.intercept else fit.all_coordinates[:, -1]
     explained = math.hypot(*y[: fit.rank - fit.model.intercept])
     total = math.hypot(explained, fit.solution.residual_length)
-    return (explained / total) ** 2 if total else math.nan
+    if not total:
+        return math.nan
+    if fit.estimate:
+        left = fit.residual_length / fit.unit / total
+        return max(1 - left * left, 0.0)
+    return (explained / total) ** 2
 
 
 def adjusted_r_squared(fit: Fit) -> float:
-    if not fit.df_residual:
-        return math.nan
-    return 1 - (1 - r_squared(fit)) * (fit.n - fit.model.intercept) / fit.df_residual
+    return (
+        math.nan if fit.estimate else adjust(r_squared(fit), fit.n, fit.rank, fit.model.intercept)
+    )
 
 
 def log_likelihood(fit: Fit) -> float:
-    """Under Normal errors. It has no maximum for an exact fit."""
-    if fit.is_exact:
+    """Its maximum under Normal errors, which only least squares reaches."""
+    if fit.estimate:
         return math.nan
-    batches = fit.observations.batches() if fit.design.weights else ()
-    log_weights = sum(float(np.log(b.weights).sum()) for b in batches if b.weights is not None)
-    log_variance = 2 * math.log(fit.residual_length) - math.log(fit.n)
-    return (log_weights - fit.n * (math.log(2 * math.pi) + 1 + log_variance)) / 2
+    return normal_log_likelihood(fit.residual_length, fit.n, log_weights(fit))
 
 
 def aic(fit: Fit) -> float:
-    return -2 * log_likelihood(fit) + 2 * (fit.rank + 1)
+    return akaike(log_likelihood(fit), fit.rank)
 
 
 def bic(fit: Fit) -> float:
-    return -2 * log_likelihood(fit) + math.log(fit.n) * (fit.rank + 1)
+    return schwarz(log_likelihood(fit), fit.rank, fit.n)
+
+
+def adjust(r2: float, n: int, rank: int, intercept: bool) -> float:
+    return 1 - (1 - r2) * (n - intercept) / (n - rank) if n > rank else math.nan
+
+
+def log_weights(fit: Fit) -> float:
+    batches = fit.observations.batches() if fit.design.weights else ()
+    return sum(float(np.log(b.weights).sum()) for b in batches if b.weights is not None)
+
+
+def normal_log_likelihood(residual_length: float, n: int, log_weights: float) -> float:
+    """It has no maximum for an exact fit."""
+    if not residual_length:
+        return math.nan
+    log_variance = 2 * math.log(residual_length) - math.log(n)
+    return (log_weights - n * (math.log(2 * math.pi) + 1 + log_variance)) / 2
+
+
+def akaike(log_likelihood: float, rank: int) -> float:
+    return -2 * log_likelihood + 2 * (rank + 1)
+
+
+def schwarz(log_likelihood: float, rank: int, n: int) -> float:
+    return -2 * log_likelihood + math.log(n) * (rank + 1)
 
 
 def standardised_coefficients(fit: Fit) -> Vector:
@@ -45,8 +77,9 @@ def standardised_coefficients(fit: Fit) -> Vector:
     result = np.full(len(fit.coef), np.nan)
     if fit.model.intercept:
         spreads = lengths(fit.all_coordinates[1:])
-        kept = fit.solution.kept[1:]
-        result[kept] = divide(fit.solution.reported[kept, -1] * spreads[kept], spreads[-1])
+        working = fit.estimate.reported if fit.estimate else fit.solution.reported[:, -1]
+        result[1:] = divide(working * spreads[:-1], spreads[-1])[1:]
+        result[np.isnan(fit.coef)] = np.nan
     return result
 
 

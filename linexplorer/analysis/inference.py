@@ -8,6 +8,7 @@ import numpy as np
 
 from linexplorer.arrays import Matrix, Vector, divide, lengths
 from linexplorer.fitting.fit import Fit
+from linexplorer.fitting.methods import robust_root
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,7 +71,7 @@ class Inference:
     def f(self) -> float:
         """The Wald test that every coefficient but the intercept is zero."""
         fit = self.fit
-        if not self.f_df or fit.is_exact or not np.isfinite(self.root).all():
+        if not self.f_df or fit.is_exact or fit.estimate or not np.isfinite(self.root).all():
             return math.nan
         skip = int(fit.model.intercept)
         effects = fit.solution.effects if skip else fit.all_coordinates[: fit.rank, -1]
@@ -93,7 +94,14 @@ class Inference:
 
 
 def infer(fit: Fit) -> Inference:
-    """Classical standard errors need only the factor; robust ones take a pass over the rows."""
+    """Classical standard errors need only the factor; robust ones take a pass over the rows.
+
+    A penalised fit has none: its estimates are biased on purpose, so intervals about them mislead.
+    """
+    if fit.method.is_penalised or fit.is_updating:
+        return Inference(fit, np.full((fit.rank,) * 2, np.nan))
+    if fit.method.is_robust:
+        return Inference(fit, robust_root(fit))
     if fit.model.se is None or fit.is_exact:
         return Inference(fit, np.eye(fit.rank) * (fit.sigma / fit.unit))
     meat = np.zeros((fit.rank, fit.rank))

@@ -8,6 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from linexplorer.arrays import Matrix, Vector, divide, lengths
+from linexplorer.errors import InputError
 from linexplorer.fitting.fit import Fit
 from linexplorer.model.observations import Batch
 from linexplorer.progress import Progress
@@ -102,6 +103,8 @@ MEASURES = {
 
 def diagnostic_columns(fit: Fit, measures: Sequence[str], progress: Progress) -> dict[str, Vector]:
     """Some of `MEASURES` for every row used, by column name. DFBETAS has one for each estimate."""
+    if fit.estimate and (lacking := [m for m in measures if m not in ("fitted", "residual")]):
+        raise InputError(f"Only least squares has {MEASURES[lacking[0]]}.")
     columns: dict[str, Vector] = {}
     for done, measure in enumerate(measures):
         progress(done / len(measures))

@@ -6,9 +6,12 @@ from collections.abc import Iterator
 import numpy as np
 
 from linexplorer.analysis.goodness import r_squared
+from linexplorer.analysis.held_out import held_out_error
 from linexplorer.analysis.influence import Influence
 from linexplorer.arrays import Rows, lengths
 from linexplorer.fitting.fit import Fit
+from linexplorer.fitting.folds import FOLDS
+from linexplorer.fitting.validation import total_weight
 from linexplorer.wording import count, listing, number
 
 DECISIVE_DISTANCE = 1.0  # leaving the row out moves the estimates to about their 50% region's edge
@@ -27,9 +30,30 @@ def disclosures(fit: Fit) -> list[str]:
     )
 
 
+def held_out_notes(fit: Fit, rows: Rows) -> list[str]:
+    """How the fit does on the test rows of a split. It takes a pass over them."""
+    if not len(rows):
+        return []
+    test = held_out_error(fit, rows)
+    training = fit.residual_length / math.sqrt(
+        total_weight(fit.observations, fit.observations.rows)
+    )
+    note = (
+        f"{count(len(rows), 'row')} held out of the fit. The root mean squared error is "
+        f"{number(math.sqrt(test.mean))} there, and {number(training)} on the rows used."
+    )
+    return [note + f" {len(rows) - test.n:,} cannot be predicted." * (test.n < len(rows))]
+
+
 def fit_notes(fit: Fit) -> list[str]:
     """The notes that need no pass over the rows."""
-    return [*_left_out(fit), *degeneracies(fit), *_conventions(fit)]
+    return [
+        *_selection(fit),
+        *_method(fit),
+        *_left_out(fit),
+        *degeneracies(fit),
+        *_conventions(fit),
+    ]
 
 
 def degeneracies(fit: Fit) -> Iterator[str]:
@@ -41,6 +65,8 @@ def degeneracies(fit: Fit) -> Iterator[str]:
                 f"{levels.source.label} has only one level, “{levels.labels[0]}”, in the rows "
                 "used, so it is left out of the model."
             )
+    if fit.method.is_penalised and fit.method.penalty:
+        return  # the penalty settles what the rows leave open
     if fit.n == fit.rank < len(columns):
         lacking = listing([columns[j].label for j in fit.solution.redundant])
         yield (
@@ -49,7 +75,7 @@ def degeneracies(fit: Fit) -> Iterator[str]:
         )
         return
     yield from _redundancies(fit)
-    if math.isnan(r_squared(fit)) and fit.n > 1:
+    if math.isnan(r_squared(fit.ordinary)) and fit.n > 1:
         yield f"{fit.model.response.label} does not vary, so R², t, F and p are undefined."
     elif not fit.df_residual:
         yield (
@@ -62,7 +88,7 @@ def degeneracies(fit: Fit) -> Iterator[str]:
 
 def row_notes(fit: Fit) -> list[str]:
     """Single rows that decide the result."""
-    if fit.is_exact or not fit.rank:
+    if fit.is_exact or fit.estimate or not fit.rank:
         return []
     pinned, worst = [], (DECISIVE_DISTANCE, -1)
     for batch in fit.observations.batches():
@@ -117,8 +143,43 @@ def _redundancies(fit: Fit) -> Iterator[str]:
         yield f"In all, {count(len(solution.redundant), 'column')} are redundant."
 
 
+def choice_of_penalty(fit: Fit) -> list[str]:
+    if not (fit.method.is_penalised and fit.model.method.penalty is None):
+        return []
+    penalty = number(fit.method.penalty or 0.0)
+    return [
+        f"The penalty, {penalty}, has the least error in {min(FOLDS, fit.n)}-fold cross-validation."
+    ]
+
+
+def _selection(fit: Fit) -> Iterator[str]:
+    if fit.model.is_selected and not fit.method.is_penalised:
+        yield (
+            "These terms were selected by a search of the same data, so the p-values are too "
+            "small and the intervals too narrow."
+        )
+
+
+def _method(fit: Fit) -> Iterator[str]:
+    method = fit.method
+    yield from choice_of_penalty(fit)
+    if method.is_penalised:
+        yield (
+            "A penalty biases the estimates on purpose, so there are no standard errors, tests or "
+            "intervals: those of least squares do not hold."
+        )
+        if not fit.model.intercept:
+            yield "With no intercept, the penalty is on predictors that are scaled but not centred."
+    elif method.is_robust:
+        source = "Huber's own" if method.name == "huber" else "Powell's kernel estimates"
+        yield (
+            f"The standard errors are {source}, which are approximate in small samples. "
+            "Those of least squares do not hold, nor do its R², F and criteria."
+        )
+
+
 def _conventions(fit: Fit) -> Iterator[str]:
-    if not fit.model.intercept:
+    if not (fit.model.intercept or fit.method.is_robust):
         yield (
             "With no intercept, R² is uncentred: it is measured about zero, and cannot be "
             "compared with that of a model with an intercept."

@@ -8,12 +8,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from linexplorer.analysis.inference import Inference
-from linexplorer.analysis.notes import disclosures
+from linexplorer.analysis.notes import choice_of_penalty, disclosures
 from linexplorer.arrays import Mask, Matrix, Rows, Vector, lengths
 from linexplorer.data.table import Column, Table
 from linexplorer.errors import InputError
 from linexplorer.fitting.fit import Fit
 from linexplorer.model.arithmetic import evaluate
+from linexplorer.model.formula import Model
 from linexplorer.model.observations import Batch, Observations
 from linexplorer.progress import Progress, unwatched
 from linexplorer.wording import count, listing
@@ -56,9 +57,18 @@ def bands(inference: Inference, batch: Batch) -> Matrix:
     return np.where(np.isfinite(rows), rows, np.nan)
 
 
+def intervals_of(model: Model) -> str:
+    """Which of them `bands` has, in words."""
+    if model.method.is_penalised:
+        return "A penalised fit has no intervals"
+    if model.method.is_robust:
+        return f"{model.level_label} intervals for the fit; none for a new observation"
+    return f"{model.level_label} intervals for the mean and for a new observation"
+
+
 def predict(inference: Inference, new: Table, progress: Progress = unwatched) -> Prediction:
     fit = inference.fit
-    notes = disclosures(fit)
+    notes = [*disclosures(fit), *choice_of_penalty(fit)]
     values = {name: np.full(len(new), np.nan) for name in fit.model.inputs}
     weighted_by = fit.model.weights.inputs if fit.model.weights else []
     for name in dict.fromkeys([*fit.model.predictors, *filter(new.has, weighted_by)]):
@@ -149,7 +159,9 @@ def _remarks(fit: Fit, numbers: Rows, results: Matrix, extrapolated: Mask) -> It
 
     if (lacking := np.isnan(results[0])).any():
         yield f"No prediction for {among(lacking)}, where a predictor is missing or unusable."
-    if fit.model.weights and (unweighted := np.isnan(results[3]) & ~np.isnan(results[1])).any():
+    if fit.estimate:
+        yield f"{intervals_of(fit.model)}."
+    elif fit.model.weights and (unweighted := np.isnan(results[3]) & ~np.isnan(results[1])).any():
         yield (
             f"No prediction interval for {among(unweighted)}: it needs a positive, finite weight, "
             f"{fit.model.weights.label}."

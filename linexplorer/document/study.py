@@ -1,5 +1,6 @@
 """A document worked out: its edited table, and its fit or the reason why there is none."""
 
+from copy import copy
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -9,7 +10,7 @@ from linexplorer.arrays import NO_ROWS, Rows, union, without
 from linexplorer.data.table import Table
 from linexplorer.document.document import Document
 from linexplorer.errors import InputError
-from linexplorer.fitting.fit import fit_observations
+from linexplorer.fitting.fit import fit_observations, refit
 from linexplorer.model.arithmetic import Values, evaluate
 from linexplorer.model.bases import Spline
 from linexplorer.model.coding import observe
@@ -41,6 +42,23 @@ class Study:
         except InputError as problem:
             return replace(study, problem=problem.with_traceback(None))
         return Study(_with_knots_fixed(document, fit), study.table, fit.observations, fit)
+
+    def can_become(self, document: Document) -> bool:
+        """Whether the document has the same rows and columns to fit, if by another method."""
+        model = document.model.by(self.document.model.method) if self.fit else document.model
+        return replace(document, model=model).is_fitted_like(self.document)
+
+    def become(self, document: Document, progress: Progress = unwatched) -> "Study":
+        """`of` for such a document, without another look at the table."""
+        fit = self.fit
+        if fit and document.model != self.document.model:
+            try:
+                fit = Regression.of(refit(fit, document.model.method, progress=progress))
+            except InputError:
+                return Study.of(document, progress)
+        study = copy(self)  # with what it has cached
+        vars(study).update(document=document, fit=fit)
+        return study
 
     @cached_property
     def excluded(self) -> Rows:

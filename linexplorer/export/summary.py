@@ -1,21 +1,22 @@
 """A fit as text for a terminal."""
 
+from collections.abc import Sequence
+
 from linexplorer.analysis.inference import Inference
-from linexplorer.analysis.notes import notes
 from linexplorer.export.tables import anova_table, coefficient_table, headline
 
 DIGITS = 6
 
 
-def summary_text(inference: Inference) -> str:
+def summary_text(inference: Inference, notes: Sequence[str]) -> str:
     fit = inference.fit
     weights = f", weighted by {fit.model.weights.label}" if fit.model.weights else ""
     parts = [
         fit.model.formula + weights,
         str(coefficient_table(inference, DIGITS)),
         "   ".join(headline(inference, 4)),
-        str(anova_table(fit, DIGITS)) if len(fit.model.terms) > 1 else "",
-        "\n".join(f"Note: {note}" for note in notes(fit)),
+        str(anova_table(fit, DIGITS)) if len(fit.model.terms) > 1 and not fit.estimate else "",
+        "\n".join(f"Note: {note}" for note in notes),
     ]
     return plain("\n\n".join(filter(None, parts)))
 

@@ -46,11 +46,22 @@ def coefficient_table(
     def column(values: Vector, likes: Vector, shown: int = digits) -> list[str]:
         return [number(value, shown, k) for value, k in zip(values, likes, strict=True)]
 
+    fit = inference.fit
+    estimates: dict[str, Sequence[str]] = {
+        "Term": [c.label for c in fit.design.columns],
+        "Estimate": column(fit.coef, scale),
+    }
+    if fit.method.is_penalised:
+        unshrunk = like.fit.ordinary.coef
+        estimates["Estimate"] = [number(b, digits) if b else "0" for b in fit.coef]
+        return TextTable.of(
+            estimates | {"Without the penalty": column(fit.ordinary.coef, unshrunk)}
+        )
+    kind = fit.model.se if fit.method.is_least_squares else None
     return TextTable.of(
         {
-            "Term": [c.label for c in inference.fit.design.columns],
-            "Estimate": column(inference.fit.coef, scale),
-            f"{inference.fit.model.se or 'Std.'} error": column(inference.se, like.se),
+            **estimates,
+            f"{kind or 'Std.'} error": column(inference.se, like.se),
             "t": column(inference.t, np.fmax(np.abs(like.t), 1), 4),
             "p": [p_value(p) for p in inference.p],
             f"{level} low": column(inference.low, scale),
@@ -61,10 +72,14 @@ def coefficient_table(
 
 def headline(inference: Inference, digits: int) -> list[str]:
     fit = inference.fit
+    n, r2 = f"{fit.n:,}", share(goodness.r_squared(fit), decimals=digits)
+    if fit.estimate:
+        explained = [f"{r_squared_name(fit)} = {r2}"] * fit.method.is_penalised
+        return [fit.method.label, f"n = {n}", *explained]
     figures = {
-        "n": f"{fit.n:,}",
+        "n": n,
         "σ̂": number(fit.sigma, digits),
-        r_squared_name(fit): share(goodness.r_squared(fit), decimals=digits),
+        r_squared_name(fit): r2,
         "Adjusted R²": share(goodness.adjusted_r_squared(fit), decimals=digits),
         f"F({inference.f_df}, {fit.df_residual:,})": number(inference.f, digits),
         "p": p_value(inference.f_p),
@@ -131,13 +146,13 @@ def checks_table(fit: Fit, digits: int) -> TextTable:
 
 
 def row_table(fit: Fit, digits: int) -> TextTable:
-    columns = {
-        "Fitted": fit.fitted,
-        "Residual": fit.residuals,
-        "Leverage": fit.leverage,
-        "Studentized": influence.per_row(fit, "studentized"),
-        "Cook's distance": influence.per_row(fit, "cooks_distance"),
-    }
+    columns = {"Fitted": fit.fitted, "Residual": fit.residuals}
+    if fit.method.is_least_squares:
+        columns |= {
+            "Leverage": fit.leverage,
+            "Studentized": influence.per_row(fit, "studentized"),
+            "Cook's distance": influence.per_row(fit, "cooks_distance"),
+        }
     numbers = fit.observations.table.row_numbers(fit.observations.rows)
     written = {
         name: [number(v, digits) for v in values.tolist()] for name, values in columns.items()

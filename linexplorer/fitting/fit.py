@@ -1,7 +1,8 @@
-"""A finished least-squares fit."""
+"""A finished fit."""
 
 import math
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cached_property
 from typing import Self
 
@@ -12,11 +13,16 @@ from linexplorer.data.table import Table
 from linexplorer.doubled import Doubled
 from linexplorer.errors import InputError
 from linexplorer.fitting.factor import factor_rows, triangular
+from linexplorer.fitting.folds import Folds
+from linexplorer.fitting.methods import Estimate, estimate
+from linexplorer.fitting.penalised import Standardised
 from linexplorer.fitting.refinement import needs_refining, precise_product, refine
 from linexplorer.fitting.solution import EPSILON, Solution, solve
+from linexplorer.fitting.validation import Validation, total_weight, validate
 from linexplorer.model.coding import observe
 from linexplorer.model.design import Design
 from linexplorer.model.formula import Model
+from linexplorer.model.method import Method
 from linexplorer.model.observations import Batch, Observations
 from linexplorer.progress import Progress, unwatched
 from linexplorer.wording import listing
@@ -25,16 +31,29 @@ PRECISE_ROWS_FROM = 1e4  # the condition from which per-row results need doubled
 
 
 class Fit:
-    """What is undefined is NaN. Results with an entry for each row are computed on first use."""
+    """What is undefined is NaN. Results with an entry for each row are computed on first use.
+
+    `solution` is always that of least squares. Any other method adds its `estimate`.
+    """
 
     def __init__(
-        self, model: Model, solution: Solution, observe: Callable[[], Observations]
+        self,
+        model: Model,
+        solution: Solution,
+        observe: Callable[[], Observations],
+        estimate: Estimate | None = None,
     ) -> None:
         self.model, self.solution, self._observe = model, solution, observe
+        self.estimate = estimate
+        self._validations: dict[str, Validation] = {}
 
     @classmethod
     def of(cls, fit: "Fit") -> Self:
-        return cls(fit.model, fit.solution, fit._observe)
+        if isinstance(fit, cls):
+            return fit
+        same = cls(fit.model, fit.solution, fit._observe, fit.estimate)
+        same._validations = fit._validations
+        return same
 
     @cached_property
     def observations(self) -> Observations:
@@ -43,7 +62,22 @@ class Fit:
     @property
     def ordinary(self) -> "Fit":
         """The least-squares fit of the same rows."""
-        return self
+        return self.estimate.ordinary if self.estimate else self
+
+    @property
+    def method(self) -> Method:
+        """The model's, with the penalty that was used even if cross-validation chose it."""
+        return (self.estimate or self.model).method
+
+    @property
+    def is_updating(self) -> bool:
+        """Whether the coefficients have yet to catch up with rows that have moved."""
+        return bool(self.estimate and self.estimate.is_stale)
+
+    @property
+    def gamma(self) -> Vector:
+        """The coefficients in the working basis."""
+        return (self.estimate or self.solution).gamma
 
     @property
     def design(self) -> Design:
@@ -68,20 +102,49 @@ class Fit:
 
     @property
     def is_exact(self) -> bool:
-        return self.solution.residual_length == 0
+        return self.residual_length == 0
 
     @cached_property
     def coef(self) -> Vector:
-        """One for each model column; NaN for a redundant one."""
+        """One for each model column; NaN for a redundant one, unless there is a penalty."""
+        if self.estimate:
+            return self.in_units(self.estimate.reported)
         return self.per_column(self.solution.reported[:, -1])
 
     @property
     def residual_length(self) -> float:
-        return self.solution.residual_length * self.unit
+        solution = self.solution
+        if self.estimate is None:
+            return solution.residual_length * self.unit
+        shortfall = solution.factor[: self.rank, :-1] @ (self.gamma - solution.gamma)
+        return math.hypot(solution.residual_length, *shortfall) * self.unit
 
     @property
     def sigma(self) -> float:
-        return self.residual_length / math.sqrt(self.df_residual) if self.df_residual else math.nan
+        """Only least squares has one."""
+        if self.estimate or not self.df_residual:
+            return math.nan
+        return self.residual_length / math.sqrt(self.df_residual)
+
+    @cached_property
+    def standardised(self) -> Standardised:
+        """The problem as ridge and lasso see it."""
+        if self.estimate:
+            return self.ordinary.standardised
+        if self.model.intercept:
+            return Standardised(self.solution, float(self.solution.factor[0, 0]) ** 2)
+        return Standardised(self.solution, total_weight(self.observations, self.observations.rows))
+
+    def validation(self, name: str, progress: Progress = unwatched) -> Validation:
+        """The cross-validation of ridge or lasso on these rows, which is only done once."""
+        known = self.ordinary._validations
+        if name not in known:
+            folds = Folds(self.observations, progress=lambda share: progress(share / 2))
+            penalties = self.standardised.penalties(name)
+            known[name] = validate(
+                self.observations, folds, name, penalties, lambda share: progress((1 + share) / 2)
+            )
+        return known[name]
 
     @cached_property
     def coordinates(self) -> Matrix:
@@ -106,26 +169,31 @@ class Fit:
     def leverage(self) -> Vector:
         return self.observations.collect(self.leverage_in)
 
-    def per_column(self, working: Vector) -> Vector:
-        """Quantities like coefficients, from working units to the data's; NaN where redundant."""
+    def in_units(self, working: Matrix) -> Matrix:
+        """Quantities like coefficients, from working units to the data's."""
         units = self.solution.conversion.units
         with np.errstate(all="ignore"):
-            result: Vector = working * (units[-1] / units[:-1]) + 0.0  # + 0.0 turns −0 into 0
+            result: Matrix = working * (units[-1] / units[:-1]) + 0.0  # + 0.0 turns −0 into 0
+        return result
+
+    def per_column(self, working: Vector) -> Vector:
+        """`in_units`, and NaN where the column is redundant."""
+        result = self.in_units(working)
         if self.rank < len(result):
             result[self.solution.redundant] = np.nan
         return result
 
     def fitted_in(self, batch: Batch) -> Vector:
         response = self.design.response
-        if self._precise is None:
-            centred: Vector = self.solution.gamma @ batch.matrix[:-1]
+        if self._precise is None or self.estimate:
+            centred: Vector = self.gamma @ batch.matrix[:-1]
         else:
             centred = precise_product(batch, self._precise[:-1, -1:], self.solution).high[0]
         return (centred + response.centre) * response.unit
 
     def residuals_in(self, batch: Batch) -> Vector:
         """y − ŷ, not weighted."""
-        if self._precise is None:
+        if self._precise is None or self.estimate:
             residuals: Vector = self._residual_maker @ batch.matrix
         else:
             residuals = -precise_product(batch, self._precise[:, -1:], self.solution).high[0]
@@ -139,7 +207,9 @@ class Fit:
         return directions
 
     def leverage_in(self, batch: Batch) -> Vector:
-        """The hat values; exactly 1 where only rounding keeps one from it."""
+        """Least squares' hat values; exactly 1 where only rounding keeps one from it."""
+        if self.estimate:
+            return np.full(len(batch), np.nan)
         q = batch.weigh(self.directions_in(batch))
         h: Vector = np.einsum("ij,ij->j", q, q)
         h[np.abs(1 - h) < self._leverage_rounding] = 1.0
@@ -147,7 +217,7 @@ class Fit:
 
     @cached_property
     def _residual_maker(self) -> Vector:
-        return np.append(-self.solution.gamma, 1.0)
+        return np.append(-self.gamma, 1.0)
 
     @cached_property
     def _leverage_rounding(self) -> float:
@@ -164,7 +234,10 @@ def fit_model(model: Model, table: Table) -> Fit:
     return fit_observations(observe(model, table))
 
 
-def fit_observations(observations: Observations, progress: Progress = unwatched) -> Fit:
+def fit_observations(
+    observations: Observations, progress: Progress = unwatched, method: Method | None = None
+) -> Fit:
+    """By `method`, or else by that of the model which they were first observed for."""
     if not len(observations.rows):
         raise InputError(_why_no_rows(observations))
     model, solution = observations.design.model, _solve(observations, progress)
@@ -172,7 +245,28 @@ def fit_observations(observations: Observations, progress: Progress = unwatched)
         # Centring mixes later columns into earlier ones here, and would blame the wrong one.
         observations = observe(model, observations.table, observations.excluded, centred=False)
         solution = _solve(observations, progress)
-    return polished(Fit(model, solution, lambda: observations), progress)
+    ordinary = polished(Fit(model.by(Method()), solution, lambda: observations), progress)
+    return refit(ordinary, method or model.method, progress=progress)
+
+
+def refit(fit: Fit, method: Method, like: Fit | None = None, progress: Progress = unwatched) -> Fit:
+    """The same rows by another method, from the same factor.
+
+    `like` is such a fit from earlier in a drag. It makes this one quicker, and keeps the penalty
+    that cross-validation chose.
+    """
+    fit = fit.ordinary
+    if method.is_least_squares:
+        return fit
+    found = estimate(fit, method, like.estimate if like else None, progress)
+    return Fit(fit.model.by(method), fit.solution, fit._observe, found)
+
+
+def lagging_behind(fit: Fit, earlier: Fit) -> Fit:
+    """The rows of a least-squares fit with the coefficients of one from earlier in a drag."""
+    assert earlier.estimate
+    stale = replace(earlier.estimate, ordinary=fit, is_stale=True)
+    return Fit(earlier.model, fit.solution, fit._observe, stale)
 
 
 def polished(fit: Fit, progress: Progress = unwatched) -> Fit:

@@ -11,22 +11,32 @@ SETTLED = 1e-10
 MOST_STEPS = 2000
 
 
-def huber_shift(q: Matrix, e: Vector, progress: Progress = unwatched) -> Vector:
-    """What to add to the least-squares coefficients of orthonormal columns, given its residuals."""
+def huber(q: Matrix, y: Vector, progress: Progress = unwatched) -> Vector:
+    """The coefficients of orthonormal columns. The scale is estimated afresh at each step."""
     n, p = q.shape
-    shift, rounding = np.zeros(p), 1e-15 * np.linalg.norm(e)
+    coef: Vector = y @ q
     for done in range(MOST_STEPS):
         progress(done / (done + 8))
-        residuals = e - q @ shift
+        residuals = y - q @ coef
         bound = TUNING * mad_scale(residuals)
         far = np.flatnonzero(np.abs(residuals) > bound)
         outliers, relief = q[far], 1 - bound / np.abs(residuals[far])
         weighted = (1 + 1e-14) * np.eye(p) - (outliers.T * relief) @ outliers
         step = np.linalg.solve(weighted, residuals.clip(-bound, bound) @ q)
-        shift += step
-        if np.linalg.norm(step) <= SETTLED * bound * np.sqrt(n) + rounding:
+        coef += step
+        if np.linalg.norm(step) <= SETTLED * bound * np.sqrt(n) + 1e-15 * np.linalg.norm(coef):
             break
-    return shift
+    return coef
+
+
+def huber_root(e: Vector, p: int) -> Matrix:
+    """A square root of those coefficients' covariance, with Huber's correction for small n."""
+    bound, n = TUNING * mad_scale(e), len(e)
+    inside = np.abs(e) <= bound
+    correction = 1 + p * inside.var(ddof=1) / (n * inside.mean() ** 2)
+    spread = np.linalg.norm(e.clip(-bound, bound)) / np.sqrt(n - p)
+    root: Matrix = np.eye(p) * (spread * correction / inside.mean())
+    return root
 
 
 def mad_scale(residuals: Vector) -> float:

@@ -16,12 +16,14 @@ from linexplorer.model.observations import Batch, Move, Observations
 class LiveFit:
     """The other rows are factored once, and each move stacks the held rows on that factor.
 
-    Every move starts from the same place, so no error builds up.
+    Every move starts from the same place, so no error builds up. Its fits are by least squares,
+    which `refit` takes on to any other method.
     """
 
     def __init__(self, fit: Fit, rows: Rows) -> None:
+        fit = fit.ordinary
         self._observations = observations = fit.observations
-        self._rows, self._n = rows, fit.n
+        self._rows, self._n, self._model = rows, fit.n, fit.model
         used = rows[contains(observations.rows, rows)]
         self._held = list(observations.batches(used))
         self._others = _factor_without(fit, used)
@@ -46,7 +48,7 @@ class LiveFit:
             design = replace(design, drifted=drifted)
         observations = replace(self._observations, design=design, moved=(self._rows, move))
         solution = solve(design.conversion, triangular(np.concatenate(parts)), self._n)
-        return Fit(design.model, solution, lambda: observations)
+        return Fit(self._model, solution, lambda: observations)
 
 
 def _compress(batch: Batch) -> Matrix:

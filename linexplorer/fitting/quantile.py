@@ -72,6 +72,27 @@ def best_corner(
     return np.asarray(_descend(x, y[None], quantile, corner, progress)[0])
 
 
+def quantile_root(x: Matrix, e: Vector, quantile: float) -> Matrix:
+    """A square root of the coefficients' covariance, whether or not the errors' spread is equal.
+
+    It is Powell's sandwich, with the density of the errors from Hall and Sheather's bandwidth.
+    """
+    from statistics import NormalDist
+
+    normal = NormalDist()
+    z = normal.inv_cdf(quantile)
+    reach = (1.5 * (normal.inv_cdf(0.975) * normal.pdf(z)) ** 2 / (2 * z * z + 1) / len(e)) ** (
+        1 / 3
+    )
+    while reach >= min(quantile, 1 - quantile):
+        reach /= 2
+    spread = min(e.std(ddof=1), np.ptp(np.quantile(e, [0.25, 0.75])) / 1.34)
+    width = spread * (normal.inv_cdf(quantile + reach) - normal.inv_cdf(quantile - reach))
+    density = np.exp(-0.5 * (e / width) ** 2) / (width * np.sqrt(2 * np.pi))
+    meat = np.linalg.cholesky(quantile * (1 - quantile) * x.T @ x)
+    return np.linalg.solve((x.T * density) @ x, meat)
+
+
 def _least(values: Vector, count: int) -> NDArray[np.bool_]:
     is_least: NDArray[np.bool_] = values <= np.partition(values, count)[count]
     return is_least

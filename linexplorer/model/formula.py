@@ -61,6 +61,7 @@ class Model:
         """Another formula under the same settings."""
         new = read_model(text, table)
         knots = {v.text: self.knots[v.text] for v in new.variables if v.text in self.knots}
+        is_part = new.response == self.response and set(new.terms) <= set(self.terms)
         return replace(
             self,
             formula=new.formula,
@@ -68,7 +69,11 @@ class Model:
             terms=new.terms,
             intercept=new.intercept,
             knots=knots,
+            is_selected=self.is_selected and is_part,
         )
+
+    def by(self, method: Method) -> "Model":
+        return self if method == self.method else replace(self, method=method)
 
     def with_weights(self, text: str | None, table: Table) -> "Model":
         """Weights from a column's name, or from arithmetic such as `1/x^2`."""
@@ -113,6 +118,12 @@ class Settings:
 
     def _method(self, old: Method) -> Method:
         kept = old if self.method in (None, old.name) else Method(self.method or "")
+        if self.penalty is not None and not kept.is_penalised:
+            raise InputError(f"A penalty needs the method ridge or lasso, not {kept.name}.")
+        if self.quantile is not None and kept.name != "quantile":
+            raise InputError(f"A quantile needs the method quantile, not {kept.name}.")
+        if self.se and not kept.is_least_squares:
+            raise InputError(f"{self.se} standard errors are for least squares, not {kept.name}.")
         penalty = kept.penalty if self.penalty is None else self.penalty
         return Method(kept.name, penalty, kept.quantile if self.quantile is None else self.quantile)
 

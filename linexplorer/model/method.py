@@ -4,8 +4,15 @@ import math
 from dataclasses import dataclass
 
 from linexplorer.errors import InputError
+from linexplorer.wording import number
 
-METHODS = ("ols", "ridge", "lasso", "huber", "quantile")
+METHODS = {
+    "ols": "Least squares",
+    "ridge": "Ridge",
+    "lasso": "Lasso",
+    "huber": "Huber",
+    "quantile": "Quantile",
+}
 
 
 @dataclass(frozen=True)
@@ -30,3 +37,19 @@ class Method:
     @property
     def is_penalised(self) -> bool:
         return self.name in ("ridge", "lasso")
+
+    @property
+    def is_robust(self) -> bool:
+        return self.name in ("huber", "quantile")
+
+    @property
+    def label(self) -> str:
+        """
+        >>> Method("lasso", 0.1).label, Method("quantile", quantile=0.9).label
+        ('Lasso, λ = 0.100', 'Quantile 0.9')
+        """
+        if self.name == "quantile":
+            return "Median" if self.quantile == 0.5 else f"Quantile {self.quantile:g}"
+        if self.is_penalised and self.penalty is not None:
+            return f"{METHODS[self.name]}, λ = {number(self.penalty, 3)}"
+        return METHODS[self.name]

@@ -11,7 +11,8 @@ from tests.reference import REFERENCE, load_cases, needs_reference
 
 pytestmark = needs_reference
 
-MODELS = (load_cases("models.json") or {}).get("least_squares", [])
+GROUPS = load_cases("models.json") or {}
+MODELS = [*GROUPS.get("least_squares", []), *GROUPS.get("other_methods", [])]
 NIST = load_cases("nist/certified.json") or {}
 
 

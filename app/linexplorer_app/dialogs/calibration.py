@@ -60,7 +60,7 @@ class CalibrationDialog(QDialog):
         self._follow(self._workspace.snapshot)
 
     def _follow(self, snapshot: Snapshot) -> None:
-        if self.isVisible() and snapshot.study.fit is not self._fit:
+        if self.isVisible() and snapshot.study.fit is not self._fit and not snapshot.is_sliding:
             self._fit = snapshot.study.fit
             self._ask()
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QDialog, QScrollArea, QVBoxLayout, QWidget
 
-from linexplorer.analysis.prediction import Prediction, predict
+from linexplorer.analysis.prediction import Prediction, intervals_of, predict
 from linexplorer.data.reading import read_table
 from linexplorer.data.table import Table
 from linexplorer.document.replacing import prepared
@@ -120,10 +120,7 @@ class ScoringDialog(QDialog):
             f" (the first {MOST_SHOWN} are shown)" if result and len(result[0]) > MOST_SHOWN else ""
         )
         name = self._path.name if self._path else "This table"
-        self.heading.setText(
-            f"{name}{rows}{cut}. "
-            f"{model.level_label} intervals for the mean and for a new observation."
-        )
+        self.heading.setText(f"{name}{rows}{cut}. {intervals_of(model)}.")
 
     def _fail(self, error: Exception) -> None:
         if not isinstance(error, InputError):

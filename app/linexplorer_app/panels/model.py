@@ -13,10 +13,12 @@ from linexplorer.model import building
 from linexplorer.model.building import Shape, columns_of
 from linexplorer.model.expression import FormulaError, Name
 from linexplorer.model.formula import ROBUST_KINDS, Model
+from linexplorer.model.method import METHODS, Method
 from linexplorer_app.controls.basic import (
     Choice,
     Form,
     action,
+    configured,
     label,
     menu_button,
     menu_text,
@@ -31,6 +33,7 @@ from linexplorer_app.state.workspace import Workspace
 
 NO_WEIGHTS, CLASSICAL, TYPED = "(none)", "classical", "typed"
 LEVELS = ("80%", "90%", "95%", "99%", "99.9%")
+VALIDATED, QUANTILES = "cross-validated", ("0.05", "0.1", "0.25", "0.5", "0.75", "0.9", "0.95")
 MOST_IN_MENU = 40
 
 
@@ -49,6 +52,9 @@ class ModelPanel(QWidget):
         self.interactions = menu_button("Interactions")
         self.interactions.menu().aboutToShow.connect(self._list_interactions)
         self.weights = Choice("Weights", self._choose_weights)
+        self.method = Choice("What the coefficients minimise", self._choose_method)
+        self.setting = Choice("Penalty λ", self._choose_setting)
+        self.setting.allow_typing()
         self.errors = Choice(
             "Standard errors", lambda kind: self._set(se=None if kind == CLASSICAL else kind)
         )
@@ -68,7 +74,10 @@ class ModelPanel(QWidget):
         form.addRow(self.predictors)
         form.addRow(row(self.intercept, self.interactions, stretch=0))
         form.add("Weights", self.weights)
-        form.add("Std. errors", row(self.errors, self.level, stretch=0))
+        form.add("Method", self.method)
+        self._setting_title = form.add("Penalty λ", self.setting)
+        self._errors_title = form.add("Std. errors", row(self.errors, self.level, stretch=0))
+        self._form = form
         workspace.changed.connect(self._follow)
 
     def _follow(self, snapshot: Snapshot) -> None:
@@ -80,7 +89,10 @@ class ModelPanel(QWidget):
         if snapshot.study is before or is_waiting:
             return
         self._study = snapshot.study
-        if before and before.document.is_fitted_like(snapshot.study.document):
+        if before and before.can_become(snapshot.study.document):
+            if before.document.model != snapshot.study.document.model:
+                self.problem.hide()
+                self._show_method()
             return
         if (
             before is None
@@ -117,6 +129,41 @@ class ModelPanel(QWidget):
         )
         self.errors.offer([CLASSICAL, *ROBUST_KINDS], model.se or CLASSICAL)
         self.level.offer(LEVELS, model.level_label)
+        self._show_method()
+
+    def _show_method(self) -> None:
+        method = self._workspace.snapshot.study.document.model.method
+        self.method.offer(list(METHODS.values()), METHODS[method.name])
+        if method.is_penalised:
+            title, tip = "Penalty λ", "The penalty λ; any can be typed"
+            penalty = VALIDATED if method.penalty is None else f"{method.penalty:g}"
+            self.setting.offer([VALIDATED], penalty)
+        else:
+            title, tip = "Quantile", "The share of rows below the fit; any can be typed"
+            self.setting.offer(QUANTILES, f"{method.quantile:g}")
+        self._setting_title.setText(title)
+        configured(self.setting, accessibleName=tip, toolTip=tip)
+        self._form.setRowVisible(self.setting, method.is_penalised or method.name == "quantile")
+        self._form.setRowVisible(self._errors_title, not method.is_penalised)
+        self._errors_title.setText("Intervals" if method.is_robust else "Std. errors")
+        self.errors.setVisible(method.is_least_squares)
+
+    def _choose_method(self, title: str) -> None:
+        name = next(name for name in METHODS if METHODS[name] == title)
+        if name != self._workspace.document.model.method.name:
+            self._set(method=Method(name))
+
+    def _choose_setting(self, text: str) -> None:
+        try:
+            value = None if text == VALIDATED else float(text.replace("−", "-"))
+        except ValueError:
+            self._refuse(InputError(f"“{text}” is not a number, such as 0.1."))
+            return
+        method = self._workspace.document.model.method
+        if method.is_penalised:
+            self._change(lambda model: model.by(Method(method.name, value)))
+        elif value is not None:
+            self._change(lambda model: model.by(Method(method.name, quantile=value)))
 
     def _write(self, write: Callable[[Model], str]) -> None:
         commands.change_formula(self._workspace, write, self._refuse)

@@ -13,7 +13,9 @@ from linexplorer.document.document import Document
 from linexplorer.document.history import History, Step
 from linexplorer.document.study import Study
 from linexplorer.errors import AmbiguousInput, InputError
+from linexplorer.fitting.fit import Fit, lagging_behind, refit
 from linexplorer.fitting.live import LiveFit
+from linexplorer.fitting.methods import LIVE_COLUMNS, is_live
 from linexplorer.model.observations import Move
 from linexplorer.progress import Progress, unwatched
 from linexplorer.regression import Regression
@@ -21,8 +23,11 @@ from linexplorer_app.state.snapshot import Drag, Snapshot
 from linexplorer_app.state.worker import Worker
 
 INSTANT_CELLS = 4_500_000  # up to here, refitting takes too little time to go to the background
+INSTANT_ROBUST_CELLS = 30_000
+INSTANT_VALIDATED_COLUMNS = 20
 
 T = TypeVar("T")
+Then = Callable[[], None] | None
 Refused = Callable[[InputError], None]
 
 
@@ -35,7 +40,7 @@ class Workspace(QObject):
 
     def __init__(self, parent: QObject, start: Document | Study) -> None:
         super().__init__(parent)
-        self.worker = Worker(self)
+        self.worker, self._chaser = Worker(self), Worker(self)
         self.snapshot = Snapshot(
             start if isinstance(start, Study) else _worked_out(start, unwatched)
         )
@@ -105,6 +110,7 @@ class Workspace(QObject):
     def cancel(self) -> None:
         """Drops the drag in progress, and any change that is still being worked out."""
         self.worker.cancel()
+        self._chaser.cancel()
         self.history, self._live = self._shown, None
         self.set(drag=None)
 
@@ -128,10 +134,11 @@ class Workspace(QObject):
             return
         self._live = self._live or LiveFit(study.fit, self.snapshot.selection)
         if moved := self._live.moved(drag.move):
-            self.set(drag=replace(drag, fit=Regression.of(moved)))
+            self.set(drag=replace(drag, fit=Regression.of(self._by_the_method(moved))))
 
     def drop(self) -> None:
         snapshot, self._live = self.snapshot, None
+        self._chaser.cancel()
         study = snapshot.study
         if not (snapshot.drag and study.observations):
             return
@@ -144,25 +151,53 @@ class Workspace(QObject):
         else:
             self.commit("move", with_cells(self.document, study.table.ids_of(rows), values))
 
+    def _by_the_method(self, moved: Fit) -> Fit:
+        """Where a frame is too short for it, the method catches up in the background."""
+        earlier = self.snapshot.fit
+        assert earlier
+        method = earlier.model.method
+        if is_live(moved, method):
+            return refit(moved, method, earlier)
+
+        def chase(progress: Progress) -> Regression:
+            fit = Regression.of(refit(moved, method, earlier, progress))
+            _ = fit.inference
+            return fit
+
+        self._chaser.run(chase, self._catch_up, self._refuse, interrupt=False)
+        return lagging_behind(moved, earlier)
+
+    def _catch_up(self, fit: Fit) -> None:
+        if (drag := self.snapshot.drag) and drag.fit:
+            now = drag.fit.ordinary
+            fit = fit if fit.ordinary is now else lagging_behind(now, fit)
+            self.set(drag=replace(drag, fit=Regression.of(fit)))
+
+    def _refuse(self, error: Exception, refused: Refused | None = None) -> None:
+        if isinstance(error, MemoryError):
+            error = InputError("There is not enough memory for that.")
+        if not isinstance(error, InputError):
+            raise error
+        (refused or self.refused.emit)(error)
+
     def _go(self, history: History, must_fit: Refused | None = None) -> None:
-        self.history, study = history, self.snapshot.study
-        if history.document.is_fitted_like(study.document):
-            self.worker.cancel()
-            self._arrive(history, replace(study, document=history.document), None)
-            return
-        is_slow = history.document.cells > INSTANT_CELLS
-        self._run(lambda _: (history, None), is_slow, must_fit, must_fit is not None)
+        self.history = history
+        self._run(lambda _: (history, None), False, must_fit, must_fit is not None)
 
     def _run(
         self,
-        make: Callable[[Progress], tuple[History, Callable[[], None] | None]],
+        make: Callable[[Progress], tuple[History, Then]],
         is_slow: bool,
         refused: Refused | None,
         must_fit: bool = False,
     ) -> None:
+        shown = self.snapshot.study
+
         def work(progress: Progress) -> Callable[[], None]:
-            history, then = make(progress)
-            study = _worked_out(history.document, progress)
+            return finish(*make(progress), progress)
+
+        def finish(history: History, then: Then, progress: Progress) -> Callable[[], None]:
+            study = _worked_out(history.document, progress, shown)
             if must_fit and study.problem and _is_the_models_fault(study):
                 raise study.problem
             return partial(self._arrive, history.amended(study.document), study, then)
@@ -170,24 +205,26 @@ class Workspace(QObject):
         def fail(error: Exception) -> None:
             self.history = self._shown
             self.set(drag=None)
-            if isinstance(error, MemoryError):
-                error = InputError("There is not enough memory for that.")
-            if not isinstance(error, InputError):
-                raise error
-            (refused or self.refused.emit)(error)
+            self._refuse(error, refused)
 
         if is_slow:
             self.worker.run(work, lambda arrive: arrive(), fail, not self.snapshot.is_sliding)
             return
-        self.worker.cancel()
         try:
-            arrive = work(unwatched)
+            made = make(unwatched)
+            if _is_slow(made[0].document, shown):
+                self._run(lambda _: made, True, refused, must_fit)
+                return
+            self.worker.cancel()
+            arrive = finish(*made, unwatched)
         except Exception as error:
+            self.worker.cancel()
             fail(error)
         else:
             arrive()
 
-    def _arrive(self, history: History, study: Study, then: Callable[[], None] | None) -> None:
+    def _arrive(self, history: History, study: Study, then: Then) -> None:
+        self._chaser.cancel()
         self.history, self._shown, self._live = history, history, None
         old = self.snapshot.study
         ids = old.table.ids_of(self.snapshot.selection)
@@ -206,9 +243,26 @@ def _is_the_models_fault(study: Study) -> bool:
     return not isinstance(study.problem, AmbiguousInput) and len(study.table) > len(study.excluded)
 
 
-def _worked_out(document: Document, progress: Progress) -> Study:
+def _is_slow(document: Document, shown: Study) -> bool:
+    method, cells = document.model.method, document.cells
+    if document.is_fitted_like(shown.document):
+        return False
+    if method.is_robust:
+        return cells > INSTANT_ROBUST_CELLS
+    columns = cells / max(len(document.source.table), 1)
+    if method.is_penalised and method.penalty is None:
+        return columns > INSTANT_VALIDATED_COLUMNS or cells > INSTANT_CELLS / 4
+    if method.is_penalised and columns > 2 * LIVE_COLUMNS:
+        return True
+    return cells > INSTANT_CELLS and not shown.can_become(document)
+
+
+def _worked_out(document: Document, progress: Progress, shown: Study | None = None) -> Study:
     """The study, with the slow parts that the views will ask for already done."""
-    study = Study.of(document, progress)
+    if shown and shown.can_become(document):
+        study = shown.become(document, progress)
+    else:
+        study = Study.of(document, progress)
     if study.fit:
         _ = study.fit.inference, study.fit.observations.typical
     return study

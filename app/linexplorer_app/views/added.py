@@ -21,6 +21,7 @@ from linexplorer_app.view import Obstacle
 
 class Added(PlotView):
     name, title = "added", "Added variables"
+    needs_least_squares = True
     hint = "Each slope is that term's coefficient: both axes have the other terms taken out"
 
     def __init__(self, workspace: Workspace) -> None:

@@ -66,6 +66,7 @@ class _Panel(FlatPanel):
 
 class InfluenceView(DiagnosticPlot):
     name, title = "influence", "Influence"
+    needs_least_squares = True
     panel_type = _Panel
     hint = "Rows beyond a contour of Cook's distance D move the fit most"
     digest = staticmethod(most_influential)

@@ -9,10 +9,10 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QScrollArea, QVBoxLayout, QWidget
 
-from linexplorer.analysis.prediction import Hull, bands
+from linexplorer.analysis.prediction import Hull, bands, intervals_of
 from linexplorer.analysis.slices import Scale, Slice
 from linexplorer.arrays import Matrix
-from linexplorer.model.observations import Batch
+from linexplorer.model.observations import Batch, Observations
 from linexplorer.regression import Regression
 from linexplorer.wording import number
 from linexplorer_app.controls.basic import configured
@@ -43,7 +43,7 @@ class Profiler(PlotView):
         self.prediction = np.full(5, np.nan)
         """ŷ, the interval for the mean, and that for a new observation."""
         self._chosen: dict[str, float] = {}
-        self._built_for: Regression | None = None
+        self._built_for: Observations | None = None
         self._pages = Pages(self, _Panel)
         self._hull = Lagging(self, Hull, self.redraw)
         self._side = configured(QScrollArea(widgetResizable=True), objectName="beside")
@@ -70,10 +70,11 @@ class Profiler(PlotView):
         fit, inference = snapshot.study.fit, snapshot.inference
         assert fit
         assert inference
+        built = self._built_for
         if (
-            (fit is not self._built_for and not snapshot.is_moving)
-            or self._built_for is None
-            or fit.model != self._built_for.model
+            (fit.observations is not built and not snapshot.is_moving)
+            or built is None
+            or fit.design.model != built.design.model
         ):
             self._build_sliders(fit)
         values = {**fit.observations.typical, **self._chosen}
@@ -95,28 +96,32 @@ class Profiler(PlotView):
         theme, model = self.snapshot.theme, self.snapshot.study.document.model
         centre, *ends = (number(value, 4, self._before) for value in self.prediction)
         warning = Words("   Extrapolation" * self._is_extrapolated, theme.problem, bold=True)
-        level = model.level_label
-        return [
+        level, centre_name = model.level_label, "fit" if model.method.is_robust else "mean"
+        lines = [
             [Words(f"{model.response.label} = {centre}", theme.fit, 15, True), warning],
             [
                 Words(f"{ends[0]} to {ends[1]}", theme.ink),
-                Words(f"   {level} interval for the mean", theme.muted),
+                Words(f"   {level} interval for the {centre_name}", theme.muted),
             ],
             [
                 Words(f"{ends[2]} to {ends[3]}", theme.ink),
                 Words(f"   {level} for a new observation", theme.muted),
             ],
         ]
+        if model.method.is_least_squares:
+            return lines
+        shown = lines[: 1 + model.method.is_robust]
+        return [*shown, [Words(intervals_of(model), theme.muted)]]
 
     def _build_sliders(self, fit: Regression) -> None:
-        before, self._built_for = self._built_for, fit
+        before, self._built_for = self._built_for, fit.observations
         observations, model = fit.observations, fit.model
         names = [
             name
             for name in model.inputs
             if name not in model.response.inputs or name in model.predictors
         ]
-        is_same_data = not before or before.observations.table.columns == observations.table.columns
+        is_same_data = not before or before.table.columns == observations.table.columns
         self._chosen = {k: v for k, v in self._chosen.items() if is_same_data and k in names}
         layout = QVBoxLayout(holder := configured(QWidget(), objectName="view"))
         self.sliders = {}

@@ -51,6 +51,7 @@ class _Panel(FlatPanel):
 
 class NormalQuantiles(DiagnosticPlot):
     name, title = "qq", "Normal Q–Q"
+    needs_least_squares = True
     panel_type = _Panel
     hint = "With Normal errors, each point stays in the band 95% of the time"
     digest = staticmethod(normal_scores)

@@ -40,6 +40,7 @@ class _Panel(FlatPanel):
 
 class Spread(DiagnosticPlot):
     name, title = "spread", "Spread"
+    needs_least_squares = True
     panel_type = _Panel
     hint = "With equal variance, the trend stays near the dashed line"
     digest = staticmethod(spread_trend)

@@ -5,10 +5,12 @@ from dataclasses import replace
 
 from PySide6.QtWidgets import QScrollArea, QVBoxLayout, QWidget
 
-from linexplorer.analysis.notes import fit_notes, row_notes
+from linexplorer.analysis.notes import fit_notes, held_out_notes, row_notes
+from linexplorer.arrays import NO_ROWS
 from linexplorer.export import tables
 from linexplorer.export.equation import signed
 from linexplorer.export.tables import TextTable
+from linexplorer.model.method import Method
 from linexplorer.regression import Regression
 from linexplorer.wording import number
 from linexplorer_app.controls.basic import Choice, configured, label
@@ -45,7 +47,7 @@ class Summary(View):
         self.headline, self.table = label(role="headline", wrap=True), TableView()
         self.notes = label(role="notes", wrap=True)
         self.lag = label(LAGGING, "notes", wrap=True)
-        self._row_notes = Lagging(self, row_notes, self.redraw)
+        self._row_notes = Lagging(self, self._notes_on_rows, self.redraw)
         self._checks = Lagging(self, OTHER_TABLES[NEEDS_EVERY_ROW], self.redraw)
         self._drawn: object = None
         column = QVBoxLayout(page := configured(QWidget(), objectName="view"))
@@ -60,6 +62,9 @@ class Summary(View):
         layout.setContentsMargins(0, 0, 0, 0)
         layout.addWidget(scroller)
 
+    def describe(self) -> str:
+        return " ".join(f"{self.headline.text()}. {self.notes.text()}".split())
+
     def redraw(self) -> None:
         self._drawn = None
         super().redraw()
@@ -72,7 +77,10 @@ class Summary(View):
             return
         self._drawn = drawn
         lags = snapshot.errors_lag
-        if (shown := self.shown.currentText()) not in OTHER_TABLES:
+        offered = [name for name in OTHER_TABLES if _has_table(fit.method, name)]
+        shown = self.shown.currentText() if self.shown.currentText() in offered else COEFFICIENTS
+        self.shown.offer([COEFFICIENTS, *offered], shown)
+        if shown == COEFFICIENTS:
             table = _with_changes(
                 tables.coefficient_table(inference, DIGITS, resting.inference), snapshot
             )
@@ -82,7 +90,7 @@ class Summary(View):
         else:
             table = OTHER_TABLES[shown](resting if lags else fit)
         self.table.present(table, steady=snapshot.is_moving)
-        figures = tables.headline(inference, DIGITS)
+        figures = tables.headline(inference, DIGITS) + ["Updating…"] * fit.is_updating
         self.headline.setText("     ".join(figure.replace(" ", "\u00a0") for figure in figures))
         # Notes about single rows would come and go during a drag, and make the table jump.
         at_rest = replace(snapshot, drag=None)
@@ -92,6 +100,17 @@ class Summary(View):
         self.lag.setVisible(lags)
         self.notes.setText("\n".join(notes))
         self.notes.setVisible(bool(notes))
+
+    def _notes_on_rows(self, fit: Regression) -> list[str]:
+        study = self.snapshot.study
+        is_shown = study.observations is fit.observations
+        return [*held_out_notes(fit, study.held_out if is_shown else NO_ROWS), *row_notes(fit)]
+
+
+def _has_table(method: Method, name: str) -> bool:
+    if method.is_least_squares or name == "Standardised and VIF":
+        return True
+    return method.is_robust and name.endswith("of the estimates")
 
 
 def _with_changes(table: TextTable, snapshot: Snapshot) -> TextTable:

@@ -5,7 +5,7 @@ import pytest
 from scipy.optimize import linprog
 
 from linexplorer.fitting import quantile
-from linexplorer.fitting.huber import TUNING, huber_shift
+from linexplorer.fitting.huber import TUNING, huber
 from linexplorer.fitting.lasso import lasso
 from linexplorer.fitting.quantile import quantile_regression
 
@@ -60,8 +60,7 @@ def test_huber_solves_its_estimating_equation():
     for seed in range(20):
         x, y = problem(seed, 30 + seed, 1 + seed % 4, False)
         q = np.linalg.qr(x).Q
-        e = y - q @ (y @ q)
-        e -= q @ huber_shift(q, e)
+        e = y - q @ huber(q, y)
         z = e / (np.median(np.abs(e)) / 0.6745)
         assert z.clip(-TUNING, TUNING) @ q == pytest.approx(0, abs=1e-7)
 
