@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from linexplorer.arrays import Rows, Vector, contains
+from linexplorer.data.placement import Placement
 from linexplorer.errors import AmbiguousInput, InputError, Question
 
 
@@ -101,6 +102,7 @@ class Table:
         ids: Rows | None = None,
         label: str | None = None,
         sheets: Sequence[str] = (),
+        placement: Placement | None = None,
     ) -> None:
         lengths = {name: len(column.values) for name, column in columns.items()}
         if len(set(lengths.values())) > 1:
@@ -111,6 +113,7 @@ class Table:
         self.notes = tuple(notes)
         self.sheets = tuple(sheets)
         """All the sheets of the workbook that it came from."""
+        self.placement = placement
         self.alterations: tuple[str, ...] = ()
         """How it differs from what was read, in phrases such as "1 point moved"."""
         self._ids, self._label = ids, label

@@ -61,9 +61,8 @@ class Source:
         options, table = {**self.options, question.option: value}, self.table
         chosen = ReadOptions.named(options)
         columns = {name: settled(name, table.column(name), chosen) for name in table.columns}
-        return replace(
-            self, table=Table(columns, table.notes, sheets=table.sheets), options=options
-        )
+        table = Table(columns, table.notes, sheets=table.sheets, placement=table.placement)
+        return replace(self, table=table, options=options)
 
 
 def for_another_file(options: Mapping[str, Any]) -> dict[str, Any]:

@@ -27,6 +27,10 @@ class Grid:
     """The decimal mark of the columns that already hold numbers, if they had one."""
     notes: list[str] = field(default_factory=list)
     sheets: Sequence[str] = ()
+    sheet: str = ""
+    """The one of them that was read."""
+    first_line: int | None = None
+    """The line of text on which the cells start, where that may differ from their row."""
 
 
 def grid_from_rows(

@@ -7,6 +7,7 @@ from unicodedata import normalize
 import numpy as np
 import polars as pl
 
+from linexplorer.data.placement import Placement
 from linexplorer.data.reading.columns import Typist, is_index, kind_of_column
 from linexplorer.data.reading.grid import Grid
 from linexplorer.data.reading.numbers import Evidence, weigh
@@ -22,7 +23,7 @@ def table_from_grid(grid: Grid, options: ReadOptions, progress: Progress) -> Tab
     progress(0.6)
     margin = _drop_margin(grid)
     layout = grid.layout
-    frame, on_rows = data_rows(
+    frame, kept, on_rows = data_rows(
         grid.cells, layout, to_end=bool(options.last_row or options.corners[2])
     )
     if frame.is_empty():
@@ -64,7 +65,15 @@ def table_from_grid(grid: Grid, options: ReadOptions, progress: Progress) -> Tab
             is_index=is_index(given[at], column, done == 0, bool(layout.names)),
         )
     progress(1.0)
-    return Table(columns, list(dict.fromkeys(notes)), sheets=grid.sheets)
+    placement = Placement(
+        "workbook" if grid.sheets else "text",
+        {name: options.corners[1] + margin + at for name, at in zip(names, used, strict=True)},
+        layout.start if grid.first_line is None else grid.first_line,
+        kept,
+        grid.separator,
+        grid.sheet,
+    )
+    return Table(columns, list(dict.fromkeys(notes)), sheets=grid.sheets, placement=placement)
 
 
 def _drop_margin(grid: Grid) -> int:

@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 
+import numpy as np
 import polars as pl
 
 from linexplorer import wording
+from linexplorer.arrays import Rows
 from linexplorer.data.reading.cells import CENSORED, COMMENT, MISSING, VALUE
 from linexplorer.data.reading.layout import Layout
 from linexplorer.data.reading.totals import MAX_ROWS_TO_ADD, without_totals
@@ -13,15 +15,20 @@ LABEL = r"^\w[^\s:]*( [^\s:]+)?$"
 """A word or two, unlike the sentences of a note."""
 
 
-def data_rows(cells: pl.DataFrame, layout: Layout, to_end: bool) -> tuple[pl.DataFrame, list[str]]:
-    """The rows of data, and notes on the others. With `to_end` the user said where the data end."""
+def data_rows(
+    cells: pl.DataFrame, layout: Layout, to_end: bool
+) -> tuple[pl.DataFrame, Rows | None, list[str]]:
+    """The rows of data, their positions if there are gaps between them, and notes on the others.
+
+    With `to_end` the user said where the data end.
+    """
     notes: list[str] = []
     if (
         pl.String not in cells.dtypes
         and not cells[:, 0].has_nulls()
         and len(cells) > MAX_ROWS_TO_ADD
     ):
-        return cells, notes  # nothing but numbers, and too many to check for a row of sums
+        return cells, None, notes  # nothing but numbers, and too many to check for a row of sums
     facts = _facts(cells, layout)
     end = len(cells) if to_end else _end_of_table(facts, layout)
     if below := (facts[end:]["filled"] > 0).sum():
@@ -32,6 +39,7 @@ def data_rows(cells: pl.DataFrame, layout: Layout, to_end: bool) -> tuple[pl.Dat
             notes.append(f"Skipped {wording.count(int(count), noun)}")
     keep = (facts["filled"] > 0) & ~facts["comment"] & ~facts["repeat"]
     cells = cells[:end] if keep.all() else cells[:end].filter(keep)
+    kept = np.flatnonzero(keep.to_numpy())
 
     shifted = _shifted(cells, layout)
     if shifted.any():
@@ -40,9 +48,9 @@ def data_rows(cells: pl.DataFrame, layout: Layout, to_end: bool) -> tuple[pl.Dat
         notes.append(f"Left out the values of {rows} with too many fields, from row {row:,}")
         cells = cells.select(pl.when(~shifted).then(pl.all()))
     if not to_end:
-        cells, on_totals = without_totals(cells, layout)
-        notes += on_totals
-    return cells, notes
+        cells, others, on_totals = without_totals(cells, layout)
+        kept, notes = kept[others], notes + on_totals
+    return cells, kept if len(kept) and kept[-1] >= len(kept) else None, notes
 
 
 def _facts(cells: pl.DataFrame, layout: Layout) -> pl.DataFrame:

@@ -108,13 +108,18 @@ def _too_large(subject: str) -> InputError:
 
 
 def _decode(data: bytes, encoding: str | None, name: str) -> bytes:
-    if encoding:
-        try:
-            return data.decode(encoding).encode()
-        except UnicodeError:
-            raise InputError(f"{name} is not text in the encoding {encoding}.") from None
-    if data.isascii():
+    if not encoding and data.isascii():
         return data
+    encoding = encoding or guess_encoding(data, name)
+    try:
+        return data.decode(encoding).encode()
+    except UnicodeError:
+        raise InputError(f"{name} is not text in the encoding {encoding}.") from None
+
+
+def guess_encoding(data: bytes, name: str) -> str:
+    if data.isascii():
+        return "utf_8"
     from charset_normalizer import from_bytes
 
     # Tables do not look like prose, so the library is given next to nothing to judge by looks.
@@ -133,4 +138,4 @@ def _decode(data: bytes, encoding: str | None, name: str) -> bytes:
             f"{name} is a binary file, or text that is not UTF-8, UTF-16 or Windows-1252. "
             "If it is text, name its encoding with --encoding."
         )
-    return str(match).encode()
+    return match.encoding

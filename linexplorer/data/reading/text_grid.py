@@ -52,6 +52,7 @@ def grid_from_text(text: bytes, options: ReadOptions, progress: Progress) -> Gri
         lines = _all_lines(text)[first_line:]
         cells = frame_of(splitter.rows(lines), len(lines), layout.width, progress)
         grid = Grid(cells, layout, splitter.separator)
+    grid.first_line = first_line
     if options.last_row:
         grid.cells = grid.cells.head(options.last_row - layout.start)
     return grid

@@ -2,9 +2,11 @@
 
 import re
 
+import numpy as np
 import polars as pl
 
 from linexplorer import wording
+from linexplorer.arrays import Rows
 from linexplorer.data.reading.layout import Layout
 from linexplorer.data.reading.numbers import parse_numbers
 
@@ -20,15 +22,16 @@ _may_be_summary = re.compile(r"(?i)(min(imum)?|max(imum)?|count|n|sd|std|se|all|
 MAX_ROWS_TO_ADD = 100_000
 
 
-def without_totals(cells: pl.DataFrame, layout: Layout) -> tuple[pl.DataFrame, list[str]]:
-    notes = []
+def without_totals(cells: pl.DataFrame, layout: Layout) -> tuple[pl.DataFrame, Rows, list[str]]:
+    """The other rows, their positions, and notes."""
+    notes, kept = [], np.arange(len(cells))
     texts = [name for name in cells.columns[:3] if cells[name].dtype == pl.String]
     if texts and len(cells):
         labelled = cells.select(pl.any_horizontal(pl.col(texts).str.contains(TOTAL))).to_series()
         labelled = labelled.fill_null(False)
         if labelled.any() and _are_subtotals(cells, labelled, layout):
             notes.append(f"Skipped {wording.count(int(labelled.sum()), 'row')} of totals")
-            cells = cells.filter(~labelled)
+            cells, kept = cells.filter(~labelled), kept[~labelled.to_numpy()]
     if labels := _closing_summaries(cells, texts, layout):
         notes.append(f"Skipped the summary at the end: “{'”, “'.join(labels)}”")
         cells = cells[: -len(labels)]
@@ -37,7 +40,7 @@ def without_totals(cells: pl.DataFrame, layout: Layout) -> tuple[pl.DataFrame, l
         cells = cells[:-1]
     if doubtful := sum(int(cells[name].str.contains(BARE_TOTAL).sum()) for name in texts):
         notes.append(f"Kept {wording.count(doubtful, 'row')} labelled Total as data")
-    return cells, notes
+    return cells, kept[: len(cells)], notes
 
 
 def _are_subtotals(cells: pl.DataFrame, labelled: pl.Series, layout: Layout) -> bool:

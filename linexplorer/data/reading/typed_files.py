@@ -9,6 +9,7 @@ import numpy as np
 import polars as pl
 
 from linexplorer.data.frames import as_column
+from linexplorer.data.placement import Form, Placement
 from linexplorer.data.reading.columns import is_index
 from linexplorer.data.reading.grid import check_size
 from linexplorer.data.reading.missing import ask_about_codes, ask_about_labelled, without_codes
@@ -24,7 +25,7 @@ from linexplorer.wording import listing
 def read_parquet(data: bytes, name: str, options: ReadOptions, progress: Progress) -> Table:
     with damage_reported(name, "a Parquet file"):
         frame = parquet_frame(data)
-    return _table(frame, {}, options, progress)
+    return _table("parquet", frame, {}, options, progress)
 
 
 def parquet_frame(data: bytes) -> pl.DataFrame:
@@ -38,14 +39,14 @@ def read_spss(data: bytes, name: str, options: ReadOptions, progress: Progress) 
     from pyreadstat import read_sav
 
     with damage_reported(name, "an SPSS file"):
-        return _table(*_with_labels(read_sav, data, options), options, progress)
+        return _table("spss", *_with_labels(read_sav, data, options), options, progress)
 
 
 def read_stata(data: bytes, name: str, options: ReadOptions, progress: Progress) -> Table:
     from pyreadstat import read_dta
 
     with damage_reported(name, "a Stata file"):
-        return _table(*_with_labels(read_dta, data, options), options, progress)
+        return _table("stata", *_with_labels(read_dta, data, options), options, progress)
 
 
 def _with_labels(read: Callable[..., Any], data: bytes, options: ReadOptions) -> tuple[Any, Any]:
@@ -57,6 +58,7 @@ def _with_labels(read: Callable[..., Any], data: bytes, options: ReadOptions) ->
 
 
 def _table(
+    form: Form,
     frame: pl.DataFrame,
     labels: Mapping[str, Mapping[Any, str]],
     options: ReadOptions,
@@ -64,10 +66,11 @@ def _table(
 ) -> Table:
     if frame.is_empty():
         raise InputError("The file has no rows of data.")
-    columns, unusable = {}, []
+    columns, unusable, as_stored = {}, [], {}
     for done, series in enumerate(frame):
         progress(0.5 + 0.5 * done / frame.width)
         name = series.name or f"V{done + 1}"
+        stored = series
         if series.dtype == pl.String:
             series = series.str.strip_chars().replace(["", *options.missing_codes], None)
         try:
@@ -77,6 +80,10 @@ def _table(
             continue
         if column.kind == "number":
             column = _numbers(name, column, labels.get(name, {}), options)
+        if not (options.missing_codes or options.types) and _is_as_stored(
+            column, series, stored, labels.get(name, {})
+        ):
+            as_stored[name] = done
         is_pandas_index = name.startswith("__index_level_")
         columns[name] = replace(
             column, is_index=is_pandas_index or is_index(name, column, not done, True)
@@ -85,7 +92,17 @@ def _table(
     for name, kind in options.column_types.items():
         columns[table.find(name)] = retyped(name, table.column(name), kind, options)
     left_out = f"Left out {listing(unusable)}: not numbers, dates or text"
-    return Table(columns, [left_out] * bool(unusable))
+    return Table(columns, [left_out] * bool(unusable), placement=Placement(form, as_stored))
+
+
+def _is_as_stored(
+    column: Column, read: pl.Series, stored: pl.Series, labels: Mapping[Any, str]
+) -> bool:
+    """Whether it is what other readers give too, when they put labels in place of codes."""
+    if labels:
+        return column.kind == "text" and set(column.levels) <= set(labels.values())
+    is_zoned = isinstance(stored.dtype, pl.Datetime) and stored.dtype.time_zone
+    return stored.dtype != pl.Boolean and not is_zoned and (read is stored or read.equals(stored))
 
 
 def _numbered(labels: Mapping[Any, str]) -> dict[float, str]:

@@ -34,7 +34,7 @@ def grid_from_workbook(data: bytes, name: str, options: ReadOptions, progress: P
     progress(0.2)
     rows = _filled_down(_rows(sheet, percentages), merges)
     grid = grid_from_rows(rows, sheet.total_height + 1, options, "", progress)
-    grid.sheets = _worksheets(book)
+    grid.sheets, grid.sheet = _worksheets(book), sheet.name
     if len(grid.sheets) > 1 and options.sheet is None:
         grid.notes.append(f"Read the sheet “{sheet.name}”, of {len(grid.sheets)}")
     return grid
