@@ -10,7 +10,7 @@ from linexplorer.data.table import Table
 from linexplorer.errors import InputError
 from linexplorer.model.bases import Basis, Powers, Product
 from linexplorer.model.design import INTERCEPT, Design, ModelColumn
-from linexplorer.model.expression import Call, Chain, Expression, Number
+from linexplorer.model.expression import Call, Chain, Expression, Number, unquoted
 from linexplorer.model.formula import Model
 from linexplorer.model.learning import Learner
 from linexplorer.model.observations import Observations
@@ -25,7 +25,7 @@ _Factors = Counter[Basis | Expression]
 """A product in the making: powers of plain expressions, and members of other families."""
 
 _Coding = list[tuple[str, _Factors]]
-"""The named columns of one variable."""
+"""The columns of one variable, each with what its name adds to the variable's."""
 
 
 def observe(
@@ -46,9 +46,9 @@ def observe(
 
     codings = {v: _code(v, table, learner, rows) for v in model.variables}
     layout = list(_lay_out(model, table, codings))
-    powers = _choose_powers([factors for _, _, factors in layout], codings, learner, rows, centred)
+    powers = _choose_powers([factors for _, factors in layout], codings, learner, rows, centred)
     columns = tuple(
-        ModelColumn(name, term, _product(factors, powers)) for name, term, factors in layout
+        ModelColumn(*about, _product(factors, powers)) for about, factors in layout
     )
     has_constant = Span([column.product for column in columns]).express(frozenset()) is not None
     response = learner.located(Powers(learner.freeze(model.response)), rows, has_constant)
@@ -61,13 +61,12 @@ def observe(
 def _code(variable: Expression, table: Table, learner: Learner, rows: Rows) -> _Coding:
     if is_category(variable, table):
         levels = learner.levels(source_of(variable), rows)
-        names = [variable.text + label for label in levels.labels]
-        return [(name, Counter({levels: k})) for k, name in enumerate(names, 1)]
+        return [(label, Counter({levels: k})) for k, label in enumerate(levels.labels, 1)]
     if isinstance(variable, Call) and variable.function == "scale":
         family: Basis | Expression = learner.standardised(learner.freeze(variable.operands[0]))
-        return [(variable.text, Counter({family: 1}))]
+        return [("", Counter({family: 1}))]
     if (curve := read_curve(variable)) is None:
-        return [(variable.text, _as_powers(learner.freeze(variable)))]
+        return [("", _as_powers(learner.freeze(variable)))]
     if curve.function == "ns":
         family = learner.spline(curve, variable)
     else:
@@ -75,7 +74,7 @@ def _code(variable: Expression, table: Table, learner: Learner, rows: Rows) -> _
             learner.freeze(curve.of) if curve.raw else learner.polynomials(curve, variable.label)
         )
     suffixes = map(str, range(1, curve.size + 1)) if curve.size > 1 else [""]
-    return [(variable.text + s, Counter({family: k})) for k, s in enumerate(suffixes, 1)]
+    return [(s, Counter({family: k})) for k, s in enumerate(suffixes, 1)]
 
 
 def _as_powers(expression: Expression) -> _Factors:
@@ -95,10 +94,10 @@ def _as_powers(expression: Expression) -> _Factors:
 
 def _lay_out(
     model: Model, table: Table, codings: dict[Expression, _Coding]
-) -> Iterator[tuple[str, int | None, _Factors]]:
+) -> Iterator[tuple[tuple[str, str, int | None], _Factors]]:
     """A category loses its reference level where earlier terms already cover it."""
     if model.intercept:
-        yield INTERCEPT, None, Counter()
+        yield (INTERCEPT, INTERCEPT, None), Counter()
     has_constant, total = model.intercept, int(model.intercept)
     for position, term in enumerate(model.terms):
         chosen = []
@@ -116,8 +115,10 @@ def _lay_out(
                 f"which is past the limit of {MAX_COLUMNS:,}."
             )
         for parts in itertools.product(*reversed(chosen)):  # the first variable changes fastest
-            names, factors = zip(*reversed(parts), strict=True)
-            yield ":".join(names), position, sum(factors[1:], factors[0])
+            endings, factors = zip(*reversed(parts), strict=True)
+            name = ":".join(v.text + ending for v, ending in zip(term, endings, strict=True))
+            label = ":".join(unquoted(v.text) + end for v, end in zip(term, endings, strict=True))
+            yield (name, label, position), sum(factors[1:], factors[0])
 
 
 def _choose_powers(

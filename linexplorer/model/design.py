@@ -22,13 +22,11 @@ INTERCEPT = "(Intercept)"
 @dataclass(frozen=True)
 class ModelColumn:
     name: str
+    label: str
+    """Its name for a table or an axis, free of backticks."""
     term: int | None
     """Its term's position in the model; None for the intercept."""
     product: Product
-
-    @property
-    def label(self) -> str:
-        return self.name.replace("`", "")
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,6 +8,15 @@ from linexplorer.errors import InputError
 NAME_PATTERN = r"(?:[^\W\d]|\.(?=[^\W\d]))[\w.]*"
 
 
+def unquoted(text: str) -> str:
+    r"""With the names in it as they are written in the table.
+
+    >>> print(unquoted(r"log(`50%_\\`):`a\`b`"))
+    log(50%_\):a`b
+    """
+    return re.sub(r"\\([`\\])|`", r"\1", text)
+
+
 class FormulaError(InputError):
     """A fault at `position` in the text of a formula."""
 
@@ -48,7 +57,7 @@ class Expression:
     @property
     def label(self) -> str:
         """Its text for an axis or a sentence, free of backticks and `I()`."""
-        return self.text.replace("`", "")
+        return unquoted(self.text)
 
     def rewrite(self, rule: Callable[["Expression"], "Expression"]) -> "Expression":
         """The tree with `rule` applied to every node, from the leaves up."""
