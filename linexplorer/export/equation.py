@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from linexplorer.arrays import lengths
+from linexplorer.arrays import Vector, lengths
 from linexplorer.fitting.fit import Fit
 from linexplorer.model.expression import Name
 from linexplorer.model.symbols import symbol
@@ -13,10 +13,11 @@ from linexplorer.wording import number
 MOST_TERMS = 8
 
 
-def equation(fit: Fit, like: Fit) -> str:
-    """Coefficients keep the decimals that they have in `like`."""
-    parts, digits = [], _digits_needed(like)
-    for column, b, b_like in list(zip(fit.design.columns, fit.coef, like.coef, strict=True))[
+def equation(fit: Fit, like: Fit, coef: Vector | None = None) -> str:
+    """The coefficients, the fit's unless given, keep the decimals that they have in `like`."""
+    parts, digits = [], digits_needed(like)
+    coef = fit.coef if coef is None else coef
+    for column, b, b_like in list(zip(fit.design.columns, coef, like.coef, strict=True))[
         :MOST_TERMS
     ]:
         if not math.isnan(b):
@@ -29,12 +30,15 @@ def equation(fit: Fit, like: Fit) -> str:
     return f"{left} = {text}{' + …' * (len(fit.coef) > MOST_TERMS)}"
 
 
-def _digits_needed(fit: Fit) -> int:
+def digits_needed(fit: Fit) -> int:
     """Three, and more where large terms cancel, as an intercept and a timestamp's slope do."""
     sizes = lengths(fit.all_coordinates)
     largest = float(np.abs(fit.solution.reported[:, -1] * sizes[:-1]).max(initial=0.0))
     cancelled = largest / sizes[-1] if sizes[-1] else 0.0
     return 3 + min(int(math.log10(cancelled)), 12) if 10 < cancelled < math.inf else 3
+
+
+_digits_needed = digits_needed
 
 
 def changes(fit: Fit, before: Fit) -> str:
