@@ -1,5 +1,54 @@
 """`linexplorer plot`"""
 
+from pathlib import Path
+
+from linexplorer.document.study import Study
+from linexplorer.errors import InputError
+from linexplorer.export.atomic import replacing
+from linexplorer_app.cli.options import new_parser, opened
+from linexplorer_app.controls.files import protect
+from linexplorer_app.figures.catalogue import view_type
+from linexplorer_app.figures.offstage import figure_of
+from linexplorer_app.figures.size import Size, kind_of
+from linexplorer_app.window.layouts import LAYOUTS, side_by_side
+from linexplorer_app.window.places import places_in, saved_places
+
+LAYOUT_SIZE = "30x20cm"
+
 
 def run(arguments: list[str]) -> None:
-    raise NotImplementedError
+    parser = new_parser("linexplorer plot", "Draw views as a figure, without a window.")
+    parser.epilog = "Without --view or --layout, a document is drawn as it was saved."
+    parser.add_argument("-o", "--output", metavar="OUT", required=True, help=".png, .svg or .pdf")
+    what = parser.add_mutually_exclusive_group()
+    what.add_argument("--view", action="append", metavar="NAME", help="a view; repeatable")
+    what.add_argument("--layout", type=str.capitalize, choices=LAYOUTS, metavar="NAME")
+    parser.add_argument(
+        "--size", help=f"as 1200x800 or 6x4in (default 18x12cm; {LAYOUT_SIZE} for several views)"
+    )
+    parser.add_argument("--zoom", type=float, default=1.0, help="enlarges type, lines and points")
+    given = parser.parse_intermixed_args(arguments)
+
+    target = Path(given.output).expanduser()
+    kind = kind_of(target)
+    protect(target, [Path(given.file).expanduser()])
+    for name in given.view or ():
+        view_type(name)
+    is_single = len(set(given.view or ())) == 1
+    size = Size.read(given.size or ("18x12cm" if is_single else LAYOUT_SIZE), given.zoom)
+
+    document, screen = opened(given)
+    study = Study.of(document)
+    if study.fit is None and given.view != ["data"]:
+        raise study.problem or AssertionError
+    if given.view:
+        places = side_by_side(given.view)
+    elif given.layout:
+        places = places_in(given.layout, study)
+    elif saved := saved_places(screen or {}):
+        places = saved
+    else:
+        raise InputError("Say what to draw, such as --view scatter or --layout Diagnose.")
+    content = figure_of(study, places, kind, size, screen, is_layout=not given.view)
+    with replacing(target) as file:
+        file.write(content)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 from PySide6.QtCore import QPoint, QPointF, QRectF, Qt, QTimer
-from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtGui import QImage, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from linexplorer.arrays import Vector
@@ -27,6 +27,8 @@ class Canvas(QWidget):
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.panels: Sequence[Panel] = ()
         self._theme, self._margins, self._paint_on_top = LIGHT, (0, 0), paint_on_top
+        self._zoom = 1.0
+        self._figure_room: QRectF | None = None
         self._settle = QTimer(self, singleShot=True, interval=SETTLE_MILLISECONDS)
         self._settle.timeout.connect(self._come_to_rest)
         self._go_on = QTimer(self, singleShot=True, interval=0)
@@ -40,30 +42,30 @@ class Canvas(QWidget):
             if panel not in panels:
                 panel.rest()
         self.panels, self._theme, self._margins = panels, snapshot.theme, margins
+        self._zoom = snapshot.zoom
         self.refresh()
 
     @property
     def room(self) -> QRectF:
         """All of it, in the units that it is painted in."""
-        return QRectF(self.rect())
+        return self._figure_room or QRectF(QPointF(), self.size().toSizeF() / self._zoom)
 
     def from_widget(self, widget: QWidget, at: QPointF) -> Vector:
-        return np.array(self.mapFrom(widget, at).toTuple())
+        return np.array((self.mapFrom(widget, at) / self._zoom).toTuple())
 
     def to_widget(self, widget: QWidget, at: Vector) -> QPoint:
-        return self.mapTo(widget, QPoint(*(round(c) for c in at.clip(-1e6, 1e6))))
+        return self.mapTo(widget, QPoint(*(round(c) for c in at.clip(-1e6, 1e6) * self._zoom)))
 
     def refresh(self) -> None:
-        width, height = self.width(), self.height() - sum(self._margins)
+        across, down = int(self.room.width()), int(self.room.height()) - sum(self._margins)
         count = len(self.panels)
         # The grid whose cells come nearest to a pleasant shape.
         columns = max(
             range(1, count + 1),
-            key=lambda c: min(width / c, 1.3 * height / math.ceil(count / c)),
+            key=lambda c: min(across / c, 1.3 * down / math.ceil(count / c)),
             default=1,
         )
-        width, height = width // columns, height // max(math.ceil(count / columns), 1)
-        across, down = self.width(), self.height() - sum(self._margins)
+        width, height = across // columns, down // max(math.ceil(count / columns), 1)
         for i, panel in enumerate(self.panels):
             top = self._margins[0] + i // columns * height
             panel.room = QRectF(i % columns * width, top, max(width, 20), max(height, 20))
@@ -79,6 +81,26 @@ class Canvas(QWidget):
         self._settle.start()
         self.refresh()
 
+    @property
+    def is_complete(self) -> bool:
+        return all(panel.is_complete for panel in self.panels)
+
+    def paint_figure(self, sketch: Sketch, room: QRectF) -> None:
+        """With every row, and as if the mouse were elsewhere."""
+        before = [(p, (p.pointer, p.active_handle, p.is_pointed_at)) for p in self.panels]
+        for panel in self.panels:
+            panel.pointer, panel.active_handle, panel.is_pointed_at = None, None, False
+        self._figure_room = room
+        try:
+            self._come_to_rest()
+            self._rehearse(sketch.pixel_ratio)
+            self._paint(sketch)
+        finally:
+            for panel, pointing in before:
+                panel.pointer, panel.active_handle, panel.is_pointed_at = pointing
+            self._figure_room = None
+            self.refresh()
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         with reported():
             self.refresh()
@@ -86,7 +108,20 @@ class Canvas(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         with reported(), QPainter(self) as painter:
             painter.fillRect(self.rect(), self._theme.paper)
-            self._paint(painter)
+            painter.scale(self._zoom, self._zoom)
+            self._paint(Sketch(painter, self._theme, self.devicePixelRatioF() * self._zoom))
+        if not self.is_complete:
+            self._go_on.start()
+
+    def _rehearse(self, pixel_ratio: float) -> None:
+        """Paints on nothing until all is complete, since it is painting that places the rows."""
+        with QPainter(nothing := QImage(1, 1, QImage.Format.Format_RGB32)) as painter:
+            painter.setClipRect(nothing.rect())
+            while True:
+                self._paint(Sketch(painter, self._theme, pixel_ratio))
+                if self.is_complete:
+                    return
+                self._catch_up()
 
     def _catch_up(self) -> None:
         for panel in self.panels:
@@ -98,12 +133,9 @@ class Canvas(QWidget):
             panel.is_navigating = False
         self.refresh()
 
-    def _paint(self, painter: QPainter) -> None:
-        sketch = Sketch(painter, self._theme)
+    def _paint(self, sketch: Sketch) -> None:
         with np.errstate(all="ignore"):  # what is undefined or out of range is simply not drawn
             for panel in self.panels:
                 panel.paint(sketch)
             if self.panels:
                 self._paint_on_top(sketch)
-        if not all(panel.is_complete for panel in self.panels):
-            self._go_on.start()

@@ -11,7 +11,7 @@ from PySide6.QtGui import QImage
 
 from linexplorer.arrays import Matrix, Rows, common, union, without
 from linexplorer.model.observations import Batch, Observations
-from linexplorer_app.plot.density import Grid, Part, Pixels, Tally
+from linexplorer_app.plot.density import FINEST, Grid, Part, Pixels, Tally
 from linexplorer_app.plot.memo import Memo
 from linexplorer_app.plot.sketch import Sketch
 from linexplorer_app.plot.swarm import Look, Place, Stage
@@ -90,7 +90,7 @@ class Cloud:
         census = self._counted(place, probed, 0.0 if stage.is_moving else SLICE_SECONDS)
         self.is_complete = stage.is_moving or census is not None
         layers = len(look.markers)
-        resolution = stage.pixel_ratio if census else 1.0 if layers <= 2 else 0.5
+        resolution = min(stage.pixel_ratio, FINEST) if census else 1.0 if layers <= 2 else 0.5
         grid = Grid(QRectF(stage.area), resolution, layers, look.dense_stalks)
         old = self._picture
         is_alike = old and (old.tally.grid, old.census) == (grid, census) and old.hidden is hidden
@@ -109,7 +109,7 @@ class Cloud:
         if (picture := self._picture) and picture.tally.grid.has_stalks and kind == 0:
             if (stroke := self._look.stalks[0]) not in picture.images:
                 picture.images[stroke] = picture.tally.stalks(stroke.colour, len(self.rows) / 500)
-            sketch.painter.drawImage(picture.tally.grid.target, picture.images[stroke])
+            sketch.image(picture.tally.grid.target, picture.images[stroke])
 
     def paint_points(self, sketch: Sketch, kind: int) -> None:
         if picture := self._picture:
@@ -124,7 +124,7 @@ class Cloud:
                 picture.images[kind, marker] = picture.tally.discs(
                     kind, marker.colour, deep, peak, alpha
                 )
-            sketch.painter.drawImage(area, picture.images[kind, marker])
+            sketch.image(area, picture.images[kind, marker])
 
     def positions(self, place: Place, insist: bool) -> Pixels | None:
         census = self._counted(place, self._probed(place), np.inf if insist else 0.0)

@@ -18,8 +18,8 @@ Pixels = NDArray[np.float32]
 Part = tuple[Pixels, Kinds, int]
 """Points on screen, their kinds, and how many rows each stands for."""
 
-BORDER = 5  # cells around the picture; the outermost collect all that lies further out
-MOST = 900  # in one cell: keeps the sum over a disc within 16 bits
+FINEST = 4.0  # cells to a pixel
+BORDER = 9  # cells around the picture, wider than a disc; the outermost collect all beyond
 
 
 @dataclass(frozen=True)
@@ -75,9 +75,10 @@ class Tally:
                 np.add.at(flat[-layer_size:], bottom, np.int32(-weight))
 
     def discs(self, kind: int, colour: str, deep: str, peak: float, alpha: float) -> QImage:
-        radius = min(max(round(2 * self.grid.cells_per_pixel), 1), BORDER - 1)
+        radius = max(round(2 * self.grid.cells_per_pixel), 1)
         counts = np.empty(self.grid.shape, np.uint16)
-        np.minimum(self._counts[kind], MOST, out=counts, casting="unsafe")
+        most = (2**16 - 1) // (2 * radius + 1) ** 2  # keeps the sum over a disc within 16 bits
+        np.minimum(self._counts[kind], most, out=counts, casting="unsafe")
         height, width = (size - 2 * BORDER for size in counts.shape)
         runs = [counts[:, BORDER:-BORDER]]  # sums along a row, of 1, 3, 5 … cells
         for k in range(1, radius + 1):

@@ -9,10 +9,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QBrush, QPainter, QPen, QPixmap
+from PySide6.QtGui import QBrush, QFontMetricsF, QImage, QPainter, QPen, QPixmap
 
 from linexplorer.arrays import Matrix, Vector
-from linexplorer_app.plot.markers import Marker, sprite
+from linexplorer_app.plot.markers import Marker, sprite, stamp
 from linexplorer_app.plot.memo import Memo
 from linexplorer_app.plot.qt_arrays import FRAGMENTS, LINES, RECTANGLES, polygon
 from linexplorer_app.plot.words import Words
@@ -34,9 +34,22 @@ class Stroke(NamedTuple):
 
 
 class Sketch:
-    def __init__(self, painter: QPainter, theme: Theme) -> None:
-        self.painter, self.theme = painter, theme
-        self.pixel_ratio = painter.device().devicePixelRatioF()
+    """On screen it takes short cuts through pixmaps; in a figure all is shapes and real text."""
+
+    def __init__(
+        self, painter: QPainter, theme: Theme, pixel_ratio: float, is_figure: bool = False
+    ) -> None:
+        self.painter, self.theme, self.is_figure = painter, theme, is_figure
+        self.pixel_ratio = pixel_ratio
+        """How many pixels an image needs for each unit."""
+
+    @contextmanager
+    def inside(self, box: QRectF, scale: float = 1.0) -> Iterator[QRectF]:
+        """Moves the origin to the corner of `box` and magnifies. Gives the box as it then is."""
+        with self.clipped(box):
+            self.painter.translate(box.topLeft())
+            self.painter.scale(scale, scale)
+            yield QRectF(QPointF(), box.size() / scale)
 
     @contextmanager
     def clipped(self, area: QRectF) -> Iterator[None]:
@@ -46,11 +59,17 @@ class Sketch:
             yield
         finally:
             self.painter.restore()
+            if self.is_figure:  # Qt's SVG writer would keep the inner clip
+                self.painter.setClipRect(self.painter.clipBoundingRect())
 
     def backdrop(
         self, memo: Memo[QPixmap], key: object, area: QRectF, paint: Callable[["Sketch"], None]
     ) -> None:
         """Covers `area` with what `paint` draws, which is only called again when `key` changes."""
+        if self.is_figure:
+            with self.clipped(area):
+                paint(self)
+            return
 
         def render() -> QPixmap:
             pixmap = QPixmap((area.size() * self.pixel_ratio).toSize())
@@ -58,7 +77,7 @@ class Sketch:
             pixmap.fill(colour(self.theme.paper))
             with QPainter(pixmap) as painter:
                 painter.translate(-area.topLeft())
-                paint(Sketch(painter, self.theme))
+                paint(Sketch(painter, self.theme, self.pixel_ratio))
             return pixmap
 
         key = key, area.getRect(), self.theme, self.pixel_ratio
@@ -75,7 +94,7 @@ class Sketch:
     ) -> None:
         both = _defined(np.concatenate([_columns(starts), _columns(ends)]))
         if both.size:
-            self._use(_pen(stroke), smooth)
+            self._use(_pen(stroke if smooth else self._crisp(stroke)), smooth or self.is_figure)
             self.painter.drawLines(*LINES.holding(both))
 
     def area(self, outline: Matrix, fill: str, alpha: float) -> None:
@@ -89,11 +108,14 @@ class Sketch:
 
     def boxes(self, corners: Matrix, sizes: Matrix, fill: str, alpha: float, edge: Stroke) -> None:
         if (boxes := _defined(np.concatenate([corners, sizes]))).size:
-            self._use(_pen(edge), False, _brush(fill, alpha) if alpha else QBrush())
+            self._use(_pen(self._crisp(edge)), False, _brush(fill, alpha) if alpha else QBrush())
             self.painter.drawRects(*RECTANGLES.holding(boxes))
 
     def dots(self, centres: ArrayLike, marker: Marker) -> None:
-        if (centres := _defined(_columns(centres))).size:
+        centres = _defined(_columns(centres))
+        if self.is_figure:
+            stamp(self.painter, marker, centres.T.tolist())
+        elif centres.size:
             pixmap, scale = sprite(marker, self.pixel_ratio), 1 / self.pixel_ratio
             # A few dots glide between pixels; many jump from one to the next, which is quicker.
             self.painter.setRenderHint(SMOOTH_IMAGES, is_few := centres.shape[1] <= 60)
@@ -101,6 +123,11 @@ class Sketch:
             rest = 0, 0, pixmap.width(), pixmap.width(), scale, scale, 0, 1
             first, count = FRAGMENTS.holding(centres, rest)
             self.painter.drawPixmapFragments(first, count, pixmap)
+
+    def image(self, area: QRectF, image: QImage) -> None:
+        """Stretched over `area`."""
+        self.painter.setRenderHint(SMOOTH_IMAGES, False)
+        self.painter.drawImage(area, image)
 
     def arrow(self, tail: Vector, tip: Vector, stroke: Stroke) -> None:
         if not 0.5 < (length := math.dist(tail, tip)) < FAR:
@@ -120,9 +147,15 @@ class Sketch:
         box = text_box(at, words, anchor)
         if backed:
             self.card(box.adjusted(-3, 0, 3, 0), 0.8)
-        self.painter.setFont(font(words.size, words.bold))
         self.painter.setPen(_pen(Stroke(words.colour)))
-        self.painter.drawStaticText(box.topLeft(), words.laid_out)
+        if self.is_figure:
+            line, face, width = words.in_print
+            shift = QPointF(anchor[0] * (words.width - width), QFontMetricsF(face).ascent())
+            self.painter.setFont(face)
+            self.painter.drawText(box.topLeft() + shift, line)
+        else:
+            self.painter.setFont(font(words.size, words.bold))
+            self.painter.drawStaticText(box.topLeft(), words.laid_out)
 
     def line_of_text(self, left: float, middle: float, runs: Sequence[Words], right: float) -> None:
         """Runs of text one after another, cut short at `right`."""
@@ -132,7 +165,7 @@ class Sketch:
             self.text((left, middle), shown)
             if shown is not words:
                 break
-            left += words.width
+            left += words.in_print[2] if self.is_figure else words.width
 
     def upright_text(self, at: Pair, words: Words) -> None:
         self.painter.save()
@@ -143,19 +176,24 @@ class Sketch:
 
     def paragraph(self, area: QRectF, words: Words, at_top: bool) -> None:
         """Wrapped and centred at the top or bottom of `area`, on a card."""
-        edge = Qt.AlignmentFlag.AlignTop if at_top else Qt.AlignmentFlag.AlignBottom
-        flags = edge | Qt.AlignmentFlag.AlignHCenter | Qt.TextFlag.TextWordWrap
-        self.painter.setFont(font(words.size, words.bold))
-        room = area.adjusted(18, 10, -18, -14)
-        taken = self.painter.boundingRect(room, flags, words.text)
+        lines, step = words.wrapped(area.width() - 36), round(1.25 * words.size)
+        width, height = max(line.width for line in lines), step * len(lines)
+        top = area.top() + 10 if at_top else area.bottom() - 14 - height
+        taken = QRectF(area.center().x() - width / 2, top, width, height)
         self.card(taken.adjusted(-9, -5, 9, 5), 0.92, edged=True)
-        self.painter.setPen(colour(words.colour))
-        self.painter.drawText(room, flags, words.text)
+        for k, line in enumerate(lines):
+            self.text((area.center().x(), top + k * step), line, (0.5, 0))
 
     def card(self, box: QRectF, alpha: float, edged: bool = False) -> None:
         edge = _pen(Stroke(self.theme.rule)) if edged else NO_PEN
         self._use(edge, False, _brush(self.theme.paper, alpha))
         self.painter.drawRoundedRect(box, 3, 3)
+
+    def _crisp(self, stroke: Stroke) -> Stroke:
+        """A whole number of pixels wide, or lines that are alike would come out unlike."""
+        if self.is_figure or self.pixel_ratio.is_integer():
+            return stroke
+        return stroke._replace(width=round(stroke.width * self.pixel_ratio) / self.pixel_ratio)
 
     def _use(self, pen: QPen, smooth: bool, brush: QBrush | None = None) -> None:
         self.painter.setPen(pen)

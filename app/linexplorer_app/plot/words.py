@@ -4,7 +4,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QFontMetricsF, QStaticText, QTransform
+from PySide6.QtGui import QFont, QFontMetricsF, QStaticText, QTextLayout, QTextOption, QTransform
 
 from linexplorer_app.theme import font
 
@@ -22,6 +22,30 @@ class Words(NamedTuple):
     @property
     def laid_out(self) -> QStaticText:
         return _laid_out(self.text, self.size, self.bold)[0]
+
+    @property
+    def in_print(self) -> tuple[str, QFont, float]:
+        """Its line, font and width in a figure. A PDF cannot tell what equal-width digits are."""
+        face = QFont(font(self.size, self.bold))
+        face.unsetFeature(QFont.Tag("tnum"))
+        face.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
+        line = self.laid_out.text()
+        return line, face, QFontMetricsF(face).horizontalAdvance(line)
+
+    def wrapped(self, width: float) -> list["Words"]:
+        """Broken into lines between words."""
+        layout = QTextLayout(self.text.replace("\n", "\u2028"), font(self.size, self.bold))
+        option = QTextOption()
+        option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
+        layout.setTextOption(option)
+        units, lines = layout.text().encode("utf-16-le"), []  # which is what Qt counts in
+        layout.beginLayout()
+        while (line := layout.createLine()).isValid():
+            line.setLineWidth(width)
+            part = units[2 * line.textStart() :][: 2 * line.textLength()]
+            lines.append(self._replace(text=part.decode("utf-16-le").rstrip()))
+        layout.endLayout()
+        return lines
 
     def shrunk(self, width: float, least: int) -> "Words":
         """In smaller type, if that is what it takes to fit."""

@@ -1,64 +1,63 @@
 """Where the views are: each in a dock, arranged by a named layout or by hand."""
 
-import difflib
 import itertools
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from typing import Any
+from functools import partial
+from typing import Any, NamedTuple
 
-import numpy as np
-from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtCore import QByteArray, QEvent, QPoint, Qt, Signal
 from PySide6.QtGui import QCloseEvent, QResizeEvent
-from PySide6.QtWidgets import (
-    QApplication,
-    QDockWidget,
-    QFrame,
-    QHBoxLayout,
-    QMainWindow,
-    QSizePolicy,
-)
+from PySide6.QtWidgets import QApplication, QDockWidget, QMainWindow, QWidget
 
-from linexplorer.errors import InputError
-from linexplorer_app.controls.basic import action, configured, label, tool_button
+from linexplorer_app.controls.basic import action, colour_icons, label, tool_button
+from linexplorer_app.figures.catalogue import VIEW_TYPES, restore, view_type
 from linexplorer_app.state.snapshot import Snapshot
 from linexplorer_app.state.workspace import Workspace
 from linexplorer_app.view import View
-from linexplorer_app.views import VIEWS
-from linexplorer_app.window.layouts import FIT, LAYOUTS, Places, divided, first, side_by_side
+from linexplorer_app.window.layouts import LAYOUTS, Box, Places, divided, first, side_by_side
+from linexplorer_app.window.places import fit_view, places_in, saved_places
+from linexplorer_app.window.title_bar import TitleBar
 
-VIEW_TYPES = {view.name: view for view in VIEWS}
+__all__ = ["VIEW_TYPES", "Docks", "check_view_name"]
+
+check_view_name = view_type
 ORIENTATIONS = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
-
-
-def check_view_name(name: str) -> None:
-    if name not in VIEW_TYPES:
-        nearest = difflib.get_close_matches(name, VIEW_TYPES, n=1)
-        hint = f"Did you mean {nearest[0]}?" if nearest else f"There are {', '.join(VIEW_TYPES)}."
-        raise InputError(f"There is no view “{name}”. {hint}")
 
 
 class _Dock(QDockWidget):
     closed = Signal()
 
-    def __init__(self, view: View) -> None:
+    def __init__(self, view: View, toggle_size: Callable[[], None]) -> None:
         super().__init__(view.title)
         self.setObjectName(view.name)
         self.view = view
         self.setFeatures(self.features() & ~QDockWidget.DockWidgetFeature.DockWidgetFloatable)
         self.setWidget(view)
-        title = label(view.title, "title")
-        title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        bar = QHBoxLayout(frame := configured(QFrame(), objectName="titlebar"))
-        bar.setContentsMargins(12, 3, 3, 1)
-        bar.setSpacing(2)
-        bar.addWidget(title, 1)
-        for control in (*view.controls, tool_button(action(self, "Close", self.close, "x"))):
-            bar.addWidget(control)
-        self.setTitleBarWidget(frame)
+        self.maximise = action(self, "Maximise", toggle_size, "corners-out")
+        buttons = [tool_button(self.maximise), tool_button(action(self, "Close", self.close, "x"))]
+        self.bar = TitleBar(view.title, view.controls, buttons)
+        self.bar.double_clicked.connect(self.maximise.trigger)
+        self.bar.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.setTitleBarWidget(self.bar)
+
+    def show_size(self, is_maximised: bool) -> None:
+        self.maximise.setText(text := "Restore" if is_maximised else "Maximise")
+        self.maximise.setToolTip(text)
+        self.maximise.setProperty("glyph", "corners-in" if is_maximised else "corners-out")
+        colour_icons(self, self.view.workspace.snapshot.theme)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         super().closeEvent(event)
         self.closed.emit()
+
+
+class _Maximised(NamedTuple):
+    """A view, and how all were arranged before it took their room."""
+
+    name: str
+    places: Places
+    state: QByteArray
 
 
 class Docks(QMainWindow):
@@ -66,6 +65,8 @@ class Docks(QMainWindow):
 
     view_made = Signal(View)
     rearranged = Signal()
+    menu_wanted = Signal(QPoint)
+    """For the current view, from its title bar."""
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
@@ -80,6 +81,8 @@ class Docks(QMainWindow):
         self._docks: dict[str, _Dock] = {}
         self._fit_view = ""
         self._unsized: Places = {}
+        self._maximised: _Maximised | None = None
+        self._last_used: _Dock | None = None
         self._empty = label(
             "No view is open. Choose a layout in the toolbar, or a view in the View menu.",
             "sentence",
@@ -88,52 +91,65 @@ class Docks(QMainWindow):
         self._empty.setParent(self)
         self._empty.hide()
         workspace.changed.connect(self._follow)
+        if isinstance(application := QApplication.instance(), QApplication):
+            application.focusChanged.connect(self._note_focus)
 
     @property
     def open_names(self) -> list[str]:
         return [name for name, dock in self._docks.items() if not dock.isHidden()]
 
+    @property
+    def maximised(self) -> str | None:
+        return self._maximised.name if self._maximised else None
+
+    @property
+    def on_screen(self) -> dict[View, Box]:
+        """The views that can be seen, from the top left."""
+        places = sorted(self._places().items(), key=lambda place: tuple(place[1]))
+        return {self._docks[k].view: box for k, box in places if self._docks[k].x() >= 0}
+
+    @property
+    def current(self) -> View | None:
+        """The view that was last worked in; or else that under the mouse, or the largest."""
+
+        def claim(view: View) -> tuple[bool, bool, int]:
+            dock = self._docks[view.name]
+            return dock is self._last_used, dock.underMouse(), dock.width() * dock.height()
+
+        return max(self.on_screen, key=claim, default=None)
+
     def use_layout(self, name: str) -> None:
-        self._fit_view = _fit_view(self._workspace.snapshot)
-        self._arrange(
-            {self._fit_view if v == FIT else v: box for v, box in LAYOUTS[name].items()}, name
-        )
+        study = self._workspace.snapshot.study
+        self._fit_view = fit_view(study)
+        self._arrange(places_in(name, study), name)
 
     def side_by_side(self, names: Sequence[str]) -> None:
         self._arrange(side_by_side(names), None)
 
     def describe(self) -> dict[str, Any]:
         """The layout and every view's settings, as JSON values."""
-        places = {}
-        # Of views that share a box as tabs, the one in front comes last, and knows the box.
-        for name in sorted(self.open_names, key=lambda name: self._docks[name].x() >= 0):
-            dock = self._docks[name]
-            box = max([dock, *self.tabifiedDockWidgets(dock)], key=QDockWidget.x).geometry()
-            edges = box.left(), box.top(), box.right(), box.bottom()
-            places[name] = [
-                e / size for e, size in zip(edges, (self.width(), self.height()) * 2, strict=True)
-            ]
-        views = {name: dock.view.settings() for name, dock in self._docks.items()}
-        return {"layout": self.layout_name, "places": self._unsized or places, "views": views}
+        return {
+            "layout": self.layout_name,
+            "places": self._maximised.places if self._maximised else self._places(),
+            "maximised": self.maximised,
+            "views": {name: dock.view.settings() for name, dock in self._docks.items()},
+        }
 
     def restore(self, screen: Mapping[str, Any]) -> None:
         """What cannot be used of it is passed over: the data and the model matter more."""
-        self._fit_view = _fit_view(self._workspace.snapshot)
-        with suppress(KeyError, TypeError, ValueError, AttributeError):
-            boxes = {k: np.array(box, np.float64).reshape(4) for k, box in screen["places"].items()}
-            places = {
-                k: np.nan_to_num(box).clip(0, 1).tolist()
-                for k, box in boxes.items()
-                if k in VIEW_TYPES
-            }
-            self._arrange(places, screen["layout"] if screen["layout"] in LAYOUTS else None)
+        self._fit_view = fit_view(self._workspace.snapshot.study)
+        with suppress(KeyError, TypeError, AttributeError):
+            if (places := saved_places(screen)) is not None:
+                self._arrange(places, screen["layout"] if screen["layout"] in LAYOUTS else None)
+            self.maximise(screen.get("maximised"))
             for name in VIEW_TYPES.keys() & screen["views"].keys():
-                with suppress(KeyError, TypeError, ValueError, AttributeError, IndexError):
-                    self._dock(name).view.restore(screen["views"][name])
-                self._docks[name].view.redraw()
+                restore(view := self._dock(name).view, screen)
+                view.redraw()
 
     def open(self, name: str) -> View:
         dock = self._dock(name)
+        if name != self.maximised:
+            self.maximise(None)
         if dock.isHidden():
             shown = [self._docks[other] for other in self.open_names]
             roomiest = max(shown, key=lambda other: other.width() * other.height(), default=None)
@@ -153,12 +169,48 @@ class Docks(QMainWindow):
     def toggle(self, name: str) -> None:
         self._docks[name].close() if name in self.open_names else self.open(name)
 
+    def maximise(self, name: str | None) -> None:
+        """Gives one of the open views all the room; with None, puts them back as they were."""
+        if name == self.maximised:
+            return
+        if was := self._maximised:
+            self._maximised, dock = None, self._docks[was.name]
+            is_closed = dock.isHidden()
+            self.restoreState(was.state)
+            dock.setHidden(is_closed)
+            dock.show_size(False)
+        if name in self.open_names:
+            self._maximised = _Maximised(name, self._places(), self.saveState())
+            for other in set(self.open_names) - {name}:
+                self._docks[other].hide()
+            self._docks[name].show_size(True)
+            self._last_used = self._docks[name]
+        self._settle(self.layout_name)
+
+    def toggle_size(self, name: str) -> None:
+        self.maximise(None if self._maximised else name)
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._empty.setGeometry(self.rect())
         self._share_out()
 
+    def _places(self) -> Places:
+        places = {}
+        # Of views that share a box as tabs, the one in front comes last, and knows the box.
+        for name in sorted(self.open_names, key=lambda name: self._docks[name].x() >= 0):
+            dock = self._docks[name]
+            box = max([dock, *self.tabifiedDockWidgets(dock)], key=QDockWidget.x).geometry()
+            edges = box.left(), box.top(), box.right(), box.bottom()
+            places[name] = [
+                e / size for e, size in zip(edges, (self.width(), self.height()) * 2, strict=True)
+            ]
+        return self._unsized or places
+
     def _arrange(self, places: Places, name: str | None) -> None:
         docks = [self._dock(view) for view in places]
+        if self._maximised:
+            self._docks[self._maximised.name].show_size(False)
+            self._maximised = None
         for dock in self._docks.values():
             self.removeDockWidget(dock)
         if places:
@@ -197,9 +249,10 @@ class Docks(QMainWindow):
         self.rearranged.emit()
 
     def _dock(self, name: str) -> _Dock:
-        check_view_name(name)
         if name not in self._docks:
-            dock = self._docks[name] = _Dock(VIEW_TYPES[name](self._workspace))
+            view = view_type(name)(self._workspace)
+            dock = self._docks[name] = _Dock(view, partial(self.toggle_size, name))
+            dock.bar.customContextMenuRequested.connect(partial(self._offer_menu, name))
             dock.setParent(self)
             dock.hide()
             dock.closed.connect(self._closed, Qt.ConnectionType.QueuedConnection)
@@ -207,19 +260,21 @@ class Docks(QMainWindow):
         return self._docks[name]
 
     def _closed(self) -> None:
+        self.maximise(None)
         self._settle(None)
 
+    def _offer_menu(self, name: str, at: QPoint) -> None:
+        self._last_used = self._docks[name]
+        self.menu_wanted.emit(self._last_used.bar.mapToGlobal(at))
+
+    def _note_focus(self, _: QWidget | None, focused: QWidget | None) -> None:
+        holders = (dock for dock in self._docks.values() if focused and dock.isAncestorOf(focused))
+        self._last_used = next(holders, self._last_used)
+
     def _follow(self, snapshot: Snapshot) -> None:
-        if (
-            self.layout_name
-            and self._fit_view in self.open_names
-            and _fit_view(snapshot) != self._fit_view
-        ):
+        """A layout swaps the scatter plot for the plane, and back, as the model needs."""
+        before, maximised = self._fit_view, self.maximised
+        is_shown = before in (self._maximised.places if self._maximised else self.open_names)
+        if self.layout_name and is_shown and fit_view(snapshot.study) != before:
             self.use_layout(self.layout_name)
-
-
-def _fit_view(snapshot: Snapshot) -> str:
-    observations = snapshot.study.observations
-    return (
-        "plane" if observations and len(observations.design.numeric_predictors) > 1 else "scatter"
-    )
+            self.maximise(self._fit_view if maximised == before else maximised)

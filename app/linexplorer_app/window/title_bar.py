@@ -1,0 +1,67 @@
+"""The bar above a view: its title, its controls, and the buttons that every view has."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QEvent, QRect, QSize, Signal
+from PySide6.QtGui import QMouseEvent
+from PySide6.QtWidgets import QFrame, QWidget
+
+from linexplorer_app.controls.basic import label
+
+LEFT, TOP, RIGHT, GAP = 12, 3, 3, 2
+WIDEST_CONTROL = 170  # when room is short
+
+
+class TitleBar(QFrame):
+    """Controls that find no room beside the title go to lines below, so a view can be narrow."""
+
+    double_clicked = Signal()
+
+    def __init__(self, title: str, controls: Sequence[QWidget], buttons: Sequence[QWidget]) -> None:
+        super().__init__()
+        self.setObjectName("titlebar")
+        self._title, self._controls, self._buttons = label(title, "title"), controls, buttons
+        for widget in (self._title, *controls, *buttons):
+            widget.setParent(self)
+
+    def sizeHint(self) -> QSize:
+        return QSize(0, max(box.bottom() for box in self._boxes().values()) + 2)
+
+    def minimumSizeHint(self) -> QSize:
+        return self.sizeHint()
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.Resize, QEvent.Type.LayoutRequest):
+            for widget, box in self._boxes().items():
+                widget.setGeometry(box)
+            if self.sizeHint().height() != self.height():
+                self.updateGeometry()
+        return super().event(event)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.double_clicked.emit()
+
+    def _boxes(self) -> dict[QWidget, QRect]:
+        room = self.width() - LEFT - RIGHT
+        shown = [w for w in (*self._controls, *self._buttons) if not w.isHidden()]
+        widths = {w: min(w.sizeHint().width(), w.maximumWidth()) for w in shown}
+        title = self._title.sizeHint()
+        if title.width() + sum(widths.values()) + GAP * len(shown) > room:
+            widths = {w: min(width, WIDEST_CONTROL, room) for w, width in widths.items()}
+        height = max(w.sizeHint().height() for w in (self._title, *shown))
+        # The first line is filled from its right end, and the others with what is left over.
+        boxes, right = {}, LEFT + room
+        while shown and (
+            shown[-1] in self._buttons or right - widths[shown[-1]] > LEFT + title.width()
+        ):
+            right -= widths[widget := shown.pop()]
+            boxes[widget] = QRect(right, TOP, widths[widget], height)
+            right -= GAP
+        boxes[self._title] = QRect(LEFT, TOP, max(right - LEFT, 0), height)
+        left, top = LEFT + room, TOP
+        for widget in shown:
+            if left + widths[widget] > LEFT + room:
+                left, top = LEFT, top + height + GAP
+            boxes[widget] = QRect(left, top, widths[widget], height)
+            left += widths[widget] + GAP
+        return boxes
