@@ -59,7 +59,7 @@ class Sketch:
             yield
         finally:
             self.painter.restore()
-            if self.is_figure:  # Qt's SVG writer would keep the inner clip
+            if self.is_figure and self.painter.hasClipping():  # or SVG would keep the inner clip
                 self.painter.setClipRect(self.painter.clipBoundingRect())
 
     def backdrop(
