@@ -7,11 +7,11 @@ from linexplorer.errors import InputError
 from linexplorer.export.atomic import replacing
 from linexplorer_app.cli.options import new_parser, opened
 from linexplorer_app.controls.files import protect
-from linexplorer_app.figures.catalogue import view_type
+from linexplorer_app.figures.catalogue import saved_places, view_type
 from linexplorer_app.figures.offstage import figure_of
 from linexplorer_app.figures.size import Size, kind_of
+from linexplorer_app.window.docks import places_in
 from linexplorer_app.window.layouts import LAYOUTS, side_by_side
-from linexplorer_app.window.places import places_in, saved_places
 
 LAYOUT_SIZE = "30x20cm"
 

@@ -1,9 +1,11 @@
-"""Views by name."""
+"""Views by name, and as a saved document has them."""
 
 import difflib
 from contextlib import suppress
-from typing import Any
 
+import numpy as np
+
+from linexplorer.document.linx import Screen
 from linexplorer.errors import InputError
 from linexplorer_app.view import View
 from linexplorer_app.views import VIEWS
@@ -19,7 +21,18 @@ def view_type(name: str) -> type[View]:
     return VIEW_TYPES[name]
 
 
-def restore(view: View, screen: Any) -> None:
-    """As a saved document has it. What is damaged is passed over."""
+def restore(view: View, screen: Screen) -> None:
+    """What is damaged is passed over."""
     with suppress(KeyError, TypeError, ValueError, AttributeError, IndexError):
         view.restore(screen["views"][view.name])
+
+
+def saved_places(screen: Screen) -> dict[str, list[float]] | None:
+    """The box of each view in a saved document; None if they are missing or damaged."""
+    with suppress(KeyError, TypeError, ValueError, AttributeError):
+        return {
+            name: np.nan_to_num(np.array(box, np.float64).reshape(4)).clip(0, 1).tolist()
+            for name, box in screen["places"].items()
+            if name in VIEW_TYPES
+        }
+    return None

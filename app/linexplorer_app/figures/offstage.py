@@ -78,7 +78,7 @@ def offstage(
         for view in views.values():
             for widget in (view, *view.controls):
                 widget.setParent(stage)
-            restore(view, screen)
+            restore(view, screen or {})
         stage.show()
         yield views
     finally:
