@@ -41,11 +41,16 @@ def predictable(observations: Observations, rows: Rows) -> Rows:
 
     def is_usable(batch: Batch) -> Mask:
         usable = np.asarray(np.isfinite(batch.weighted_matrix).all(axis=0))
-        for levels in set(batch.design.categories.values()):
-            usable &= np.isin(evaluate(levels.source, batch.values), levels.codes)
         return usable if batch.weights is None else usable & (batch.weights > 0)
 
+    batches = observations.batches(with_known_levels(observations, rows))
     with np.errstate(all="ignore"):
-        return np.concatenate(
-            [NO_ROWS, *(b.rows[is_usable(b)] for b in observations.batches(rows))]
-        )
+        return np.concatenate([NO_ROWS, *(batch.rows[is_usable(batch)] for batch in batches)])
+
+
+def with_known_levels(observations: Observations, rows: Rows) -> Rows:
+    """A level that was not fitted has no column, and would pass for the reference level."""
+    for levels in set(observations.design.categories.values()) if len(rows) else ():
+        values = {name: observations.values[name][rows] for name in levels.source.inputs}
+        rows = rows[np.isin(evaluate(levels.source, values), levels.codes)]
+    return rows

@@ -6,13 +6,13 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
-from PySide6.QtWidgets import QSpinBox, QWidget
+from PySide6.QtWidgets import QWidget
 
 from linexplorer.data.table import Column
 from linexplorer.document.split import Split
 from linexplorer.document.study import Study
 from linexplorer.errors import InputError
-from linexplorer_app.controls.basic import Choice, Form, configured
+from linexplorer_app.controls.basic import Choice, Form
 from linexplorer_app.controls.slider import Slider, percent, read_percent
 from linexplorer_app.state.snapshot import Snapshot
 from linexplorer_app.state.workspace import Workspace
@@ -34,23 +34,19 @@ class SplitPanel(QWidget):
             "Share", shares, lambda share: self._set(share=share), workspace, percent, read_percent
         )
         self.share.setToolTip("The share of the rows that is held out")
-        self.seed = configured(
-            QSpinBox(),
-            maximum=2**31 - 1,
-            keyboardTracking=False,
-            accessibleName="Seed of the split",
-            toolTip="Another seed draws other test rows",
+        self.seed = Slider(
+            "Seed", range(50), lambda seed: self._set(seed=round(seed)), workspace, "{:.0f}".format
         )
-        self.seed.valueChanged.connect(lambda seed: self._set(seed=seed))
+        self.seed.setToolTip("Another seed draws other test rows")
         self._form = Form(self)
         self._form.add("Hold out", self.kind)
         self._form.add("Where it is", self.value)
         self._form.addRow(self.share)
-        self._form.add("Seed", self.seed)
+        self._form.addRow(self.seed)
         workspace.changed.connect(self._follow)
 
     def _follow(self, snapshot: Snapshot) -> None:
-        if snapshot.study is not self._study and not (snapshot.is_sliding and self._study):
+        if snapshot.study is not self._study and not snapshot.is_sliding:
             self._study = snapshot.study
             self._show()
 
@@ -67,9 +63,7 @@ class SplitPanel(QWidget):
             self.value.offer(_values(table.column(name)), split.value)
         elif split:
             self.share.show_value(split.share)
-            self.seed.blockSignals(True)
-            self.seed.setValue(min(split.seed, self.seed.maximum()))
-            self.seed.blockSignals(False)
+            self.seed.show_value(split.seed)
 
     def _choose(self, text: str) -> None:
         if text == NONE:

@@ -7,6 +7,7 @@ from functools import reduce
 import numpy as np
 from numpy.typing import NDArray
 
+from linexplorer.analysis.held_out import with_known_levels
 from linexplorer.arrays import NO_ROWS, Mask, Matrix, Rows, Vector, common, contains, holds, union
 from linexplorer.model.observations import Batch, Observations
 from linexplorer_app.plot.cloud import Cloud
@@ -46,7 +47,8 @@ class Points:
         self.radius = dot_radius(len(observations.rows))
         self.used = swarm_of(observations, observations.rows)
         self.excluded = swarm_of(observations, study.excluded if with_excluded else NO_ROWS)
-        self.held_out = swarm_of(observations, study.held_out if with_excluded else NO_ROWS)
+        held_out = with_known_levels(observations, study.held_out if with_excluded else NO_ROWS)
+        self.held_out = swarm_of(observations, held_out)
         self._drawn = self.used, self.excluded, self.held_out
         self._altered = swarm_of(observations, self._drawn_among(study.altered))
         self._selection = NO_ROWS
