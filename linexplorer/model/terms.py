@@ -24,7 +24,8 @@ def spell_out(side: Expression, others: list[str], table: Table) -> Expression:
         case Dot():
             names: list[Expression] = [Name(name, side.position) for name in others]
             names = names or [Number(1)]
-            return Call("", [Chain(names, "+" * (len(names) - 1))], (), side.position)
+            total = Chain(names, "+" * (len(names) - 1)) if len(names) > 1 else names[0]
+            return Call("", [total], (), side.position)
         case Chain(operators=("^",)) if _is_one_number(side.operands[0], table):
             return Call("I", [side], (), side.position)
         case Chain() | Call(function="" | "-"):

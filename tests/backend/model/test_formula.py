@@ -133,3 +133,8 @@ def test_solving_undoes_evaluating(text):
 @pytest.mark.parametrize("text", ["abs(y)", "y * y", "x"])
 def test_what_cannot_be_solved(text):
     assert not can_solve(parse_expression(text), "y")
+
+
+@pytest.mark.parametrize(("names", "formula"), [("xy", "y ~ x"), ("y", "y ~ 1")])
+def test_a_dot_may_stand_for_one_column_or_none(names, formula):
+    assert lx.fit("y ~ .", {name: [1, 2, 4] for name in names}).formula == formula
