@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Protocol
 
 import numpy as np
-from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtCore import QEvent, QSignalBlocker, Qt
 from PySide6.QtGui import QKeyEvent, QWheelEvent
 from PySide6.QtWidgets import QGridLayout, QLineEdit, QSizePolicy, QSlider, QWidget
 
@@ -57,6 +57,7 @@ class Slider(QWidget):
         super().__init__()
         self._changed, self._write, self._read = changed, write, read
         self._value = stops[0]
+        self._widths: dict[QWidget, int] = {}
         self.name = label(name)
         self.field = configured(QLineEdit(), objectName="value", accessibleName=name)
         self.field.setAlignment(Qt.AlignmentFlag.AlignRight)
@@ -73,14 +74,21 @@ class Slider(QWidget):
         layout.addWidget(self.field, 0, 2)
         if is_stacked:
             self.name.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-            self.field.setFixedWidth(72)
+            self._widths = {self.field: 72}
             layout.setColumnStretch(0, 1)
             self.setToolTip(tooltip(name))
             layout.addWidget(self.track, 1, 0, 1, 3)
         else:
-            self.name.setFixedWidth(Form.LABEL_WIDTH + 6)
-            self.field.setFixedWidth(44 + 24 * (max(stops) >= 1e5))
+            self._widths = {
+                self.name: Form.LABEL_WIDTH + 6,
+                self.field: 44 + 24 * (max(stops) >= 1e5),
+            }
             layout.addWidget(self.track, 0, 1)
+        self._follow_font()
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.FontChange:
+            self._follow_font()
 
     def set_stops(self, stops: Sequence[float]) -> None:
         self._stops = np.array(stops)
@@ -97,6 +105,10 @@ class Slider(QWidget):
             self.field.setCursorPosition(0)
         with QSignalBlocker(self.track):
             self.track.setValue(int(np.abs(self._stops - value).argmin()))
+
+    def _follow_font(self) -> None:
+        for widget, width in self._widths.items():
+            widget.setFixedWidth(width * max(self.font().pixelSize(), 12) // 12)
 
     def _tell(self, value: float) -> None:
         self.field.setText(self._write(value))

@@ -40,6 +40,7 @@ MOVE_AFTER_EDIT = {
     Hint.EditNextItem: QTableView.CursorAction.MoveNext,
     Hint.EditPreviousItem: QTableView.CursorAction.MovePrevious,
 }
+LINE_HEIGHT = 22
 
 
 class Grid(QTableView):
@@ -49,9 +50,10 @@ class Grid(QTableView):
         self._own_selection = NO_ROWS
         self._is_following = False
         self.sheet = SheetModel(self, workspace.snapshot)
-        self.setHorizontalHeader(names := Header(self, self.sheet))
+        self._names = Header(self, self.sheet)
+        self.setHorizontalHeader(self._names)
         self.setModel(self.sheet)
-        self.sheet.modelReset.connect(names.fit_names)
+        self.sheet.modelReset.connect(self._names.fit_names)
         self.setItemDelegate(CellPainter(self, self.sheet))
         self.setAccessibleName("Data sheet")
         self.setCornerButtonEnabled(False)
@@ -60,8 +62,8 @@ class Grid(QTableView):
         # Scrolling then moves the pixels that are there, and paints only the lines that come in.
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         side = self.verticalHeader()
-        side.setMinimumSectionSize(22)
-        side.setDefaultSectionSize(22)
+        side.setMinimumSectionSize(LINE_HEIGHT)
+        side.setDefaultSectionSize(round(LINE_HEIGHT * workspace.snapshot.zoom))
         side.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         side.setDefaultAlignment(RIGHT)
         for header in (side, self.horizontalHeader()):
@@ -82,6 +84,10 @@ class Grid(QTableView):
                 self._follow_selection(selection, may_scroll=snapshot.study is before.study)
         finally:
             self._is_following = False
+        if snapshot.zoom != before.zoom:
+            self.verticalHeader().setDefaultSectionSize(round(LINE_HEIGHT * snapshot.zoom))
+            self._names.follow_zoom()
+            self.updateGeometries()
         if snapshot.study is not before.study or snapshot.theme is not before.theme:
             self.horizontalHeader().viewport().update()
             self.verticalHeader().viewport().update()
@@ -214,8 +220,8 @@ class Grid(QTableView):
         sheet, block, scrolled = self.sheet, self._block(), self.verticalScrollBar().value()
         line, at = self.currentIndex().row(), self.currentIndex().column()
         document = snapshot.study.document
-        marks = 14 * bool(document.split)
-        self.verticalHeader().setFixedWidth(14 + 8 * len(f"{document.row_count:,}") + marks)
+        width = 14 + 8 * len(f"{document.row_count:,}") + 14 * bool(document.split)
+        self.verticalHeader().setFixedWidth(round(width * snapshot.zoom))
         if not sheet.present(snapshot):
             return False
         self.updateGeometries()

@@ -51,7 +51,7 @@ class CellPainter(QStyledItemDelegate):
             painter.drawPolygon([corner, corner + QPoint(8, 0), corner + QPoint(0, 8)])
         ink = theme.problem if row in column.strays else theme.muted if is_excluded else theme.ink
         painter.setPen(colour(ink))
-        painter.setFont(font(12, is_edited))
+        painter.setFont(font(round(12 * model.snapshot.zoom), is_edited))
         inner = box.adjusted(6, 0, -6, 0)
         text = model.text(row, at, in_full=False)
         # A number that is cut short must not pass for another number.
@@ -100,18 +100,22 @@ class Header(QHeaderView):
         super().__init__(Qt.Orientation.Horizontal, parent)
         self._model = model
         self.setSectionsClickable(True)
-        self.setDefaultSectionSize(112)
+        self.follow_zoom()
+
+    def follow_zoom(self) -> None:
+        self.setDefaultSectionSize(self._zoomed(112))
+        self.fit_names()
 
     def fit_names(self) -> None:
         """Widens the columns whose names would be cut short, within reason."""
-        metrics = QFontMetrics(font(12, True))
+        metrics = QFontMetrics(font(self._zoomed(12), True))
         for at, name in enumerate(self._model.names):
-            wanted = min(metrics.horizontalAdvance(f"↑ {name}") + 14, 240)
+            wanted = min(metrics.horizontalAdvance(f"↑ {name}") + 14, self._zoomed(240))
             if wanted > self.sectionSize(at):
                 self.resizeSection(at, wanted)
 
     def sizeHint(self) -> QSize:
-        return QSize(0, HEADER_HEIGHT)
+        return QSize(0, self._zoomed(HEADER_HEIGHT))
 
     def paintSection(self, painter: QPainter, rect: QRect, logicalIndex: int) -> None:
         model, theme = self._model, self._model.snapshot.theme
@@ -120,20 +124,26 @@ class Header(QHeaderView):
         arrow = "↑↓"[model.sorting[1]] + " " if model.sorting and model.sorting[0] == name else ""
         painter.fillRect(rect, colour(theme.chrome))
         inner = rect.adjusted(6, 3, -6, -4)
+        line = self._zoomed(16)
         for top, text, ink, face in (
-            (0, arrow + name, theme.ink, font(12, True)),
-            (16, caption(model, logicalIndex), theme.muted, font(10)),
+            (0, arrow + name, theme.ink, font(self._zoomed(12), True)),
+            (line, caption(model, logicalIndex), theme.muted, font(self._zoomed(10))),
         ):
             painter.setFont(face)
             painter.setPen(colour(ink))
             shown = painter.fontMetrics().elidedText(
                 text, Qt.TextElideMode.ElideRight, inner.width()
             )
-            painter.drawText(QRect(inner.left(), inner.top() + top, inner.width(), 16), LEFT, shown)
+            painter.drawText(
+                QRect(inner.left(), inner.top() + top, inner.width(), line), LEFT, shown
+            )
         width = inner.width() / max(len(bars), 1)
         for k, share in enumerate(bars):
-            height = max(24 * share, 1.0 * (share > 0))
+            height = max(self._zoomed(24) * share, 1.0 * (share > 0))
             bar = QRectF(inner.left() + k * width, inner.bottom() - height, width - 1, height)
             painter.fillRect(bar, colour(theme.data, 0.7))
         painter.setPen(colour(theme.rule))
         painter.drawPolyline([rect.topRight(), rect.bottomRight(), rect.bottomLeft()])
+
+    def _zoomed(self, pixels: int) -> int:
+        return round(pixels * self._model.snapshot.zoom)

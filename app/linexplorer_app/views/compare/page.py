@@ -89,19 +89,17 @@ class PagePanel(Panel):
 
     def paint(self, sketch: Sketch) -> None:
         with sketch.clipped(self.room):
-            for box, line in self._in_view():
-                if line.model is not None:
+            for box, line in self._in_view(from_the_top=sketch.is_figure):
+                if line.model is not None and not sketch.is_figure:
                     self._paint_behind_model(sketch, box, line.model)
                 line.paint(sketch, box)
             if self.is_stale:
                 sketch.card(self.room, 0.6)
-            if self.snapshot.is_figure and self.frame.bar.maximum():
+            if sketch.is_figure and self.frame.bar.maximum():
                 self._paint_cut(sketch)
 
     def _paint_behind_model(self, sketch: Sketch, box: QRectF, place: int) -> None:
         theme, model = sketch.theme, self._model(place)
-        if self.snapshot.is_figure:
-            return
         is_current = pins.is_same(model, self.snapshot.study.document.model)
         if is_current or self.active_handle == f"Use {letter(place)}":
             fill = theme.fit if is_current else theme.muted
@@ -121,8 +119,8 @@ class PagePanel(Panel):
         words = Words("… and more, which a taller figure would show", sketch.theme.muted, 11)
         sketch.text((MARGIN, strip.center().y()), words)
 
-    def _in_view(self) -> list[tuple[QRectF, Line]]:
-        top, placed = self.room.top() - self.frame.bar.value(), []
+    def _in_view(self, from_the_top: bool = False) -> list[tuple[QRectF, Line]]:
+        top, placed = self.room.top() - (0 if from_the_top else self.frame.bar.value()), []
         for line in self.lines:
             if self.room.top() - line.height < top < self.room.bottom():
                 placed.append((QRectF(0, top, self.room.width(), line.height), line))

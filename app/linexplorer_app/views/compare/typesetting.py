@@ -83,7 +83,7 @@ class _Setter:
     def notes(self) -> Iterator[Line]:
         for note in text.notes(self._comparison):
             yield Line(height=3)
-            for words in _wrapped(Words(note, self._theme.muted, 11), self._right - MARGIN):
+            for words in Words(note, self._theme.muted, 11).wrapped(self._right - MARGIN):
                 yield Line([Cell(MARGIN, words)], 15)
 
     def tests(self) -> Iterator[Line]:
@@ -161,14 +161,3 @@ class _Setter:
 def _widest(texts: Sequence[str], bold: bool = False) -> float:
     """Only the longest few are measured."""
     return max(Words(each, "", 12, bold).width for each in sorted(texts, key=len)[-8:])
-
-
-def _wrapped(words: Words, width: float) -> Iterator[Words]:
-    line, *rest = words.text.split()
-    for word in rest:
-        if words._replace(text=f"{line} {word}").width <= width:
-            line += f" {word}"
-        else:
-            yield words._replace(text=line).elided(width)
-            line = word
-    yield words._replace(text=line).elided(width)

@@ -122,7 +122,7 @@ class _SizePanel(ChartPanel):
             if size:
                 x = self._x(size)
                 sketch.segments((x, area.top()), (x, area.bottom()), stroke)
-        if self.scene.size and not self.snapshot.is_figure:
+        if self.scene.size and not sketch.is_figure:
             grip = Marker(5, theme.paper, theme.fit, 2.2)
             sketch.dots((self._x(self.scene.size), area.bottom() - 8), grip)
         for series in self.series():
