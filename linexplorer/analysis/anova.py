@@ -7,6 +7,7 @@ import numpy as np
 from linexplorer.analysis.inference import f_tail
 from linexplorer.arrays import Vector, divide
 from linexplorer.fitting.fit import Fit
+from linexplorer.model.expression import unquoted
 from linexplorer.model.terms import term_text
 
 
@@ -44,7 +45,7 @@ def anova(fit: Fit) -> Anova:
     unit = np.nan if fit.estimate else fit.unit  # the squares only add up for least squares
     return Anova(
         fit,
-        [term_text(fit.model.terms[term]).replace("`", "") for term in places],
+        [unquoted(term_text(fit.model.terms[term])) for term in places],
         np.array([len(own) for own in places.values()]),
         np.array(sequential) * unit * unit,
         np.array(partial) * unit * unit,

@@ -21,7 +21,9 @@ CELLS_AT_ONCE = 60_000
 FEW_ROWS = 5000
 
 
-def quantile_regression(x: Matrix, y: Matrix, quantile: float = 0.5) -> Matrix:
+def quantile_regression(
+    x: Matrix, y: Matrix, quantile: float = 0.5, progress: Progress = unwatched
+) -> Matrix:
     """The coefficients for X, n × p, and a response, or for each column of n × m responses.
 
     The median is least absolute deviations. Where several fits are equally good, it is one of them.
@@ -33,10 +35,10 @@ def quantile_regression(x: Matrix, y: Matrix, quantile: float = 0.5) -> Matrix:
     q, responses = np.linalg.qr(x).Q, np.atleast_2d(y.T)
     start, step = _independent_rows(q), max(CELLS_AT_ONCE // len(x), 1)
     if len(x) > FEW_ROWS:
-        corners = np.array([best_corner(q, each, quantile, start) for each in responses])
+        corners = np.array([best_corner(q, each, quantile, start, progress) for each in responses])
     else:
         groups = (responses[i : i + step] for i in range(0, len(responses), step))
-        corners = np.concatenate([_descend(q, each, quantile, start) for each in groups])
+        corners = np.concatenate([_descend(q, each, quantile, start, progress) for each in groups])
     heights = np.take_along_axis(responses, corners, axis=1)
     coef: Matrix = np.linalg.solve(x[corners], heights[..., None])[..., 0]
     return coef.T if y.ndim > 1 else coef[0]

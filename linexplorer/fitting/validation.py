@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from linexplorer.arrays import Rows, Vector
+from linexplorer.arrays import Matrix, Rows, Vector
 from linexplorer.errors import InputError
 from linexplorer.fitting.folds import Folds
 from linexplorer.fitting.penalised import Standardised
@@ -50,13 +50,24 @@ def validate(
         problem = Standardised(solution, float(np.delete(weights, k).sum()))
         gamma = problem.in_working_basis(problem.shrunk(name, penalties))
         errors[k] = np.sum((gamma @ testing[:, :-1].T - testing[:, -1]) ** 2, axis=1) / weights[k]
-    mean = np.average(errors, axis=0, weights=weights)
-    se = np.sqrt(np.average((errors - mean) ** 2, axis=0, weights=weights) / (len(folds) - 1))
-    best = mean.argmin()
-    simplest = (mean <= mean[best] + se[best]).argmax()
+    mean, se = over_folds(errors, weights)
+    best, simplest = least_and_simplest(mean, se)
     with np.errstate(over="ignore"):
         mean, se = np.array([mean, se]) * conversion.units[-1] * conversion.units[-1]
     return Validation(penalties, mean, se, len(folds), *penalties[[best, simplest]].tolist())
+
+
+def over_folds(errors: Matrix, weights: Vector) -> tuple[Vector, Vector]:
+    """From errors that are folds × candidates, each candidate's mean and its standard error."""
+    mean = np.average(errors, axis=0, weights=weights)
+    variance = np.average((errors - mean) ** 2, axis=0, weights=weights)
+    return mean, np.sqrt(variance / (len(errors) - 1))
+
+
+def least_and_simplest(error: Vector, se: Vector) -> tuple[int, int]:
+    """Where the error is least, and where it first comes within one standard error of that."""
+    best = int(np.nanargmin(error))
+    return best, int((error <= error[best] + se[best]).argmax())
 
 
 def total_weight(observations: Observations, rows: Rows) -> float:

@@ -1,0 +1,109 @@
+"""What both plots have: the penalty across, and the line that sets it."""
+
+import math
+from abc import abstractmethod
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QPixmap
+
+from linexplorer.arrays import Matrix, Vector
+from linexplorer.choosing.path import PenaltyPath
+from linexplorer.fitting.validation import Validation
+from linexplorer.model.method import Method
+from linexplorer_app.plot.chart import ChartPanel
+from linexplorer_app.plot.handle import Handle
+from linexplorer_app.plot.memo import Memo
+from linexplorer_app.plot.sketch import Sketch, Stroke
+
+GUTTER = 0.17  # the share of the width that is kept for the names of the curves
+LINE = "The penalty"
+
+
+@dataclass(frozen=True)
+class Shown:
+    name: str
+    path: PenaltyPath | None = None
+    validation: Validation | None = None
+    is_current: bool = False
+
+
+class PenaltyPanel(ChartPanel):
+    """The line rests at the edge of the gutter when there is no penalty."""
+
+    shown: Shown
+
+    def __init__(self, use: Callable[[Method], None]) -> None:
+        super().__init__()
+        self._use = use
+        self._curves: Memo[QPixmap] = Memo()
+
+    @abstractmethod
+    def paint_curves(self, sketch: Sketch) -> None:
+        """What stays as it is while the line is dragged."""
+
+    @abstractmethod
+    def paint_marks(self, sketch: Sketch, x: float) -> None:
+        """What goes on top of the line, which is at `x`."""
+
+    @property
+    def penalty(self) -> float:
+        fit = self.snapshot.fit
+        return (fit and fit.method.is_penalised and fit.method.penalty) or 0.0
+
+    @property
+    def start(self) -> float:
+        """The pixel at which the curves begin."""
+        return round(self.frame.area.left() + GUTTER * self.frame.area.width())
+
+    @property
+    def plotted(self) -> QRectF:
+        return self.frame.area.adjusted(self.start - self.frame.area.left(), 0, 0, 0)
+
+    def subject(self) -> object:
+        fit, shown = self.snapshot.fit, self.shown
+        return super().subject(), fit and fit.ordinary.model, shown.name, shown.path is None
+
+    def span(self) -> list[float]:
+        """The bounds across: where the coefficients change, and all that is marked."""
+        path, found = self.shown.path, self.shown.validation
+        if path is None:
+            return [-3.0, 0.0]
+        marked = [self.penalty, *([found.best, found.simplest] if found else [])]
+        logs = np.log10([*path.changing(), *filter(None, marked)])
+        return [logs.min() - 1.1 * GUTTER * np.ptp(logs), logs.max()]
+
+    def pixels(self, penalties: Vector, heights: Vector) -> Matrix:
+        return self.frame.pixels(np.array([np.log10(penalties), heights]))
+
+    def handles(self) -> Sequence[Handle]:
+        x, area = self._line(), self.frame.area
+        extent = np.array([[x, x], [area.top(), area.bottom()]])
+        return [Handle(LINE, np.array([x, area.top() + 8]), self.drag_line, extent=extent)]
+
+    def drag_line(self, to: Vector, _: object) -> None:
+        if to[0] <= self.start:
+            self._use(Method())
+        else:
+            log = np.clip(self.frame.point_at(to)[0], -300, min(self.frame.box[0, 1], 300))
+            self._use(Method(self.shown.name, float(f"{10**log:.3g}")))
+
+    def paint_chart(self, sketch: Sketch) -> None:
+        def paint(still: Sketch) -> None:
+            self.frame.paint(still)
+            self.paint_curves(still)
+
+        area, x = self.frame.area, self._line()
+        sketch.backdrop(self._curves, (self.shown, self.frame.box.tobytes()), area, paint)
+        if self.penalty or not self.snapshot.is_figure:
+            width = 3 if self.active_handle == LINE else 2
+            stroke = Stroke(sketch.theme.fit, width, 1.0 if self.penalty else 0.5)
+            sketch.segments((x, area.top()), (x, area.bottom()), stroke, smooth=False)
+        self.paint_marks(sketch, x)
+
+    def _line(self) -> float:
+        if not self.penalty:
+            return self.start
+        return float(self.frame.pixels(np.array([[math.log10(self.penalty)], [0]]))[0, 0])
