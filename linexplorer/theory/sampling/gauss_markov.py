@@ -15,6 +15,7 @@ import numpy as np
 
 from linexplorer.arrays import Matrix, Vector, lengths
 from linexplorer.fitting.quantile import quantile_regression
+from linexplorer.progress import Progress, unwatched
 from linexplorer.theory.sampling.populations import Population, Space
 from linexplorer.theory.sampling.refits import blocks
 
@@ -105,6 +106,10 @@ class Entrant:
     """Its estimate less the truth, in each sample so far."""
 
     @property
+    def drawn(self) -> int:
+        return 0 if self.misses is None else len(self.misses)
+
+    @property
     def exact(self) -> Vector:
         """Variance, bias and mean squared error."""
         return np.array([self.variance, self.bias, self.variance + self.bias**2])
@@ -133,13 +138,20 @@ class Race:
     """The true coefficient, and the unit of the entrants' numbers, both in the data's units."""
     errors: Errors
     entrants: tuple[Entrant, ...]
-    """Least squares is the first, and least absolute deviations the last."""
+    """Least squares is the first. The last two are the shrunken one, and the one not linear."""
 
     @property
     def drawn(self) -> int:
-        """The samples that every entrant has finished."""
-        misses = self.entrants[-1].misses
-        return 0 if misses is None else len(misses)
+        return self.entrants[0].drawn
+
+    @property
+    def least_variance(self) -> Entrant:
+        """Among the linear unbiased ones."""
+        return min(self.entrants[:-2], key=lambda entrant: entrant.variance)
+
+    @property
+    def least_error(self) -> Entrant:
+        return self.entrants[np.nanargmin([each.mean_squared_error for each in self.entrants])]
 
 
 def line_up(population: Population, column: int, scenario: Scenario, seed: int = 0) -> Race:
@@ -179,7 +191,7 @@ def random_unbiased(space: Space, column: int, rng: np.random.Generator) -> Vect
     return weights
 
 
-def run(race: Race, count: int, seed: int = 0) -> Iterator[Race]:
+def run(race: Race, count: int, seed: int = 0, progress: Progress = unwatched) -> Iterator[Race]:
     """Gives the race after each block. The linear entrants go first, since they are far quicker.
 
     All meet the same samples. Only the errors are drawn, since adding Xβ adds β to an estimate.
@@ -197,7 +209,7 @@ def run(race: Race, count: int, seed: int = 0) -> Iterator[Race]:
     done = 0
     for errors in _errors(race, count, seed):
         new = slice(done, done := done + len(errors))
-        shifts = quantile_regression(space.basis.T, errors.T)
+        shifts = quantile_regression(space.basis.T, errors.T, progress=progress)
         misses[-1, new] = space.directions[race.column] @ shifts
         yield replace(race, entrants=(*linear, replace(robust, misses=misses[-1, :done])))
 

@@ -95,8 +95,9 @@ class Population:
     """Whether the estimates are exactly Normal, and not only for many rows."""
     repeats: Draw | None = None
     """How often each row is in a sample, if not once."""
+    tested: int | None = None
     observed_t: float = math.nan
-    """For shuffling: the data's own t statistic, which the samples are ranked against."""
+    """For shuffling: the column, and the data's own t statistic that samples are ranked against."""
 
     @cached_property
     def expected(self) -> Vector:
@@ -116,6 +117,13 @@ class Population:
         (a, between), (_, b) = (pair @ self.covariance @ pair.T).tolist()
         return min(max(between / math.sqrt(a * b), -1.0), 1.0) if min(a, b) > 0 else 1.0
 
+    def fitted_sd(self, batch: Batch) -> Vector:
+        """The standard deviation of ŷ at these rows."""
+        directions = self.space.fit.directions_in(batch)
+        variances = (self.covariance @ directions * directions).sum(axis=0)
+        sd: Vector = np.sqrt(variances.clip(min=0)) * self.space.fit.unit
+        return sd
+
     def density(self, column: int, at: Vector) -> Vector:
         """The Normal curve of an estimate."""
         z = (at - self.expected[column]) / self.sd[column]
@@ -126,6 +134,10 @@ class Population:
     def ellipse_radius(self) -> float:
         """In standard deviations: the root of a quantile of χ² on 2 degrees of freedom."""
         return math.sqrt(-2 * math.log1p(-self.space.fit.model.level))
+
+    def has_ellipse(self, first: int, second: int) -> bool:
+        """Not where one estimate fixes the other, to within rounding."""
+        return 1 - abs(self.correlation(first, second)) > 1e-11
 
     def ellipse(self, first: int, second: int) -> Matrix:
         """The outline, 2 × points, that holds the model's level of Normal pairs of estimates."""
@@ -152,6 +164,8 @@ def from_fit(fit: Fit) -> Population:
 def resampling_rows(fit: Fit) -> Population:
     """The bootstrap: n rows with replacement. Theory is the fit's own standard errors."""
     space, root = Space(fit), infer(fit).root
+    if not np.isfinite(root).all():  # some robust ones are undefined at a leverage of 1
+        root = np.eye(fit.rank) * (fit.sigma / fit.unit)
 
     def repeats(rng: np.random.Generator, count: int) -> Matrix:
         picks = rng.integers(fit.n, size=(count, fit.n)) + fit.n * np.arange(count)[:, None]
@@ -190,18 +204,18 @@ def shuffling(fit: Fit, column: int) -> Population:
     null = -fit.coef[column] / space.reach[column] * space.directions[column]
     kept = null @ space.basis
     rest, sums = space.residuals - kept, space.basis.sum(axis=1)
-    simple = "The weighted y − ȳ" if fit.model.weights else "y"
-    what = simple if fit.rank == 2 else "What the other terms leave of y"
+    what = "The weighted y − ȳ" if fit.model.weights else "y"
+    what = what if fit.rank == 2 else "What the other columns leave of y"
     population = _around(
         space,
         lambda rng, count: kept + rng.permuted(np.tile(rest, (count, 1)), axis=1),
         null,
         rest.var(ddof=1) * (np.eye(fit.rank) - np.outer(sums, sums) / fit.n),
-        f"{what} is shuffled among the rows, so that the true slope is 0.",
+        f"{what} is shuffled, so the true slope is 0.",
     )
     truth = np.where(np.arange(len(fit.coef)) == column, 0.0, population.truth)
     centre, t = null + rest.mean() * sums, float(infer(fit).t[column])
-    return replace(population, centre=centre, truth=truth, observed_t=t)
+    return replace(population, centre=centre, truth=truth, tested=column, observed_t=t)
 
 
 def knows_truth(recipe: Recipe, fit: Fit) -> bool:

@@ -32,13 +32,28 @@ class Samples:
 
     @cached_property
     def coef(self) -> Matrix:
-        return self.population.space.coef(self.shifts)
+        return self.space.coef(self.shifts)
+
+    @property
+    def space(self) -> Space:
+        return self.population.space
+
+    @property
+    def coverage_margin(self) -> float:
+        """Two binomial standard errors of `coverage`, if the intervals keep their level."""
+        level = self.space.fit.model.level
+        return 2 * math.sqrt(level * (1 - level) / len(self))
+
+    def spread(self, column: int) -> float:
+        """The standard deviation of an estimate."""
+        along = self.shifts @ self.space.directions[column]
+        return float(along.std(ddof=1) * self.space.reach[column]) if len(self) > 1 else math.nan
 
     def intervals(self, column: int) -> Matrix:
         """The low ends and the high ends."""
         from scipy.special import stdtrit
 
-        fit = self.population.space.fit
+        fit = self.space.fit
         half = -stdtrit(fit.df_residual, (1 - fit.model.level) / 2) * self.se[:, column]
         return np.array([self.coef[:, column] - half, self.coef[:, column] + half])
 
@@ -59,15 +74,21 @@ class Samples:
         inside: Mask = a * a + divide((b - r * a) ** 2, 1 - r * r) <= population.ellipse_radius**2
         return inside
 
-    def as_extreme(self, column: int) -> Mask:
-        """Which estimates lie as many of their standard errors from 0 as the data's own does."""
+    @cached_property
+    def as_extreme(self) -> Mask:
+        """Which shuffles put the slope as many standard errors from 0 as the data itself does."""
+        column = self.population.tested
+        assert column is not None
         observed = abs(self.population.observed_t) * (1 - 1e-9)  # ties count
         is_milder: Mask = np.abs(self.coef[:, column]) < observed * self.se[:, column]
         return ~is_milder
 
-    def p_value(self, column: int) -> float:
+    @property
+    def p_value(self) -> float:
         """Two-sided, for shuffled samples. The data counts as one of them, so it is never 0."""
-        return (1 + int(self.as_extreme(column).sum())) / (1 + len(self))
+        if math.isnan(self.population.observed_t):
+            return math.nan
+        return (1 + int(self.as_extreme.sum())) / (1 + len(self))
 
 
 def blocks(n: int, count: int, seed: int) -> Iterator[tuple[np.random.Generator, int, int]]:

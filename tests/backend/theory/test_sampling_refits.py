@@ -147,7 +147,7 @@ def test_shuffling_gives_the_p_value_of_all_permutations():
     x, y = np.array([1.0, 2, 3, 4, 5, 9]), np.array([2.0, 1, 4, 4, 3, 5])
     slopes = np.polyfit(x, np.array(list(permutations(y))).T, 1)[0]
     samples = drawn(shuffling(lx.fit("y ~ x", {"x": x, "y": y}), 1))
-    assert samples.p_value(1) == binomial(np.mean(abs(slopes) >= abs(slopes[0]) - 1e-12))
+    assert samples.p_value == binomial(np.mean(abs(slopes) >= abs(slopes[0]) - 1e-12))
     assert samples.population.sd[1] == pytest.approx(slopes.std())
     assert set(samples.coef[:, 1].round(6)) <= set(slopes.round(6))
 
@@ -155,8 +155,8 @@ def test_shuffling_gives_the_p_value_of_all_permutations():
 def test_shuffling_tests_one_slope_beside_a_strong_other():
     y = 50 * X1 + X2 + np.random.default_rng(2).normal(size=40)
     fit = lx.fit("y ~ x1 + x2", {"x1": X1, "x2": X2, "y": y})
-    assert drawn(shuffling(fit, 2)).p_value(2) == pytest.approx(fit.p[2], abs=0.025)
-    assert drawn(shuffling(fit, 1), 99).p_value(1) == 0.01
+    assert drawn(shuffling(fit, 2)).p_value == pytest.approx(fit.p[2], abs=0.025)
+    assert drawn(shuffling(fit, 1), 99).p_value == 0.01
 
 
 def test_a_seed_repeats_its_samples_and_more_extend_them():
