@@ -5,6 +5,7 @@ squares is then u·y, where u is the column's remainder on the others, of length
 unbiased estimator is (u + v)·y with v at right angles to every column, and has variance 1 + ‖v‖².
 """
 
+import itertools
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -26,6 +27,7 @@ THEOREM = (
 SPREAD_RATIO = 8.0
 CORRELATION = 0.8
 WILD_SHARE, WILD_RATIO = 0.1, 8.0
+SLOWER = 20  # about how much longer least absolute deviations takes than all the rest
 
 
 class Scenario(Enum):
@@ -192,26 +194,31 @@ def random_unbiased(space: Space, column: int, rng: np.random.Generator) -> Vect
 
 
 def run(race: Race, count: int, seed: int = 0, progress: Progress = unwatched) -> Iterator[Race]:
-    """Gives the race after each block. The linear entrants go first, since they are far quicker.
+    """Gives the race after each block of samples, which are the same for every entrant.
 
-    All meet the same samples. Only the errors are drawn, since adding Xβ adds β to an estimate.
+    Only the errors are drawn, since adding Xβ adds β to an estimate. The linear entrants are far
+    quicker than the last, and do not wait for it.
     """
-    *linear, robust = race.entrants
-    space, done = race.space, 0
+    space, linear = race.space, race.entrants[:-1]
     misses = np.empty((len(race.entrants), count))
+    quick, slow = _errors(race, count, seed), _errors(race, count, seed)
+    ahead = behind = 0
     yield race
-    for errors in _errors(race, count, seed):
-        new = slice(done, done := done + len(errors))
-        for k, entrant in enumerate(linear):
-            misses[k, new] = errors @ np.asarray(entrant.weights) + entrant.bias
-        linear = [replace(each, misses=misses[k, :done]) for k, each in enumerate(linear)]
-        yield replace(race, entrants=(*linear, robust))
-    done = 0
-    for errors in _errors(race, count, seed):
-        new = slice(done, done := done + len(errors))
-        shifts = quantile_regression(space.basis.T, errors.T, progress=progress)
-        misses[-1, new] = space.directions[race.column] @ shifts
-        yield replace(race, entrants=(*linear, replace(robust, misses=misses[-1, :done])))
+    for turn in itertools.count():
+        if ahead < count:
+            errors = next(quick)
+            new = slice(ahead, ahead := ahead + len(errors))
+            misses[:-1, new] = [errors @ np.asarray(each.weights) + each.bias for each in linear]
+        if ahead == count or turn % SLOWER == SLOWER - 1:
+            errors = next(slow)
+            new = slice(behind, behind := behind + len(errors))
+            shifts = quantile_regression(space.basis.T, errors.T, progress=progress)
+            misses[-1, new] = space.directions[race.column] @ shifts
+        so_far = *misses[:-1, :ahead], misses[-1, :behind] if behind else None
+        pairs = zip(race.entrants, so_far, strict=True)
+        yield replace(race, entrants=tuple(replace(each, misses=own) for each, own in pairs))
+        if behind == count:
+            return
 
 
 def _errors(race: Race, count: int, seed: int) -> Iterator[Matrix]:

@@ -245,7 +245,7 @@ def from_generator(fit: Fit, recipe: Recipe) -> Population:
         lambda rng, count: mean + space.scale * recipe.errors(x, count, lambda _: rng),
         centre,
         space.gram((recipe.error_sd(x) * space.scale) ** 2),
-        "The truth is the generator’s. x stays as it is, and y is drawn afresh."
+        "The truth is the generator’s mean of y, written in this model’s terms."
         if is_right
         else "The generator has other terms, so “truth” is this model’s fit to y without noise.",
         is_normal=recipe.noise_kind in ("Normal", "growing with x") and not recipe.outliers,
@@ -261,10 +261,10 @@ def from_generator(fit: Fit, recipe: Recipe) -> Population:
     estimated = {names[j] for j in fit.solution.kept}
     lacking = [name for name, value in known.items() if value and name not in estimated]
     lacking = [name.replace(INTERCEPT, "the intercept") for name in lacking]
+    meaning = "The truth is the generator’s. x stays as it is, and y is drawn afresh."
     if lacking := lacking + ["the curvature"] * bool(recipe.curvature):
         meaning = f"The truth is the generator’s, but the model lacks {listing(lacking, most=3)}."
-        population = replace(population, meaning=meaning)
-    return replace(population, truth=np.array([known[name] for name in names]))
+    return replace(population, meaning=meaning, truth=np.array([known[name] for name in names]))
 
 
 def _around(

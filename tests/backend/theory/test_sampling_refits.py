@@ -113,7 +113,7 @@ def test_curvature_is_part_of_the_truth_once_the_model_can_bend():
     table = generate(recipe)
     bent = from_generator(lx.fit("y ~ x + I(x^2)", table), recipe)
     assert_allclose(bent.truth, [4 - 2, 5, 2])
-    assert "afresh" in bent.meaning
+    assert "in this model’s terms" in bent.meaning
     assert "lacks the curvature" in from_generator(lx.fit("y ~ x", table), recipe).meaning
     other = from_generator(lx.fit("y ~ exp(x)", table), recipe)
     assert_allclose(

@@ -7,7 +7,7 @@ from PySide6.QtCore import QRectF
 
 from linexplorer.arrays import Matrix, Vector
 from linexplorer.theory.sampling.gauss_markov import THEOREM, Entrant, Race
-from linexplorer.wording import number, share
+from linexplorer.wording import count, number, share
 from linexplorer_app.plot.axes import RIGHT_ROOM, TICK_ROOM, TITLE_ROOM
 from linexplorer_app.plot.chart import ChartPanel
 from linexplorer_app.plot.sketch import Sketch, Stroke
@@ -53,9 +53,9 @@ class Lanes(ChartPanel):
         )
         self._lines = [line for words in sentences for line in _wrapped(words, room.width())]
         top = room.top() + len(self._lines) * (size + 5) * (1 if size > 11 else 0.9) + HEADER_ROOM
-        count, axis_room = len(self.race.entrants), TITLE_ROOM + TICK_ROOM
+        lanes, axis_room = len(self.race.entrants), TITLE_ROOM + TICK_ROOM
         self._is_stacked = (
-            room.bottom() - top - axis_room >= TWO_LINES * count and room.width() > 500
+            room.bottom() - top - axis_room >= TWO_LINES * lanes and room.width() > 500
         )
         self._table = QRectF(room.left(), top, room.width(), room.bottom() - top)
         self._table.adjust(0, 0, 0, -axis_room * self._is_stacked)
@@ -139,6 +139,8 @@ class Lanes(ChartPanel):
             sketch.text((lane.left(), middle), name._replace(size=11))
             return
         kind = "not linear" if entrant.weights is None else "linear, unbiased"
+        if entrant.drawn < first.drawn:
+            kind += f"; {count(entrant.drawn, 'sample')}"
         if not entrant.is_unbiased:
             factor = share(np.sqrt(entrant.variance / first.variance), decimals=2)
             kind = f"× {factor}, tuned to the truth"

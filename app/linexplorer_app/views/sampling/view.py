@@ -82,7 +82,7 @@ class Sampling(PlotView):
         }
         self._show_menu = menu_button("Show", list(self.shown.values()))
         self._show_menu.setToolTip("Which pictures to show")
-        self.controls[:0] = [self.tabs, self.coefficient, self.partner, self._show_menu]
+        self.controls[:0] = [self.coefficient, self.partner, self._show_menu, self.tabs]
         keys = "scenario", "coefficient", "partner"
         self.remembered = {key: getattr(self, key) for key in keys} | self.shown
         self.draws = {size: self._drawing(size) for size in COUNTS}
