@@ -19,9 +19,9 @@ HEADINGS = {
     "adjusted_r2": "Adj. R²",
     "aic": "AIC",
     "bic": "BIC",
-    "cv_error": "CV error",
+    "cv_error": "CV MSE",
     "cv_se": "± s.e.",
-    "test_error": "Test error",
+    "test_error": "Test MSE",
 }
 
 

@@ -29,7 +29,7 @@ QUICK_CELLS = 100_000
 class Compare(WorkingView[Comparison]):
     name, title = "compare", "Compare"
     caption_lines = 2
-    hint = "Lower AIC, BIC and mean squared errors are better; the best is underlined"
+    hint = "The best by each criterion is underlined"
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)

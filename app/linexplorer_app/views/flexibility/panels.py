@@ -20,6 +20,7 @@ from linexplorer_app.plot.ticks import Ruler
 from linexplorer_app.plot.words import Words
 
 HEADROOM = 2.0  # times the error of the straight line; wilder errors are only pointed at
+STEEP = 10
 KEY_HEIGHT = 20
 
 
@@ -36,7 +37,7 @@ class Curves:
 
     @property
     def title(self) -> str:
-        kind = "Freedom of the spline" if self.family.is_spline else "Degree of the polynomial"
+        kind = "Spline freedom" if self.family.is_spline else "Polynomial degree"
         return f"{kind} in {self.family.source.label}"
 
     @property
@@ -71,6 +72,7 @@ class Series:
 
 class _SizePanel(ChartPanel):
     scene: Scene
+    has_grip = False
 
     def __init__(self, choose: Callable[[int], None]) -> None:
         super().__init__()
@@ -122,7 +124,7 @@ class _SizePanel(ChartPanel):
             if size:
                 x = self._x(size)
                 sketch.segments((x, area.top()), (x, area.bottom()), stroke)
-        if self.scene.size and not sketch.is_figure:
+        if self.scene.size and self.has_grip and not sketch.is_figure:
             grip = Marker(5, theme.paper, theme.fit, 2.2)
             sketch.dots((self._x(self.scene.size), area.bottom() - 8), grip)
         for series in self.series():
@@ -135,7 +137,7 @@ class _SizePanel(ChartPanel):
 
     def points(self, values: Vector) -> Matrix:
         """Far above the axes, a point is brought near, lest Qt bend the line that leads there."""
-        points = self.frame.pixels(np.array([np.arange(len(values)) + 1.0, values]))
+        points = self.frame.pixels(np.array([np.arange(len(values)) + 1.0, self._heights(values)]))
         points[1] = np.maximum(points[1], -1e4)
         return points
 
@@ -150,6 +152,9 @@ class _SizePanel(ChartPanel):
                 sketch.text((left + 13, middle), words.elided(room))
             left += words.width + 26
 
+    def _heights(self, values: Vector) -> Vector:
+        return values
+
     def _x(self, size: float) -> float:
         return float(self.frame.pixels(np.array([[size], [0.0]]))[0, 0])
 
@@ -157,16 +162,18 @@ class _SizePanel(ChartPanel):
         size = round(float(self.frame.point_at(pixel)[0]))
         return max(min(size, len(self.scene.curves.steps)), 1)
 
-    def _rulers(self, upright: str) -> Sequence[Ruler]:
-        return Ruler(self.scene.curves.title, is_whole=True), Ruler(upright)
+    def _rulers(self, upright: Ruler) -> Sequence[Ruler]:
+        return Ruler(self.scene.curves.title, is_whole=True), upright
 
     def _bounds(self, low: float, high: float) -> Matrix:
-        return np.array([[1, max(self.scene.reach, 2)], [low, high]])
+        return np.array([[1, max(self.scene.reach, 2)], self._heights(np.array([low, high]))])
 
 
 class ErrorPanel(_SizePanel):
+    has_grip = True
+
     def rulers(self) -> Sequence[Ruler]:
-        return self._rulers("Mean squared error")
+        return self._rulers(Ruler("Mean squared error", is_log=self._is_log))
 
     def series(self) -> list[Series]:
         theme, (training, held_out, _) = self.snapshot.theme, self._errors()
@@ -186,7 +193,7 @@ class ErrorPanel(_SizePanel):
 
     def paint_chart(self, sketch: Sketch) -> None:
         theme, (_, held_out, se) = sketch.theme, self._errors()
-        is_shown = held_out <= self.frame.box[1, 1]
+        is_shown = self._heights(held_out) <= self.frame.box[1, 1]
         low, high = (self.points(held_out + k * se)[:, is_shown] for k in (-1, 1))
         sketch.segments(low, high, Stroke(theme.held_out, 1, 0.45), smooth=False)
         super().paint_chart(sketch)
@@ -194,9 +201,21 @@ class ErrorPanel(_SizePanel):
             x, y = self.points(held_out)[:, best.size - 1]
             sketch.dots((x, y), Marker(8.5, None, theme.held_out, 1.2))
             words = Words("least", theme.held_out, 11, True)
-            sketch.text(
-                (x, y + (18 if y < self.frame.area.top() + 30 else -18)), words, (0.5, 0.5), True
-            )
+            area, half = self.frame.area, words.width / 2 + 4
+            x = min(max(x, area.left() + half), area.right() - half)
+            sketch.text((x, y + (18 if y < area.top() + 30 else -18)), words, (0.5, 0.5), True)
+
+    @property
+    def _is_log(self) -> bool:
+        """Where the error falls far, plain axes would flatten its least."""
+        training, held_out, _ = self._errors()
+        return bool(len(training) and training.min() > 0 and held_out[0] > STEEP * held_out.min())
+
+    def _heights(self, values: Vector) -> Vector:
+        if not self.frame.rulers[1].is_log:
+            return values
+        heights: Vector = np.log10(values.clip(min=self._errors()[0].min() / 2))
+        return heights
 
     def _errors(self) -> Matrix:
         steps = self.scene.curves.steps
@@ -205,7 +224,7 @@ class ErrorPanel(_SizePanel):
 
 class PartsPanel(_SizePanel):
     def rulers(self) -> Sequence[Ruler]:
-        return self._rulers("Expected error at the same x")
+        return self._rulers(Ruler("Expected error at the same x"))
 
     def series(self) -> list[Series]:
         theme, (bias, variance, noise) = self.snapshot.theme, self._parts()
