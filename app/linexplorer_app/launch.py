@@ -39,7 +39,11 @@ os._exit(0 if application.screens() else 1)
 NO_DISPLAY = """There is no display to open the window on.{detail}
 These work without one:
   linexplorer fit FILE FORMULA
-  linexplorer predict FILE FORMULA NEW_FILE"""
+  linexplorer predict FILE FORMULA NEW_FILE
+  linexplorer subsets FILE FORMULA
+  linexplorer plot FILE FORMULA --view NAME -o OUT
+  linexplorer report FILE FORMULA -o OUT
+  linexplorer code FILE FORMULA --language python|r"""
 
 _open_windows: list["MainWindow"] = []  # a window that nobody holds would vanish
 

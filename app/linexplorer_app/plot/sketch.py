@@ -15,7 +15,7 @@ from linexplorer.arrays import Matrix, Vector
 from linexplorer_app.plot.markers import Marker, sprite, stamp
 from linexplorer_app.plot.memo import Memo
 from linexplorer_app.plot.qt_arrays import FRAGMENTS, LINES, RECTANGLES, polygon
-from linexplorer_app.plot.words import Words
+from linexplorer_app.plot.words import Words, shrunk_together
 from linexplorer_app.theme import Theme, colour, font
 
 FAR = 2e4  # Qt draws wrongly, or for minutes, at coordinates much further out
@@ -158,9 +158,9 @@ class Sketch:
             self.painter.drawStaticText(box.topLeft(), words.laid_out)
 
     def line_of_text(self, left: float, middle: float, runs: Sequence[Words], right: float) -> None:
-        """Runs of text one after another, cut short at `right`."""
-        for words in runs:
-            words = words.shrunk(right - left, 11) if len(runs) == 1 else words
+        """Runs of text one after another, in smaller type if need be, and cut short at `right`."""
+        least = 8 if self.is_figure else 11 if self.pixel_ratio < 1.5 else 9
+        for words in shrunk_together(runs, right - left, least):
             shown = words.elided(right - left)
             self.text((left, middle), shown)
             if shown is not words:

@@ -1,5 +1,6 @@
 """Text in a plot. It is always plain: nothing that a user wrote is ever read as markup."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -55,6 +56,16 @@ class Words(NamedTuple):
 
     def elided(self, width: float) -> "Words":
         return self if self.width <= width else _elided(self, round(width))
+
+
+def shrunk_together(runs: Sequence[Words], width: float, least: int) -> Sequence[Words]:
+    """Several runs stay as they are unless that makes them fit: the last is often just an aside."""
+    if len(runs) == 1:
+        return [runs[0].shrunk(width, least)]
+    if (needed := sum(words.width for words in runs)) <= width:
+        return runs
+    smaller = [words.shrunk(words.width * width / needed, least) for words in runs]
+    return smaller if sum(words.width for words in smaller) <= width else runs
 
 
 @lru_cache(maxsize=256)

@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtCore import QObject, QSize, Qt
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QMainWindow, QWidget
+from PySide6.QtWidgets import QMainWindow, QToolBar, QToolButton, QWidget
 
 from linexplorer_app.controls.basic import action, row, tool_button
 from linexplorer_app.state.snapshot import Snapshot
@@ -36,6 +36,7 @@ class Presenting(QObject):
         self._sidebar, self._zoom = sidebar, 1.0
         self._before = window.windowState(), True, 1.0
         """The state of the window, whether the side panel was shown, and the zoom."""
+        self._unnamed: list[QToolButton] = []
         self.present = action(self, "P&resent", self._switch, keys=["F5"], checked=False)
         self.leave = action(
             self, "Leave", self.present.trigger, keys=["Esc"], tip="Stop presenting"
@@ -76,9 +77,24 @@ class Presenting(QObject):
         self.side_panel.setChecked(has_panel)
         self._show_side_panel()
         self._corner.setVisible(self.present.isChecked())
+        self._fit_toolbar()
         self._workspace.set(zoom=zoom)
         self._workspace.flush()
         window.setWindowState(state)
+
+    def _fit_toolbar(self) -> None:
+        """Without the names beside their icons, all the tools fit a projector."""
+        style = Qt.ToolButtonStyle
+        for button in self._unnamed:
+            button.setToolButtonStyle(style.ToolButtonTextBesideIcon)
+        self._unnamed = [
+            button
+            for bar in self._window.findChildren(QToolBar)
+            for button in bar.findChildren(QToolButton)
+            if self.present.isChecked() and button.toolButtonStyle() == style.ToolButtonTextBesideIcon
+        ]
+        for button in self._unnamed:
+            button.setToolButtonStyle(style.ToolButtonIconOnly)
 
     def _show_side_panel(self) -> None:
         self._sidebar.setVisible(self.side_panel.isChecked())
