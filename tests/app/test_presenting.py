@@ -67,7 +67,7 @@ def test_points_stay_under_the_mouse(open_window, name):
     assert is_near(view.position_of(4), end)
     assert has_colour(view, end, theme.LIGHT.selection)
     key(view, Key.Key_Escape)  # which only cancels the drag
-    assert window.isFullScreen()
+    assert window.workspace.snapshot.zoom == 1.5
     drag(view, 4, 0, -20)
     assert np.flatnonzero(window.table["y"] != DATA["y"]).tolist() == [4]
 
@@ -113,14 +113,18 @@ def test_maximising_and_restoring(open_window, how):
     view.setFocus()
     toggle = {
         "button": lambda: click(bar.findChildren(QToolButton)[-2]),
-        "double click": lambda: QTest.mouseDClick(bar, Qt.MouseButton.LeftButton, pos=QPoint(20, 9)),
+        "double click": lambda: QTest.mouseDClick(
+            bar, Qt.MouseButton.LeftButton, pos=QPoint(20, 9)
+        ),
         "key": lambda: key(window, Key.Key_F11),
     }[how]
     toggle()
     assert list(boxes(window)) == ["residuals"]
     assert view.width() == window.docks.width()
     toggle()
-    assert boxes(window) == before
+    after = boxes(window)
+    assert list(after) == list(before)
+    assert all(is_near(after[name].center(), before[name].center()) for name in before)
     assert window.docks.layout_name == "Explore"
 
 

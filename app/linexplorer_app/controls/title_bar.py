@@ -44,7 +44,9 @@ class TitleBar(QFrame):
     def _boxes(self) -> dict[QWidget, QRect]:
         room = self.width() - LEFT - RIGHT
         shown = [w for w in (*self._controls, *self._buttons) if not w.isHidden()]
-        widths = {w: min(w.sizeHint().width(), w.maximumWidth()) for w in shown}
+        widths = {
+            w: min(max(w.sizeHint().width(), w.minimumWidth()), w.maximumWidth()) for w in shown
+        }
         title = self._title.sizeHint()
         if title.width() + sum(widths.values()) + GAP * len(shown) > room:
             widths = {w: min(width, WIDEST_CONTROL, room) for w, width in widths.items()}

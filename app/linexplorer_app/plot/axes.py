@@ -1,5 +1,6 @@
 """A flat frame with two axes."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -43,9 +44,7 @@ class Axes(Frame):
         across = self.rulers[0].ticks(x_low, x_high, area.width())
         self._grid = self._grid_lines(across, upright)
         self._labels = [
-            ((self.pixels(np.array([[x], [y_low]]))[0, 0], area.bottom() + 11), text, (0.5, 0.5))
-            for x, text in across
-            if (x_high - x) * self._scale[0] + RIGHT_ROOM >= Words(text, "", 11).width / 2
+            ((x, area.bottom() + 11), text, (0.5, 0.5)) for x, text in self._with_room(across)
         ] + [
             ((left - 5, self.pixels(np.array([[x_low], [y]]))[1, 0]), text, (1, 0.5))
             for y, text in upright
@@ -61,9 +60,12 @@ class Axes(Frame):
             sketch.text(at, Words(text, theme.muted, 11), anchor)
         across, upright = (Words(ruler.title, theme.ink) for ruler in self.rulers)
         below = area.center().x(), area.bottom() + TICK_ROOM + TITLE_ROOM / 2 - 2
-        sketch.text(below, across.elided(area.width()), (0.5, 0.5))
-        beside = area.left() - self._left_room - TITLE_ROOM / 2 + 2, area.center().y()
-        sketch.upright_text(beside, upright.elided(area.height() + 30))
+        sketch.text(below, across.shrunk(area.width(), 10).elided(area.width()), (0.5, 0.5))
+        # A long title reaches down beside the ticks, and not up into the caption.
+        room = area.height() + TICK_ROOM + TITLE_ROOM / 2
+        upright = upright.shrunk(room, 10).elided(room)
+        middle = max(area.center().y(), area.top() + upright.width / 2)
+        sketch.upright_text((area.left() - self._left_room - TITLE_ROOM / 2 + 2, middle), upright)
 
     def paint_crosshair(self, sketch: Sketch, x: float, y: float) -> None:
         """Through a place on screen."""
@@ -96,6 +98,16 @@ class Axes(Frame):
         span, size = box[:, 1] - box[:, 0], np.abs(box).max(axis=1)
         if (span > np.maximum(1e-14 * size, 1e-290)).all() and (size < 1e290).all():
             self.box, self.is_users = box, True
+
+    def _with_room(self, across: Ticks) -> Iterator[tuple[float, str]]:
+        """The labels that neither touch the one before nor stick out, at their pixels."""
+        reached = -np.inf
+        for value, text in across:
+            x = self._corner[0] + (value - self.box[0, 0]) * self._scale[0]
+            half = Words(text, "", 11).width / 2
+            if reached + 3 < x - half and x + half <= self.area.right() + RIGHT_ROOM:
+                reached = x + half
+                yield x, text
 
     def _grid_lines(self, across: Ticks, upright: Ticks) -> tuple[Matrix, Matrix]:
         starts, ends = (

@@ -6,8 +6,8 @@ from contextlib import suppress
 from functools import partial
 from typing import Any, NamedTuple
 
-from PySide6.QtCore import QByteArray, QEvent, QPoint, Qt, Signal
-from PySide6.QtGui import QCloseEvent, QResizeEvent
+from PySide6.QtCore import QEvent, QPoint, Qt, Signal
+from PySide6.QtGui import QCloseEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QApplication, QDockWidget, QMainWindow, QWidget
 
 from linexplorer.document.study import Study
@@ -57,7 +57,6 @@ class _Maximised(NamedTuple):
 
     name: str
     places: Places
-    state: QByteArray
 
 
 class Docks(QMainWindow):
@@ -173,14 +172,12 @@ class Docks(QMainWindow):
         """Gives one of the open views all the room; with None, puts them back as they were."""
         if name == self.maximised:
             return
-        if was := self._maximised:
-            self._maximised, dock = None, self._docks[was.name]
-            is_closed = dock.isHidden()
-            self.restoreState(was.state)
-            dock.setHidden(is_closed)
-            dock.show_size(False)
+        if self._maximised:
+            closed = {self.maximised} - set(self.open_names)
+            places = {k: box for k, box in self._maximised.places.items() if k not in closed}
+            self._arrange(places, self.layout_name)
         if name in self.open_names:
-            self._maximised = _Maximised(name, self._places(), self.saveState())
+            self._maximised = _Maximised(name, self._places())
             for other in set(self.open_names) - {name}:
                 self._docks[other].hide()
             self._docks[name].show_size(True)
@@ -192,6 +189,9 @@ class Docks(QMainWindow):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._empty.setGeometry(self.rect())
+        self._share_out()
+
+    def showEvent(self, event: QShowEvent) -> None:
         self._share_out()
 
     def _places(self) -> Places:

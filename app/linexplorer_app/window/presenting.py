@@ -19,6 +19,7 @@ LARGE_TYPE = """
   font-size: {reading}px;
 }}
 """
+CLOSE_TOGETHER = "QToolButton { padding: 3px 1px; } #menu { padding-right: 12px; }"
 
 
 def zoom_for(screen: QSize) -> float:
@@ -36,7 +37,7 @@ class Presenting(QObject):
         self._sidebar, self._zoom = sidebar, 1.0
         self._before = window.windowState(), True, 1.0
         """The state of the window, whether the side panel was shown, and the zoom."""
-        self._unnamed: list[QToolButton] = []
+        self._named: list[QToolButton] = []
         self.present = action(self, "P&resent", self._switch, keys=["F5"], checked=False)
         self.leave = action(
             self, "Leave", self.present.trigger, keys=["Esc"], tip="Stop presenting"
@@ -61,6 +62,8 @@ class Presenting(QObject):
         self._corner = QWidget(visible=False)
         self._corner.setLayout(buttons := row(*map(tool_button, (self.side_panel, self.leave))))
         buttons.setContentsMargins(0, 0, 6, 0)
+        for button in self._corner.findChildren(QToolButton):
+            button.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # or a clicker's keys would press it
         window.menuBar().setCornerWidget(self._corner)
         window.addAction(self.leave)
         workspace.changed.connect(self._follow)
@@ -77,24 +80,21 @@ class Presenting(QObject):
         self.side_panel.setChecked(has_panel)
         self._show_side_panel()
         self._corner.setVisible(self.present.isChecked())
-        self._fit_toolbar()
+        if toolbar := window.findChild(QToolBar):
+            self._fit_toolbar(toolbar)
         self._workspace.set(zoom=zoom)
         self._workspace.flush()
         window.setWindowState(state)
 
-    def _fit_toolbar(self) -> None:
-        """Without the names beside their icons, all the tools fit a projector."""
-        style = Qt.ToolButtonStyle
-        for button in self._unnamed:
-            button.setToolButtonStyle(style.ToolButtonTextBesideIcon)
-        self._unnamed = [
-            button
-            for bar in self._window.findChildren(QToolBar)
-            for button in bar.findChildren(QToolButton)
-            if self.present.isChecked() and button.toolButtonStyle() == style.ToolButtonTextBesideIcon
-        ]
-        for button in self._unnamed:
-            button.setToolButtonStyle(style.ToolButtonIconOnly)
+    def _fit_toolbar(self, bar: QToolBar) -> None:
+        """Close together, and without names beside their icons, all the tools fit a projector."""
+        named, is_on = Qt.ToolButtonStyle.ToolButtonTextBesideIcon, self.present.isChecked()
+        if is_on:
+            buttons = bar.findChildren(QToolButton)
+            self._named = [button for button in buttons if button.toolButtonStyle() == named]
+        for button in self._named:
+            button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonIconOnly if is_on else named)
+        bar.setStyleSheet(CLOSE_TOGETHER * is_on)
 
     def _show_side_panel(self) -> None:
         self._sidebar.setVisible(self.side_panel.isChecked())
