@@ -6,6 +6,7 @@ Each point is adjusted to match: it sits its own residual away from the curve th
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Protocol
 
 import numpy as np
 
@@ -19,6 +20,12 @@ from linexplorer.model.observations import Batch, Move, Observations
 from linexplorer.wording import listing, number
 
 JITTER = 0.22
+
+
+class Mean(Protocol):
+    """A fit, or any other line through the same columns."""
+
+    def fitted_in(self, batch: Batch) -> Vector: ...
 
 
 @dataclass(frozen=True)
@@ -111,7 +118,7 @@ class Slice:
         values = listing([at(name, value) for name, value in self.held.items()], most=3)
         return f"Points adjusted to {values}{means}"
 
-    def coordinates(self, batch: Batch, fit: Fit | None, adjusting: Fit | None) -> Matrix:
+    def coordinates(self, batch: Batch, fit: Mean | None, adjusting: Fit | None) -> Matrix:
         """The position on each scale, the height as `adjusting` adjusts it, and that of `fit`."""
         height = self._adjusted(batch, adjusting)
         foot = fit.fitted_in(batch.holding(self.held) if self.held else batch) if fit else height
@@ -150,6 +157,12 @@ class Slice:
             return response
         return solve(self.design.response.source, name, response, {})
 
+    def modelled(self, height: Vector) -> Vector:
+        name = self.design.response_name
+        if not (self.raw_response and name):
+            return height
+        return evaluate(self.design.response.source, {name: height})
+
     def move(self, shift: Vector, adjusting: Fit | None) -> Move:
         """Moves points by `shift`, in the first coordinates, while the adjustment stays frozen."""
 
@@ -161,7 +174,7 @@ class Slice:
             }
             rise: Vector | float = float(shift[len(self.scales)])
             if (self.raw_response and rise) or (new and self._is_entangled):
-                target = self._modelled(self.shown(self._adjusted(batch, adjusting)) + rise)
+                target = self.modelled(self.shown(self._adjusted(batch, adjusting)) + rise)
                 rise = target - self._adjusted(batch.changed(new), adjusting)
             if np.any(rise):
                 new |= raise_response(self.design, rise, batch.changed(new))
@@ -171,7 +184,7 @@ class Slice:
 
     def new_row(self, point: Vector, fit: Fit | None) -> dict[str, float]:
         """The row that would be drawn at `point`, in the group whose curve is nearest."""
-        positions, target = point[:-1, None], self._modelled(point[-1:])
+        positions, target = point[:-1, None], self.modelled(point[-1:])
         batch = self.at(list(positions))
         if self.group and fit:
             options = [
@@ -196,12 +209,6 @@ class Slice:
         if not (self.held and adjusting):
             return batch.response
         return adjusting.fitted_in(batch.holding(self.held)) + adjusting.residuals_in(batch)
-
-    def _modelled(self, height: Vector) -> Vector:
-        name = self.design.response_name
-        if not (self.raw_response and name):
-            return height
-        return evaluate(self.design.response.source, {name: height})
 
     @cached_property
     def _is_entangled(self) -> bool:

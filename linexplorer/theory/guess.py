@@ -8,6 +8,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from linexplorer.analysis.slices import Slice
 from linexplorer.arrays import Matrix, Vector
 from linexplorer.fitting.fit import Fit
 from linexplorer.model.observations import Batch, Observations
@@ -59,20 +60,42 @@ class Guess:
     def residuals_in(self, batch: Batch) -> Vector:
         return self.fit.residuals_in(batch) - self._step @ batch.matrix[:-1]
 
+    def shifted(self, rise: float) -> "Guess":
+        """Higher everywhere; the model must have an intercept."""
+        return Guess(self.fit, self.coef + rise * (np.arange(len(self.coef)) == 0))
+
     def lifted(self, batch: Batch, rises: Vector) -> "Guess":
         """Higher by `rises` at the batch's rows, or as nearly so as the model can be.
 
-        Of all the ways to do that, it is the one that moves the fitted values least.
+        Only the constant changes, and the columns that differ among those rows.
         """
-        directions = self.fit.directions_in(batch).T
-        is_defined = np.isfinite(directions).all(axis=1)
-        step = np.linalg.lstsq(directions[is_defined], rises[is_defined], rcond=1e-10)[0]
-        return self.moved(step)
+        design, x = self.fit.design, self._free_columns(batch)
+        is_defined = np.isfinite(batch.matrix[:-1]).all(axis=0) & np.isfinite(rises)
+        step = np.linalg.lstsq(x[is_defined], rises[is_defined], rcond=1e-9)[0] / self._sizes
+        change = design.rebasing.matrix[:-1, :-1] @ step / design.units[:-1]
+        return Guess(self.fit, self.coef + change)
+
+    def freedom(self, batch: Batch) -> int:
+        """How many of the batch's rows `lifted` can set at will."""
+        x = self._free_columns(batch)
+        return int(np.linalg.matrix_rank(x, rtol=1e-9)) if x.size else 0
 
     def moved(self, step: Vector) -> "Guess":
         """With `step` added to `offset`."""
         change = self.fit.per_column(self.fit.solution.reported[:, :-1] @ step / self.fit.unit)
         return Guess(self.fit, self.coef + np.nan_to_num(change))
+
+    def _free_columns(self, batch: Batch) -> Matrix:
+        x = np.nan_to_num(batch.matrix[:-1].T, posinf=0, neginf=0) / self._sizes
+        is_free = np.ptp(x, axis=0) > 0
+        is_free[: 1 if self.fit.model.intercept else None] = True
+        free: Matrix = x * is_free
+        return free
+
+    @property
+    def _sizes(self) -> Vector:
+        sizes = self.fit.solution.sizes[:-1]
+        return np.where(sizes > 0, sizes, 1.0)
 
     @cached_property
     def _step(self) -> Vector:
@@ -81,6 +104,16 @@ class Guess:
         reported = (self.coef - np.nan_to_num(self.fit.coef)) * design.units[:-1]
         step: Vector = design.rebasing.inverse[:-1, :-1] @ reported
         return step
+
+
+def level_guess(fit: Fit, cut: Slice) -> Guess:
+    """A start that gives nothing away: level along `cut`, and somewhat below the mean."""
+    observations = fit.observations
+    some = observations.batch(observations.rows[:: fit.n // 500 + 1])
+    batch = cut.at([scale.positions(some) for scale in cut.scales])
+    heights = fit.fitted_in(batch)
+    level = heights.mean() - 0.5 * math.hypot(heights.std(), fit.residuals_in(some).std())
+    return Guess(fit, np.nan_to_num(fit.coef)).lifted(batch, level - heights)
 
 
 _known_means: WeakKeyDictionary[Observations, Vector] = WeakKeyDictionary()

@@ -68,7 +68,7 @@ def painted(monkeypatch):
 
 def try_every_view(window, painted):
     for each in ("means", "confidence", "prediction", "squares"):
-        getattr(window.view("scatter"), each).trigger()
+        window.view("scatter").remembered[each].trigger()
     for name in NAMES:
         view = window.view(name)
         assert pixels(view).std() > 1, name

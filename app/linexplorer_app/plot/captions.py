@@ -17,6 +17,11 @@ def fit_caption(snapshot: Snapshot, hint: str) -> Caption:
     fit, ghost, theme = snapshot.fit, snapshot.ghost, snapshot.theme
     if fit is None:
         return []
+    if snapshot.guess and snapshot.hides_fit:
+        yours = f"Yours:  {equation(fit, fit, snapshot.guess.coef)}"
+        return [[Words(yours, theme.guess, 15, bold=True)], [Words(hint, theme.muted)]]
+    if snapshot.hides_fit:
+        return [[Words("The fit is hidden", theme.muted, 15, bold=True)]]
     measures = f"{r_squared_name(fit)} = {share(r_squared(fit), r_squared(ghost or fit))}     "
     error = coefficient_error(snapshot.study.document.source.recipe, fit)
     if snapshot.shows_truth and not math.isnan(error):
@@ -25,7 +30,11 @@ def fit_caption(snapshot: Snapshot, hint: str) -> Caption:
         truth = []
     weights = f"Weighted by {fit.model.weights.label}.  " if fit.model.weights else ""
     below = changes(fit, ghost) if ghost else weights + hint
+    first = [Words(equation(fit, ghost or fit), theme.fit, 15, bold=True)]
+    if snapshot.guess:
+        yours = f"     Yours:  {equation(fit, ghost or fit, snapshot.guess.coef)}"
+        first.append(Words(yours, theme.guess, 13, bold=True))
     return [
-        [Words(equation(fit, ghost or fit), theme.fit, 15, bold=True)],
+        first,
         [Words(measures, theme.ink, 12, bold=True), *truth, Words(below, theme.muted)],
     ]

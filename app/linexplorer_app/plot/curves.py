@@ -11,6 +11,7 @@ from linexplorer.analysis.slices import Slice
 from linexplorer.arrays import Matrix, Vector
 from linexplorer.model.observations import Batch
 from linexplorer_app.plot.axes import Axes
+from linexplorer_app.plot.labels import Labels
 from linexplorer_app.plot.markers import Marker
 from linexplorer_app.plot.sketch import Sketch, Stroke
 from linexplorer_app.plot.words import Words
@@ -38,6 +39,9 @@ class Curve:
         for stroke in strokes:
             sketch.curve(points, stroke)
 
+    def label(self, labels: Labels, mean: Callable[[Batch], Vector], words: Words) -> None:
+        label_curve(labels, self._axes, self._pixels(mean(self.batch)), words)
+
     def paint_bands(
         self, sketch: Sketch, inference: Inference, colour: str, mean: bool, new: bool
     ) -> None:
@@ -57,6 +61,14 @@ def _thinned(points: Matrix) -> Matrix:
     y = points[1]
     is_straight = len(y) == STEPS and np.abs(y[2:] - 2 * y[1:-1] + y[:-2]).max() < 1e-4
     return points[:, :: 17 if is_straight else 1]
+
+
+def label_curve(labels: Labels, axes: Axes, points: Matrix, words: Words) -> None:
+    """Near where the curve leaves the plot."""
+    (x, y), area = points, axes.area.adjusted(24, 14, -24, -14)
+    inside = (x > area.left()) & (x < area.right()) & (y > area.top()) & (y < area.bottom())
+    if inside.any():
+        labels.put(points[:, np.flatnonzero(inside)[-1]], words, (-0.6, -1), 4, backed=True)
 
 
 def paint_legend(sketch: Sketch, axes: Axes, entries: Sequence[tuple[Marker, str]]) -> None:

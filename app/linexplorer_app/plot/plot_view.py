@@ -42,7 +42,7 @@ class PlotView(View):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self.content.setMouseTracking(True)
-        self.canvas = Canvas(self.content, self._paint_on_top)
+        self.canvas = Canvas(self.content, self.paint_on_top)
         self._column = QVBoxLayout(self.content)
         self._column.setContentsMargins(0, 0, 0, 0)
         self._column.setSpacing(0)
@@ -130,7 +130,7 @@ class PlotView(View):
                 return self.canvas.to_widget(self, position)
         return super().position_of(row)
 
-    def _paint_on_top(self, sketch: Sketch) -> None:
+    def paint_on_top(self, sketch: Sketch) -> None:
         bottom = self.canvas.room.height() - LINE_HEIGHT * self.footer_lines - 2
         for top, lines in ((3, self.caption()), (bottom, self.footer())):
             for line, runs in enumerate(lines):

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from linexplorer.analysis.slices import Slice, raise_response
+from linexplorer.analysis.slices import Mean, Slice, raise_response
 from linexplorer.analysis.truth import true_mean
 from linexplorer.arrays import NO_ROWS, Mask, Matrix, Rows, Vector, contains, holds
 from linexplorer.fitting.fit import Fit
@@ -27,11 +27,14 @@ from linexplorer_app.plot.words import Words
 from linexplorer_app.state.snapshot import Snapshot
 
 ALONG = np.linspace([1, 0], [0, 1], 9).T
+MOST_MARKED = 300
 
 
 class PointPanel(Panel):
     has_points = True
     shows_excluded = True
+    lights: tuple[str, ...] = ()
+    """The kinds of `Lit` that it shows."""
     after_an_edit = Follow.LOOSELY
     points: Points | None = None
     _framed: tuple[Any, Any] = None, None
@@ -197,6 +200,27 @@ class PointPanel(Panel):
         moved = drag.move(batch).items()
         return batch.changed({k: np.where(is_held, v, batch.values[k]) for k, v in moved})
 
+    def few_rows(self) -> Batch:
+        """As many of the rows used as can each be given a mark."""
+        rows = self.observations.rows
+        return self.rows_now(rows[:: len(rows) // MOST_MARKED + 1])
+
+    def paint_lit(self, sketch: Sketch) -> None:
+        """A glow under what the symbol that is pointed at stands for."""
+        lit, glow = self.snapshot.lit, sketch.theme.selection
+        if not (lit and lit.kind in self.lights and self.points and self.snapshot.fit):
+            return
+        x, y, foot = self.place(self.few_rows())[0]
+        halo = Marker(self.points.radius + 4, glow, glow, 0, 0.75)
+        if lit.kind == "residuals":
+            sketch.segments([x, y], [x, foot], Stroke(glow, 6 if len(x) < 50 else 3, 0.8), False)
+        elif lit.kind == "x":
+            base = np.full(len(x), self.frame.area.bottom())
+            sketch.segments([x, y], [x, base], Stroke(sketch.theme.muted, 1, 0.4), False)
+            sketch.dots([x, base], halo)
+        else:
+            sketch.dots([x, y if lit.kind == "y" else foot], halo)
+
     def _describe(self, row: int) -> str:
         study, rows = self.snapshot.study, np.array([row])
         parts = [study.table.name_of_row(row)]
@@ -245,6 +269,7 @@ class FlatPanel(PointPanel):
         self.points.update(self.snapshot, self.place, look, self.stage(sketch))
         with sketch.clipped(self.frame.area):
             self.paint_under(sketch)
+            self.paint_lit(sketch)
         with sketch.clipped(with_rim := self.frame.area.adjusted(-6, -6, 6, 6)):
             for paint in (self.points.used.paint_stalks, self.points.used.paint_points):
                 for kind in range(len(look.markers)):
@@ -292,7 +317,12 @@ class SlicePanel(PointPanel):
     def coordinates(self, batch: Batch) -> Matrix:
         # The adjustment is frozen on press, so that the point stays under the mouse.
         adjusting = self.snapshot.study.fit if self.is_dragged_in else self.snapshot.fit
-        return self.cut.coordinates(batch, self.snapshot.fit, adjusting)
+        return self.cut.coordinates(batch, self.measured_from, adjusting)
+
+    @property
+    def measured_from(self) -> Mean | None:
+        """The line that residuals are drawn to."""
+        return None if self.snapshot.hides_fit else self.snapshot.fit
 
     def move(self, shift: Vector) -> Move:
         return self.cut.move(shift, self.snapshot.study.fit)

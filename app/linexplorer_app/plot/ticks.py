@@ -32,6 +32,8 @@ class Ruler:
     is_log: bool = False
     """Whether positions along it are the logarithms, to base 10, of what it measures."""
     is_whole: bool = False
+    standard: tuple[float, float] | None = None
+    """A mean and a standard deviation, to mark it in standard units."""
 
     @staticmethod
     def along(scale: Scale, table: Table) -> "Ruler":
@@ -68,6 +70,10 @@ class Ruler:
             most /= 1.4
 
     def _ticks(self, low: float, high: float, most: float) -> Ticks:
+        if self.standard:
+            mean, sd = self.standard
+            scores = _numbers((low - mean) / sd, (high - mean) / sd, most)
+            return [(mean + sd * z, text) for z, text in scores]
         if self.is_log and max(-low, high) < 290:
             return _powers(low, high, most)
         ticks = (self.is_date and _dates(low, high, most)) or _numbers(low, high, most)

@@ -15,6 +15,9 @@ from linexplorer.document.edits import Edits
 from linexplorer.errors import InputError, Question
 from linexplorer.model.formula import Model
 from linexplorer.progress import Progress
+from linexplorer.regression import Regression
+from linexplorer.theory.response import move_response
+from linexplorer_app.state.snapshot import Drag
 from linexplorer_app.state.workspace import INSTANT_CELLS, Refused, Workspace
 
 LOCKED = "The data is locked. Unlock it in the toolbar to edit."
@@ -153,6 +156,15 @@ def set_guess(workspace: Workspace, coef: Vector | None) -> None:
         guess = dict(zip(fit.terms, coef.tolist(), strict=True))
     if guess != workspace.document.guess or workspace.snapshot.is_sliding:
         workspace.commit("your line", replace(workspace.document, guess=guess))
+
+
+def drag_response(workspace: Workspace, step: Vector, stretch: float) -> None:
+    """Shows the whole of y moved, as `move_response` has it, until the workspace drops it."""
+    if workspace.snapshot.is_locked:
+        workspace.remarked.emit(LOCKED)
+    elif (fit := workspace.snapshot.study.fit) and not workspace.worker.is_busy:
+        move, moved = move_response(fit, step, stretch)
+        workspace.set(drag=Drag(move, move, Regression.of(moved), is_whole=True))
 
 
 def change_recipe(workspace: Workspace, edit: Callable[[Recipe], Recipe]) -> None:

@@ -10,6 +10,7 @@ import numpy as np
 from linexplorer.analysis.inference import Inference
 from linexplorer.arrays import NO_ROWS, Rows
 from linexplorer.document.study import Study
+from linexplorer.fitting.fit import Fit
 from linexplorer.model.observations import Move
 from linexplorer.regression import Regression
 from linexplorer.theory.guess import Guess
@@ -111,5 +112,5 @@ class Snapshot:
         return bool(self.drag and self.fit and self.fit.model.se and not is_small(self.fit))
 
 
-def is_small(fit: Regression) -> bool:
+def is_small(fit: Fit) -> bool:
     return fit.n * (len(fit.design.columns) + 1) <= LIVE_CELLS

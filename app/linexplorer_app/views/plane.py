@@ -10,15 +10,19 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QPixmap
 
 from linexplorer.analysis.notes import degeneracies
-from linexplorer.analysis.slices import Scale, Slice
+from linexplorer.analysis.slices import Mean, Scale, Slice
 from linexplorer.arrays import Matrix, Rows, Vector
 from linexplorer.model.observations import Batch
 from linexplorer_app.controls.basic import Choice, action, tool_button
+from linexplorer_app.plot import guessing, own_line
 from linexplorer_app.plot.cage import paint_cage
 from linexplorer_app.plot.camera import Camera, directions
 from linexplorer_app.plot.captions import fit_caption
+from linexplorer_app.plot.guessing import Guessing
+from linexplorer_app.plot.handle import Handle
 from linexplorer_app.plot.markers import Marker
 from linexplorer_app.plot.memo import Memo
+from linexplorer_app.plot.own_line import OwnLine, paint_squares
 from linexplorer_app.plot.panel import Panel
 from linexplorer_app.plot.plot_view import Caption, PlotView
 from linexplorer_app.plot.point_panel import SlicePanel
@@ -40,10 +44,13 @@ BEHIND, IN_FRONT = 0, 1
 class Plane(PlotView):
     name, title = "plane", "Plane"
     caption_lines = 2
+    gives_the_fit_away = False
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self.panel = _Panel()
+        self.panel: _Panel = _Panel(workspace)
+        self.guessing = Guessing(self, "plane", lambda: self.panel.cut)
+        self.guessing.buttons[self.guessing.level].hide()
         self.floor = [
             Choice(f"The {side} predictor on the floor", lambda _: self.redraw())
             for side in ("first", "second")
@@ -52,7 +59,10 @@ class Plane(PlotView):
             self, "Edge-on", self._look_edge_on, tip="Look along the plane, so that it is a line"
         )
         self.spin = action(self, "Spin", self.redraw, checked=False, tip="Turn slowly")
-        self.controls[:0] = [*self.floor, tool_button(self.edge_on), tool_button(self.spin)]
+        self.controls[:0] = [
+            *self.floor,
+            *map(tool_button, (self.guessing.switch, self.edge_on, self.spin)),
+        ]
         self.remembered = {"first": self.floor[0], "second": self.floor[1], "spin": self.spin}
         self._spinner = QTimer(self, interval=16)
         self._spinner.timeout.connect(self._turn)
@@ -75,12 +85,18 @@ class Plane(PlotView):
             names = [other for other in names if other != name]
             scales.append(Scale.of(observations.design, name, transformed=True))
         self.panel.look_along(Slice(observations, tuple(scales)))
+        self.guessing.follow(snapshot)
+        self.footer_lines = guessing.LINES * bool(snapshot.guess)
         if self.spin.isChecked() != self._spinner.isActive():
             self._spinner.start() if self.spin.isChecked() else self._spinner.stop()
         return [self.panel]
 
     def caption(self) -> Caption:
         return fit_caption(self.snapshot, self.panel.cut.explanation or self.snapshot.tip(HINT))
+
+    def paint_on_top(self, sketch: Sketch) -> None:
+        super().paint_on_top(sketch)
+        self.guessing.paint_score(sketch, self.canvas.room)
 
     def remark(self) -> str:
         fit = self.snapshot.fit
@@ -103,12 +119,21 @@ class Plane(PlotView):
 
 
 class _Panel(SlicePanel):
+    lights = "y", "fitted", "residuals"
     _is_seen_from_above = True
 
-    def __init__(self) -> None:
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
         self.frame: Camera = Camera(CORNERS[0], ELEVATION)
         self._floor: Memo[Floor] = Memo()
         self._cage: Memo[QPixmap] = Memo()
+
+    @property
+    def measured_from(self) -> Mean | None:
+        return self.snapshot.guess or super().measured_from
+
+    def handles(self) -> Sequence[Handle]:
+        return plane.handles() if (plane := self._own_plane()) else ()
 
     def new_row(self, at: Vector) -> Mapping[str, float]:
         """Under the mouse, and as near to the surface as that allows."""
@@ -165,8 +190,9 @@ class _Panel(SlicePanel):
 
     def look(self) -> Look:
         near, stalk = self.data_marker(), self.residual_stroke()
+        stalk = stalk._replace(colour=self.snapshot.theme.guess) if self.snapshot.guess else stalk
         far = near._replace(radius=0.8 * near.radius, alpha=0.7 * near.alpha, edge_width=0)
-        stalks = [stalk._replace(alpha=0.55 * stalk.alpha), stalk] if self.snapshot.fit else []
+        stalks = [stalk._replace(alpha=0.55 * stalk.alpha), stalk] if self.measured_from else []
         return Look([far, near], stalks)
 
     def kinds(self, batch: Batch, pixels: Matrix) -> Kinds:
@@ -176,7 +202,8 @@ class _Panel(SlicePanel):
     def paint(self, sketch: Sketch) -> None:
         assert self.points
         snapshot, camera, used, theme = self.snapshot, self.frame, self.points.used, sketch.theme
-        sheet = snapshot.fit and Sheet(self._surface(snapshot.fit.fitted_in), camera)
+        front, colour = self.measured_from, theme.guess if snapshot.guess else theme.fit
+        sheet = front and Sheet(self._surface(front.fitted_in), camera)
         self._is_seen_from_above = sheet.shows_its_top if sheet else True
         is_dense = len(used.rows) > MOST_DOTS
         stage = replace(self.stage(sketch), area=self.room)
@@ -185,23 +212,45 @@ class _Panel(SlicePanel):
         sketch.backdrop(self._cage, (camera.state, self.rulers()), self.room, cage)
         with sketch.clipped(self.room):
             self._paint_shadows(sketch)
+            self.paint_lit(sketch)
+            if snapshot.guess and len(used.rows) <= MOST_SHADOWS:
+                pixels = self.place(self.few_rows())[0]
+                paint_squares(sketch, pixels, Stroke(colour, alpha=0.5), is_rising=True)
             for side in (BEHIND, IN_FRONT):
                 used.paint_stalks(sketch, side)
                 used.paint_points(sketch, side)
                 if sheet and side == BEHIND:
-                    sheet.paint(sketch, theme.fit)
+                    sheet.paint(sketch, colour)
                 if sheet and side == (IN_FRONT if is_dense else BEHIND):  # a cloud would hide it
-                    sheet.paint_grid(sketch, Stroke(theme.fit, 1, 0.7 if is_dense else 0.3))
-            for mean, stroke in (
-                (snapshot.ghost and snapshot.ghost.fitted_in, Stroke(theme.fit, 1, 0.8, (3, 3))),
-                (self.truth(), Stroke(theme.truth, 1.8, 1, (5, 3))),
-            ):
-                if mean:
-                    sketch.curve(Sheet(self._surface(mean), camera).outline, stroke)
+                    sheet.paint_grid(sketch, Stroke(colour, 1, 0.7 if is_dense else 0.3))
+            self._paint_other_planes(sketch)
             if sheet:
-                sketch.curve(sheet.outline, Stroke(theme.fit, 1.6))
+                sketch.curve(sheet.outline, Stroke(colour, 1.6))
             self.points.paint_marks(sketch)
+            if (plane := self._own_plane()) and not snapshot.is_figure:
+                plane.paint_handles(sketch, self.active_handle)
         self.paint_hover(sketch)
+
+    def _own_plane(self) -> OwnLine | None:
+        guess = self.snapshot.guess
+        return guess and OwnLine(self._workspace, guess, self.cut, self.frame)
+
+    def _paint_other_planes(self, sketch: Sketch) -> None:
+        snapshot, theme = self.snapshot, sketch.theme
+        if snapshot.trial:
+            self._outline(sketch, snapshot.trial.fitted_in, Stroke(theme.guess, *own_line.TRIAL))
+        if snapshot.hides_fit:
+            return
+        if snapshot.ghost:
+            self._outline(sketch, snapshot.ghost.fitted_in, Stroke(theme.fit, 1, 0.8, (3, 3)))
+        if truth := self.truth():
+            self._outline(sketch, truth, Stroke(theme.truth, 1.8, 1, (5, 3)))
+        if snapshot.guess:
+            Sheet(self._surface(self.fit.fitted_in), self.frame).paint(sketch, theme.fit)
+            self._outline(sketch, self.fit.fitted_in, Stroke(theme.fit, 1.6))
+
+    def _outline(self, sketch: Sketch, mean: Callable[[Batch], Vector], stroke: Stroke) -> None:
+        sketch.curve(Sheet(self._surface(mean), self.frame).outline, stroke)
 
     def _paint_shadows(self, sketch: Sketch) -> None:
         """Where points stand on the floor: all of a few, and with a plumb line the one in hand."""

@@ -14,6 +14,8 @@ from linexplorer_app.plot.ticks import Ruler
 
 
 class _Panel(FlatPanel):
+    lights = ("residuals", "fitted")
+
     def rulers(self) -> Sequence[Ruler]:
         model = self.fit.model
         return Ruler(f"Fitted {model.response.label}"), Ruler(

@@ -67,6 +67,7 @@ class Session(QObject):
             **self._docks.describe(),
             "locked": snapshot.is_locked,
             "shows_truth": snapshot.shows_truth,
+            "hides_fit": snapshot.hides_fit,
         }
 
     def open(
@@ -99,10 +100,12 @@ class Session(QObject):
         if path and path.is_file():
             home.remember(path)
         is_blank = not len(self._workspace.snapshot.study.table)
-        self._workspace.set(tool=Tool.ADD if is_blank else Tool.MOVE)
+        self._workspace.set(tool=Tool.ADD if is_blank else Tool.MOVE, hides_fit=False)
         if screen is not None:
             self._workspace.set(
-                is_locked=bool(screen.get("locked")), shows_truth=bool(screen.get("shows_truth"))
+                is_locked=bool(screen.get("locked")),
+                shows_truth=bool(screen.get("shows_truth")),
+                hides_fit=bool(screen.get("hides_fit")),
             )
             self._workspace.flush()
             self._docks.restore(screen)

@@ -1,0 +1,137 @@
+"""The points and the fitted line, along one predictor."""
+
+from collections.abc import Sequence
+
+
+from linexplorer.analysis.notes import degeneracies
+from linexplorer.analysis.slices import Scale, Slice
+from linexplorer.fitting.fit import Fit
+from linexplorer.model.expression import Name
+from linexplorer.theory.correlation import Moments, moments
+from linexplorer_app.controls.basic import Choice, menu_button, tool_button
+from linexplorer_app.plot import guessing
+from linexplorer_app.plot.captions import fit_caption
+from linexplorer_app.plot.guessing import Guessing
+from linexplorer_app.plot.panel import Panel
+from linexplorer_app.plot.plot_view import Caption, PlotView
+from linexplorer_app.plot.points import MOST_DOTS
+from linexplorer_app.plot.sketch import Sketch
+from linexplorer_app.plot.words import Words
+from linexplorer_app.state.snapshot import Snapshot, Tool
+from linexplorer_app.state.workspace import Workspace
+from linexplorer_app.view import Obstacle
+from linexplorer_app.views.scatter import correlation, marks
+from linexplorer_app.views.scatter.panel import ScatterPanel
+from linexplorer_app.views.scatter.switches import Switches
+
+MOST_CURVES = 12
+NOT_STRAIGHT = "The slope follows from r only for one straight least-squares line with an intercept"
+
+
+class Scatter(PlotView):
+    name, title = "scatter", "Scatter"
+    caption_lines = 2
+    gives_the_fit_away = False
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.shows = Switches(self)
+        self.guessing = Guessing(self, "line", lambda: self.panel.cut)
+        self.guessing.switch.triggered.connect(self._start_with_squares)
+        self.across = Choice("The predictor on the horizontal axis", lambda _: self.redraw())
+        self.remembered["across"] = self.across
+        self.controls[:0] = [
+            self.across,
+            tool_button(self.guessing.switch),
+            menu_button("Show", self.shows.menu),
+        ]
+        self.panel: ScatterPanel = ScatterPanel(workspace, self.shows, self.guessing)
+
+    def find_obstacle(self, snapshot: Snapshot) -> Obstacle | None:
+        if not snapshot.study.observations:
+            return super().find_obstacle(snapshot)
+        if not snapshot.study.document.model.predictors:
+            return self.lack_of_predictors("Add a predictor to see a line.")
+        return None
+
+    def panels(self, snapshot: Snapshot) -> Sequence[Panel]:
+        observations = snapshot.study.observations
+        assert observations
+        design = observations.design
+        names = sorted(design.model.predictors, key=design.categories.__contains__)
+        name = self.across.currentText() if self.across.currentText() in names else names[0]
+        self.across.offer(names, name)
+        self.across.setVisible(len(names) > 1)
+        is_transformed = Scale.of(design, name, True) != Scale.of(design, name)
+        has_raw_response = design.model.response.inputs == [design.response_name]
+        has_raw_response &= not isinstance(design.model.response, Name)
+        self.shows.raw.setEnabled(is_transformed or has_raw_response)
+        raw = self.shows.raw.isChecked()
+        groups = (n for n in names if n != name and Scale.of(design, n).levels)
+        group = next((n for n in groups if len(design.categories[n].codes) <= MOST_CURVES), None)
+        cut = Slice(
+            observations, (Scale.of(design, name, not raw),), group, raw and has_raw_response
+        )
+        self.panel.look_along(cut)
+        self.guessing.follow(snapshot)
+        self.panel.moments = self._moments(snapshot.fit)
+        self.panel.resting_moments = self._moments(snapshot.study.fit)
+        self.footer_lines = 2 * self._wants_correlation + guessing.LINES * bool(snapshot.guess)
+        return [self.panel]
+
+    def caption(self) -> Caption:
+        hint = self.panel.cut.explanation
+        if self.shows.squares.isChecked() and len(self.panel.observations.rows) > MOST_DOTS:
+            hint = hint or "With so many points, only those selected or pointed at get a square"
+        level = self.panel.cut.design.model.level_label
+        shows = self.shows
+        bands = {
+            shows.confidence: "shaded for the mean",
+            shows.prediction: "dashed for a new point",
+        }
+        if shown := [words for switch, words in bands.items() if switch.isChecked()]:
+            hint = f"{hint}{'.  ' * bool(hint)}{level} bands: {', '.join(shown)}"
+        if self.snapshot.weighed is not None and self.snapshot.fit:
+            hint = marks.weights_hint(self.panel, self.snapshot.weighed)
+        elif self.snapshot.guess and not hint:
+            hint = self.snapshot.tip("Drag the rings to make the squares small")
+        return fit_caption(self.snapshot, hint)
+
+    def footer(self) -> Caption:
+        now, theme = self.panel.moments, self.snapshot.theme
+        if not self._wants_correlation:
+            return []
+        if now is None:
+            return [[Words(NOT_STRAIGHT, theme.muted)]]
+        like = self.panel.resting_moments or now
+        return correlation.workings(now, like, theme, self.shows.standard.isChecked())
+
+    def paint_on_top(self, sketch: Sketch) -> None:
+        super().paint_on_top(sketch)
+        self.guessing.paint_score(sketch, self.canvas.room)
+
+    @property
+    def _wants_correlation(self) -> bool:
+        return self.shows.wants_correlation and not (
+            self.snapshot.hides_fit or self.guessing.is_level
+        )
+
+    def _moments(self, fit: Fit | None) -> Moments | None:
+        if not (fit and self._wants_correlation and fit.model.method.is_least_squares):
+            return None
+        return moments(fit, self.panel.cut)
+
+    def _start_with_squares(self, is_guessing: bool) -> None:
+        if is_guessing:
+            self.shows.squares.setChecked(True)
+        else:
+            self.shows.segments.setChecked(True)
+
+    def remark(self) -> str:
+        snapshot = self.snapshot
+        if snapshot.fit:
+            return next(degeneracies(snapshot.fit), "")
+        if len(snapshot.study.table):
+            return str(snapshot.study.problem)
+        how = "Click" if snapshot.tool is Tool.ADD else "Choose Add in the toolbar, and click"
+        return f"There are no points yet. {how} anywhere here to add one."
