@@ -48,6 +48,7 @@ class Constants:
     @cached_property
     def _running(self) -> Matrix:
         """The deviations in order, and running totals of their weights and weighted values."""
+        weights: Vector
         if self._weights is None:
             values, weights = np.sort(self._deviations), np.ones(len(self._deviations))
         else:

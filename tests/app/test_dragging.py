@@ -87,7 +87,7 @@ def test_any_model_keeps_the_point_under_the_mouse(open_window, formula, weights
     window = open_window(plane_data(), formula, ["scatter", "projection"], weights=weights)
     view = window.view("scatter")
     if raw:
-        view.raw.trigger()
+        view.shows.raw.trigger()
     end = hold(view, 4, -20, 35)
     live = window.fit.coef
     assert is_near(view.position_of(4), end)
@@ -180,7 +180,7 @@ def test_holding_an_arrow_key_is_one_step(open_window):
 def test_a_point_cannot_be_dragged_out_of_the_models_domain(open_window):
     window = open_window({"x": [0.1, 2, 3, 9], "y": [1, 3, 2, 5]}, "y ~ log(x)", ["scatter"])
     view = window.view("scatter")
-    view.raw.trigger()
+    view.shows.raw.trigger()
     drag(view, 0, -60, 0)
     assert (window.fit.n, window.table["x"][0]) == (4, 0.1)
 

@@ -46,7 +46,7 @@ class OwnLine:
             if np.isfinite(at).all()
         ]
         if handles and kind == "line" and self._guess.fit.model.intercept:
-            at, x = handles[0].at, np.linspace(*self._frame.box[0], 40)
+            at, x = handles[0].at, np.linspace(self._frame.box[0, 0], self._frame.box[0, 1], 40)
             heights = self._cut.shown(self._guess.fitted_in(self._cut.at([x])))
             whole = partial(self._drag, at, np.ones(count, np.bool_))
             line = self._frame.pixels(np.array([x, heights]))

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from linexplorer.analysis.slices import Mean, Slice, raise_response
 from linexplorer.analysis.truth import true_mean
-from linexplorer.arrays import NO_ROWS, Mask, Matrix, Rows, Vector, contains, holds
+from linexplorer.arrays import NO_ROWS, Mask, Matrix, Rows, Vector, holds
 from linexplorer.fitting.fit import Fit
 from linexplorer.model.arithmetic import Values
 from linexplorer.model.observations import Batch, Move, Observations
@@ -108,7 +108,7 @@ class PointPanel(Panel):
 
     def _follow(self, how: Follow) -> None:
         assert self.points
-        self._extent = Extent(self.observations, self.points.excluded.rows, len(self.frame.box))
+        self._extent = Extent(self.observations, self.points.unused, len(self.frame.box))
         self._extent.go_on(self.coordinates)
         with np.errstate(all="ignore"):
             self.frame.follow(self._extent.bounds if how is Follow.GROW else self.bounds(), how)
@@ -141,7 +141,7 @@ class PointPanel(Panel):
     def position_of(self, row: int) -> Vector | None:
         if not (self.points and self.points.shows(row)):
             return None
-        position = self.place(self.rows_now(np.array([row])))[0][:2, 0]
+        position = self.place(self.snapshot.rows_now(np.array([row])))[0][:2, 0]
         return position if np.isfinite(position).all() else None
 
     def row_at(self, at: Vector, insist: bool) -> int | None:
@@ -192,18 +192,10 @@ class PointPanel(Panel):
         tail = edge - 22 * (at - edge) / np.hypot(*(at - edge))
         sketch.arrow(tail, edge, Stroke(sketch.theme.ink, 2.4))
 
-    def rows_now(self, rows: Rows) -> Batch:
-        """Some rows, the held ones among them where the drag has them."""
-        batch, drag = self.observations.batch(rows), self.snapshot.drag
-        if not (drag and (is_held := contains(self.snapshot.held, rows)).any()):
-            return batch
-        moved = drag.move(batch).items()
-        return batch.changed({k: np.where(is_held, v, batch.values[k]) for k, v in moved})
-
     def few_rows(self) -> Batch:
         """As many of the rows used as can each be given a mark."""
         rows = self.observations.rows
-        return self.rows_now(rows[:: len(rows) // MOST_MARKED + 1])
+        return self.snapshot.rows_now(rows[:: len(rows) // MOST_MARKED + 1])
 
     def paint_lit(self, sketch: Sketch) -> None:
         """A glow under what the symbol that is pointed at stands for."""
@@ -225,7 +217,7 @@ class PointPanel(Panel):
         study, rows = self.snapshot.study, np.array([row])
         parts = [study.table.name_of_row(row)]
         if self.is_pointed_at:
-            model, values = study.document.model, self.rows_now(rows).values
+            model, values = study.document.model, self.snapshot.rows_now(rows).values
             for name in [*model.predictors[:2], *model.response.inputs[:1]]:
                 column, value = study.table.column(name), float(values[name][0])
                 is_plain = np.isnan(value) or (column.kind == "number" and not value.is_integer())

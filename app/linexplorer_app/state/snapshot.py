@@ -3,17 +3,17 @@
 from dataclasses import dataclass, field
 from enum import Enum
 from functools import cached_property
-from typing import Literal
 
 import numpy as np
 
 from linexplorer.analysis.inference import Inference
-from linexplorer.arrays import NO_ROWS, Rows
+from linexplorer.arrays import NO_ROWS, Rows, contains
 from linexplorer.document.study import Study
 from linexplorer.fitting.fit import Fit
-from linexplorer.model.observations import Move
+from linexplorer.model.observations import Batch, Move
 from linexplorer.regression import Regression
 from linexplorer.theory.guess import Guess
+from linexplorer.theory.notation import Lit
 from linexplorer_app.theme import LIGHT, Theme
 
 LIVE_CELLS = 20_000  # up to here, a pass over every row fits in a frame
@@ -36,15 +36,6 @@ class Drag:
     fit: Regression | None
     is_whole: bool = False
     """Whether it is not the selection that moves, but every row of the fit."""
-
-
-@dataclass(frozen=True)
-class Lit:
-    """What a symbol under the mouse stands for, so that the plots can light it."""
-
-    kind: Literal["x", "y", "fitted", "residuals", "x mean", "y mean", "coefficient"]
-    column: int | None = None
-    """The model column, for an x or a coefficient; None for all of them."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,6 +79,15 @@ class Snapshot:
     def held(self) -> Rows:
         """The rows that a drag moves while the others stay."""
         return self.selection if self.drag and not self.drag.is_whole else NO_ROWS
+
+    def rows_now(self, rows: Rows) -> Batch:
+        """Some rows, the held ones among them where the drag has them."""
+        assert self.study.observations
+        batch, drag = self.study.observations.batch(rows), self.drag
+        if not (drag and (is_held := contains(self.held, rows)).any()):
+            return batch
+        moved = drag.move(batch).items()
+        return batch.changed({k: np.where(is_held, v, batch.values[k]) for k, v in moved})
 
     @cached_property
     def guess(self) -> Guess | None:

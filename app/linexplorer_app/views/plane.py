@@ -233,7 +233,7 @@ class _Panel(SlicePanel):
 
     def _own_plane(self) -> OwnLine | None:
         guess = self.snapshot.guess
-        return guess and OwnLine(self._workspace, guess, self.cut, self.frame)
+        return OwnLine(self._workspace, guess, self.cut, self.frame) if guess else None
 
     def _paint_other_planes(self, sketch: Sketch) -> None:
         snapshot, theme = self.snapshot, sketch.theme
@@ -263,7 +263,7 @@ class _Panel(SlicePanel):
             sketch.dots(shadow, Marker(3, grey, grey, 0))
 
     def _plumb_lines(self, rows: Rows) -> tuple[Matrix, Matrix]:
-        coordinates = self.coordinates(self.rows_now(rows))
+        coordinates = self.coordinates(self.snapshot.rows_now(rows))
         coordinates[3] = self.frame.box[2, 0]
         pixels = self.frame.pixels(coordinates)
         return pixels[:2], pixels[::2]

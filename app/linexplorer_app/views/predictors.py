@@ -92,7 +92,7 @@ class _Panel(FlatPanel):
         swarm.update(self._place_predicted, Look([marker]), self.stage(sketch), held)
         swarm.paint_points(sketch, 0)
         if len(held):
-            sketch.dots(self._place_predicted(self.rows_now(held[:500]))[0], marker)
+            sketch.dots(self._place_predicted(self.snapshot.rows_now(held[:500]))[0], marker)
 
     def _place_predicted(self, batch: Batch) -> tuple[Matrix, Kinds]:
         coordinates = np.array([self.scale.positions(batch), self.fit.fitted_in(batch)])

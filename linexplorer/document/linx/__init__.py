@@ -14,7 +14,7 @@ from linexplorer.errors import InputError
 from linexplorer.export.atomic import replacing
 from linexplorer.progress import Progress, unwatched
 
-FORMAT, VERSION = "linexplorer", 1
+FORMAT, VERSION = "linexplorer", 2
 MANIFEST = "document.json"
 
 Screen = Mapping[str, Any]

@@ -1,5 +1,9 @@
-"""A document from JSON values and data frames. What does not add up raises, whatever it raises."""
+"""A document from JSON values and data frames. What does not add up raises, whatever it raises.
 
+The keys that format 1 lacks are read with their defaults.
+"""
+
+import math
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any, TypeVar
@@ -18,8 +22,10 @@ from linexplorer.document.edits import Edits, Patch
 from linexplorer.document.linx.writing import PLAN_KEYS, RECIPE_KEYS, SCHEMAS
 from linexplorer.document.sheet import Plan, Sheet, build_table
 from linexplorer.document.source import Source
+from linexplorer.document.split import Split
 from linexplorer.errors import InputError, Question
 from linexplorer.model.formula import Model, Settings, read_model
+from linexplorer.model.method import Method
 from linexplorer.model.variables import read_curve
 
 PARTS = ("data", *SCHEMAS)
@@ -42,10 +48,24 @@ def assemble(manifest: Mapping[str, Any], frames: Frames) -> Document:
     try:
         unedited = build_table(source.table.head(0), replace(sheet, filters=()), Edits())
         edits = _edits(frames, unedited, added, len(source.table) + added)
-        model = _model(manifest["model"], build_table(source.table, sheet, edits))
+        table = build_table(source.table, sheet, edits)
+        model, *pinned = (
+            _model(m, table) for m in [manifest["model"], *manifest.get("pinned", [])]
+        )
+        split = _split(manifest.get("split"), table)
     except InputError as error:
         raise ValueError(str(error)) from None
-    return Document(source, sheet, model, edits, _texts(manifest["set_aside"]))
+    guess = {name: float(b) for name, b in (manifest.get("guess") or {}).items()}
+    _require(all(map(math.isfinite, guess.values())), "a line that is not finite")
+    set_aside = _texts(manifest["set_aside"])
+    return Document(source, sheet, model, edits, set_aside, split, guess or None, tuple(pinned))
+
+
+def _split(entry: Mapping[str, Any] | None, table: Table) -> Split | None:
+    if entry is None:
+        return None
+    column = None if entry["column"] is None else table.find(_typed(entry["column"], str))
+    return Split(entry["share"], _typed(entry["seed"], int), column, _typed(entry["value"], str))
 
 
 def _source(entry: Mapping[str, Any], frames: Frames) -> Source:
@@ -130,7 +150,8 @@ def _model(entry: Mapping[str, Any], table: Table) -> Model:
                 and values[-2] < values[-1],
                 "knots out of order",
             )
-    return replace(model, knots=knots)
+    method = Method(entry.get("method", "ols"), entry.get("penalty"), entry.get("quantile", 0.5))
+    return replace(model, knots=knots, method=method, is_selected=bool(entry.get("is_selected")))
 
 
 def _groups(frame: pl.DataFrame, by: str) -> Iterator[tuple[str, pl.DataFrame]]:

@@ -12,6 +12,7 @@ from linexplorer.data.generator import Recipe
 from linexplorer.data.table import Column
 from linexplorer.document.document import Document
 from linexplorer.document.edits import Patch
+from linexplorer.model.formula import Model
 
 RECIPE_KEYS = (
     "n",
@@ -24,6 +25,7 @@ RECIPE_KEYS = (
     "outliers",
     "seed",
 )
+SPLIT_KEYS = ("share", "seed", "column", "value")
 PLAN_KEYS = ("name", "origin", "expression", "kind", "merges_case", "is_derived")
 SCHEMAS: dict[str, dict[str, Any]] = {
     "levels": {"column": pl.String, "level": pl.String},
@@ -40,7 +42,7 @@ SCHEMAS: dict[str, dict[str, Any]] = {
 
 
 def describe(document: Document) -> dict[str, Any]:
-    source, sheet, model = document.source, document.sheet, document.model
+    source, sheet, split = document.source, document.sheet, document.split
     return {
         "source": {
             "name": source.name,
@@ -55,14 +57,10 @@ def describe(document: Document) -> dict[str, Any]:
         "label": sheet.label,
         "added_rows": document.edits.added,
         "set_aside": document.set_aside,
-        "model": {
-            "formula": model.formula,
-            "weights": model.weights.text if model.weights else None,
-            "se": model.se,
-            "level": model.level,
-            "references": dict(model.references),
-            "knots": dict(model.knots),
-        },
+        "model": _model(document.model),
+        "pinned": list(map(_model, document.pinned)),
+        "split": split and {key: getattr(split, key) for key in SPLIT_KEYS},
+        "guess": document.guess and dict(document.guess),
     }
 
 
@@ -90,6 +88,21 @@ def frames(document: Document) -> dict[str, pl.DataFrame]:
     }
     data = pl.DataFrame([_series(name, column) for name, column in columns.items()])
     return {"data": data} | {name: _stacked(parts[name], SCHEMAS[name]) for name in SCHEMAS}
+
+
+def _model(model: Model) -> dict[str, Any]:
+    return {
+        "formula": model.formula,
+        "weights": model.weights.text if model.weights else None,
+        "se": model.se,
+        "level": model.level,
+        "references": dict(model.references),
+        "knots": dict(model.knots),
+        "method": model.method.name,
+        "penalty": model.method.penalty,
+        "quantile": model.method.quantile,
+        "is_selected": model.is_selected,
+    }
 
 
 def _recipe(recipe: Recipe | None) -> dict[str, Any] | None:

@@ -96,7 +96,7 @@ def test_a_document_holds_only_json_and_parquet_and_no_path(path):
 @pytest.mark.parametrize(
     ("spoil", "message"),
     [
-        (lambda path: rewrite(path, lambda m: m.update(version=2)), "newer release"),
+        (lambda path: rewrite(path, lambda m: m.update(version=linx.VERSION + 1)), "newer release"),
         (lambda path: path.write_bytes(path.read_bytes()[:900]), "damaged"),
         (lambda path: path.write_text("x,y\n1,2\n"), "cannot be read as a linexplorer"),
         (lambda path: rewrite(path, lambda m: m.pop("model")), "damaged"),

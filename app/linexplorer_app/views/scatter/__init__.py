@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-
 from linexplorer.analysis.notes import degeneracies
 from linexplorer.analysis.slices import Scale, Slice
 from linexplorer.fitting.fit import Fit

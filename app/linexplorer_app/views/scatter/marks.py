@@ -26,12 +26,12 @@ def paint_weights(sketch: Sketch, panel: SlicePanel, row: int) -> None:
         sketch.dots(pixels[:2, (sizes == size) & (weights > 0)], adding)
         subtracting = Marker(radius, None, theme.ink, 1.2, 0.8)
         sketch.dots(pixels[:2, (sizes == size) & (weights < 0)], subtracting)
-    x, _, foot = panel.place(panel.rows_now(np.array([row])))[0][:, 0]
+    x, _, foot = panel.place(panel.snapshot.rows_now(np.array([row])))[0][:, 0]
     sketch.dots((x, foot), Marker(5.5, theme.selection, theme.ink, 1.4, outline=3))
 
 
 def weights_hint(panel: SlicePanel, row: int) -> str:
-    own = hat_row(panel.fit.ordinary, row, panel.rows_now(np.array([row])))[0]
+    own = hat_row(panel.fit.ordinary, row, panel.snapshot.rows_now(np.array([row])))[0]
     return f"Weights in the ŷ at ◆: discs add, rings subtract; its own is {number(own, 3)}"
 
 

@@ -155,7 +155,7 @@ class ScatterPanel(SlicePanel, FlatPanel):
 
     def _own_line(self) -> OwnLine | None:
         guess, is_level = self.snapshot.guess, self._guessing.is_level
-        return guess and OwnLine(self._workspace, guess, self.cut, self.frame, is_level)
+        return OwnLine(self._workspace, guess, self.cut, self.frame, is_level) if guess else None
 
     def _paint_fit(self, sketch: Sketch, labels: Labels) -> None:
         ghost, theme, truth = self.snapshot.ghost, sketch.theme, self.truth()
@@ -200,7 +200,7 @@ class ScatterPanel(SlicePanel, FlatPanel):
             lit = snapshot.selection[:50] if snapshot.hover is None else np.array([snapshot.hover])
             rows = lit[contains(rows, lit)]
         if len(rows):
-            pixels = self.place(self.rows_now(rows))[0]
+            pixels = self.place(self.snapshot.rows_now(rows))[0]
             paint_squares(sketch, pixels, self.residual_stroke(), self._is_rising())
 
     def _paint_means(self, sketch: Sketch) -> None:

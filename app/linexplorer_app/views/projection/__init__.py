@@ -13,19 +13,20 @@ from linexplorer.wording import count, number, share
 from linexplorer_app.controls.basic import Choice, action, tool_button
 from linexplorer_app.plot.panel import Panel
 from linexplorer_app.plot.plot_view import Caption, PlotView
-from linexplorer_app.plot.vectors import VectorPanel
 from linexplorer_app.plot.words import Words
 from linexplorer_app.state.snapshot import Snapshot
 from linexplorer_app.state.workspace import Workspace
+from linexplorer_app.views.projection.vectors import VectorPanel
 
 
 class ProjectionView(PlotView):
     name, title = "projection", "Projection"
-    caption_lines, footer_lines = 2, 2
+    caption_lines, footer_lines = 2, 3
+    needs_least_squares = True
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self.panel = VectorPanel()
+        self.panel = VectorPanel(workspace)
         self._chosen: dict[bool, bool] = {}
         """Whether the user wants centring, for models where it is and is not the default."""
         self.centre = action(
@@ -38,8 +39,10 @@ class ProjectionView(PlotView):
         self.column = Choice(
             "The column that the plane passes through, with ŷ", lambda _: self.redraw()
         )
-        self.controls[:0] = [self.column, tool_button(self.centre)]
-        self.remembered = {"column": self.column, "centre": self.centre}
+        self.total = self.switch("Total")
+        self.total.setToolTip("The total sum of squares, split by a right triangle")
+        self.controls[:0] = [self.column, tool_button(self.total), tool_button(self.centre)]
+        self.remembered = {"column": self.column, "centre": self.centre, "total": self.total}
 
     def restore(self, settings: Mapping[str, Any]) -> None:
         super().restore(settings)
@@ -65,14 +68,20 @@ class ProjectionView(PlotView):
         self.column.setVisible(not picture.is_whole_span)
         if self.panel.ghost is None or snapshot.ghost is None:
             self.panel.ghost = project(snapshot.ghost, centred, column) if snapshot.ghost else None
-        self.panel.picture = picture
+        self.total.setEnabled(fit.model.intercept and (centred or picture.is_whole_span))
+        self.panel.picture, self.panel.is_centred = picture, centred
+        self.panel.shows_total = self.total.isEnabled() and self.total.isChecked()
         return [self.panel]
 
     def caption(self) -> Caption:
         theme, picture = self.snapshot.theme, self.panel.picture
         before = self.panel.ghost or picture
-        like = math.hypot(*before.y)
-        lengths = [math.hypot(*vector) for vector in (picture.y, picture.fitted, picture.residual)]
+        is_total = self.panel.shows_total or self.panel.is_centred
+        mean = picture.mean * is_total
+        like = math.hypot(*before.y - before.mean * is_total)
+        lengths = [
+            math.hypot(*v) for v in (picture.y - mean, picture.fitted - mean, picture.residual)
+        ]
         colours = theme.data, theme.fit, theme.residual
 
         def pythagoras(texts: Sequence[str], size: int) -> list[Words]:
@@ -93,14 +102,17 @@ class ProjectionView(PlotView):
             name = "R²" if self.centre.isChecked() else "uncentred R²"
             explained = share(math.cos(picture.angle) ** 2, math.cos(before.angle) ** 2)
             second += f",  cos² θ = {name} = {explained}"
+        elif lengths[0] and is_total:
+            second = f"R² = explained/total = {share((lengths[1] / lengths[0]) ** 2)}"
+        names = ["total", "explained", "residual"] if is_total else ["‖y‖²", "‖ŷ‖²", "‖e‖²"]
         first = [
-            *pythagoras(["‖y‖²", "‖ŷ‖²", "‖e‖²"], 15),
+            *pythagoras(names, 15),
             Words("     " + self._setting(), theme.muted),
         ]
         return [first, [*pythagoras(squares, 12), Words("     " + second, theme.muted)]]
 
     def footer(self) -> Caption:
-        """The normal equations, or the entries of the vectors for the row under the mouse."""
+        """The normal equations; and the entries of the vectors for the row under the mouse."""
         theme, before = self.snapshot.theme, self.panel.ghost or self.panel.picture
         title = Words(
             "XᵀWe = 0   " if self._fit.model.weights else "Xᵀe = 0   ", theme.ink, 12, True
@@ -113,7 +125,8 @@ class ProjectionView(PlotView):
             ]
             for line, column in enumerate(self.panel.picture.columns[:2])
         ]
-        return [*lines[:1], entry] if (entry := self._hovered_entry()) else lines
+        lines += [[]] * (2 - len(lines))
+        return [*lines, self._hovered_entry() or self._advice()]
 
     def remark(self) -> str:
         if not math.hypot(*self.panel.picture.y):
@@ -124,6 +137,20 @@ class ProjectionView(PlotView):
     def _fit(self) -> Fit:
         assert self.snapshot.fit
         return self.snapshot.fit
+
+    def _advice(self) -> list[Words]:
+        snapshot, theme = self.snapshot, self.snapshot.theme
+        if snapshot.drag and snapshot.drag.is_whole and snapshot.ghost:
+            is_along = math.isclose(self._fit.residual_length, snapshot.ghost.residual_length)
+            along = "Along the plane: the fit moves, and the residuals stay"
+            across = "Across the plane: the residuals change, and the fit stays"
+            return [Words(along if is_along else across, theme.ink, 12, True)]
+        if snapshot.guess and self.panel.guessed is not None:
+            rss, least = snapshot.guess.rss, self._fit.residual_length**2
+            parts = (number(value, 4, least) for value in (least, rss - least, rss))
+            text = "Your line is farther from y: ‖e‖² + its gap to ŷ, squared = {} + {} = {}"
+            return [Words(text.format(*parts), theme.guess)]
+        return [Words(snapshot.tip("Drag the tip of y along the plane, or across it"), theme.muted)]
 
     def _balance(self, column: Column, likes: dict[int, float]) -> Words:
         like = abs(likes.get(column.index, column.times_y))

@@ -1,6 +1,7 @@
 """Draws y, ŷ and e to scale over the span of the columns."""
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 from PySide6.QtCore import QRectF
@@ -8,16 +9,20 @@ from PySide6.QtGui import QPixmap
 
 from linexplorer.analysis.geometry import Projection
 from linexplorer.arrays import Matrix, Vector
+from linexplorer.theory.response import can_move_response
 from linexplorer.wording import number
 from linexplorer_app.plot.camera import Camera, directions
+from linexplorer_app.plot.handle import Handle
 from linexplorer_app.plot.labels import Labels
 from linexplorer_app.plot.markers import Marker
 from linexplorer_app.plot.memo import Memo
 from linexplorer_app.plot.panel import Panel
-from linexplorer_app.plot.pose import ORIGIN, SHEET, Pose
 from linexplorer_app.plot.sketch import Sketch, Stroke, text_box
 from linexplorer_app.plot.words import Words
 from linexplorer_app.state.snapshot import Snapshot
+from linexplorer_app.state.workspace import Workspace
+from linexplorer_app.views.projection.grips import Grips
+from linexplorer_app.views.projection.pose import ORIGIN, SHEET, Pose
 
 ELEVATION = 36
 MOST_COLUMNS = 4
@@ -29,8 +34,10 @@ Tips = list[tuple[Vector, Words]]
 class VectorPanel(Panel):
     picture: Projection
     ghost: Projection | None = None
+    is_centred = shows_total = False
 
-    def __init__(self) -> None:
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
         self.frame: Camera = Camera(0, ELEVATION)
         self._backdrop: Memo[QPixmap] = Memo()
         self._subject: object = None
@@ -60,6 +67,22 @@ class VectorPanel(Panel):
         pixels = self.frame.pixels((self.pose.matrix @ vectors).reshape(3, -1))
         return pixels.reshape(2, *vectors.shape[1:])
 
+    @property
+    def guessed(self) -> Vector | None:
+        """The user's own line as a vector, if the picture has all the room that it can move in."""
+        guess, picture = self.snapshot.guess, self.picture
+        if guess is None or self.is_centred or not picture.is_whole_span:
+            return None
+        return picture.fitted + guess.offset @ picture.to_model
+
+    def handles(self) -> Sequence[Handle]:
+        snapshot, to_screen = self.snapshot, self.frame.matrix @ self.pose.matrix
+        grips = Grips(self._workspace, self.picture, self.pixels_of(ORIGIN), to_screen)
+        handles = grips.of_data() if snapshot.fit and can_move_response(snapshot.fit) else []
+        if snapshot.guess and (tip := self.guessed) is not None:
+            handles.insert(0, grips.of_guess(snapshot.guess, tip))
+        return handles
+
     def paint(self, sketch: Sketch) -> None:
         theme, span = sketch.theme, self.picture.span
         self._axes = self.pose.sheet_axes(span)
@@ -69,6 +92,7 @@ class VectorPanel(Panel):
             self._axes.tobytes(),
             len(span),
             self.picture.is_whole_span,
+            self.is_centred,
         )
         sketch.backdrop(self._backdrop, key, self.room, self._paint_span)
         shrink = self._shrinkage()
@@ -81,7 +105,12 @@ class VectorPanel(Panel):
                 sketch.curve(
                     self._triangle(before)[:, [0, 1, 2, 0]], Stroke(theme.muted, 1, 0.9, (3, 3))
                 )
-            sketch.area(triangle, theme.residual, 0.07)
+            self._paint_lit(sketch, triangle, tips)
+            mean = self.pixels_of(picture.mean) if self.shows_total else origin
+            sketch.area(
+                np.column_stack([mean, fitted, y]), theme.residual, 0.07 + 0.08 * self.shows_total
+            )
+            top = self._paint_null_space(sketch, picture)
             self._paint_vectors(sketch, picture, fitted, 1.0)
             sketch.dots(origin, Marker(2.5, theme.ink, theme.ink))
             self._paint_angle(sketch, picture)
@@ -96,13 +125,25 @@ class VectorPanel(Panel):
                 *((origin, t) for t, _ in tips),
             ):
                 labels.keep_off(*line)
-            labels.put(0.25 * origin + 0.75 * y, Words("y", theme.data, 17, True), (-0.3, -1))
-            labels.put(0.1 * origin + 0.9 * fitted, Words("ŷ", theme.fit, 17, True), (0, 1))
+            if self.shows_total:
+                self._paint_total(sketch, labels, mean, fitted, y)
+            less, along = " − ȳ" * self.is_centred, 0.45 if self.shows_total else 0.75
+            labels.put(
+                origin + along * (y - origin), Words(f"y{less}", theme.data, 17, True), (-0.3, -1)
+            )
+            along = 0.45 if self.shows_total else 0.85
+            labels.put(
+                origin + along * (fitted - origin), Words(f"ŷ{less}", theme.fit, 17, True), (0, 1)
+            )
             if picture.residual.any():
                 labels.put((fitted + y) / 2, Words("e", theme.residual, 17, True), (1, 0), 9)
             for tip, words in tips:
                 labels.put(tip, words.elided(130), tip - origin, 4)
+            if top is not None:
+                labels.put(top, Words("null space of Xᵀ", theme.residual, 11), (1, -0.2), 5)
+            self._paint_guess(sketch, labels, shrink, y)
             self._paint_loupe(sketch, picture, before, fitted)
+            self._paint_grips(sketch, shrink)
 
     def _strike_pose(self, pose: Pose) -> None:
         self.pose, picture = pose, self.picture
@@ -146,11 +187,70 @@ class VectorPanel(Panel):
             along, across = np.linspace(left, right, 13)[1:-1], np.linspace(near, far, 9)[1:-1]
             starts, ends = (np.hstack([at(along, v), at(u, across)]) for u, v in SHEET.T)
             sketch.segments(starts, ends, Stroke(theme.fit, 1, 0.14))
-            text = "span of the columns" if picture.is_whole_span else "a plane within their span"
+        if len(picture.span):
+            text = "column space of X" + ", centred" * self.is_centred
+            text = text if picture.is_whole_span else f"a plane in the {text}"
             corner = outline[:, np.argmax(outline[1] - outline[0])]
-            at, words = corner + np.array([10, -10]), Words(text, theme.fit, 11)
+            at, words = (
+                corner + np.array([10, -10 if len(picture.span) == 2 else 32]),
+                Words(text, theme.fit, 11),
+            )
             self._caption_box = text_box(at, words, (0, 0.5))
             sketch.text(at, words)
+
+    def _paint_null_space(self, sketch: Sketch, picture: Projection) -> Vector | None:
+        """The one line of it that e lies along. Returns where that ends on screen."""
+        if not picture.residual.any():
+            return None
+        reach = max(math.hypot(*picture.residual), 0.3 * self.pose.unit)
+        end = self.pixels_of(picture.residual / math.hypot(*picture.residual) * reach)
+        sketch.segments(
+            self.pixels_of(ORIGIN), end, Stroke(sketch.theme.residual, 1.2, 0.8, (4, 3))
+        )
+        return end
+
+    def _paint_total(
+        self, sketch: Sketch, labels: Labels, mean: Vector, fitted: Vector, y: Vector
+    ) -> None:
+        """The triangle whose sides, squared, are the three sums of squares."""
+        theme = sketch.theme
+        if not self.is_centred:
+            sketch.segments(mean, y, Stroke(theme.data, 1.8))
+            sketch.segments(mean, fitted, Stroke(theme.fit, 1.8))
+            sketch.dots(mean, Marker(3.5, theme.paper, theme.ink, 1.5))
+            labels.put(mean, Words("ȳ", theme.ink, 14, True), (-0.5, 1))
+        labels.put(0.35 * mean + 0.65 * y, Words("total", theme.data, 11), (-1, -0.6), 4, True)
+        labels.put(0.4 * mean + 0.6 * fitted, Words("explained", theme.fit, 11), (0, 1), 4, True)
+
+    def _paint_guess(self, sketch: Sketch, labels: Labels, shrink: float, y: Vector) -> None:
+        if (vector := self.guessed) is None:
+            return
+        colour, tip = sketch.theme.guess, self.pixels_of(shrink * vector)
+        fitted = self.pixels_of(shrink * self.picture.fitted)
+        sketch.segments(tip, fitted, Stroke(colour, 1, 0.7, (2, 2)))
+        sketch.segments(tip, y, Stroke(colour, 2, 1, (3, 1.5)))
+        sketch.arrow(self.pixels_of(ORIGIN), tip, Stroke(colour, 2.2))
+        labels.put(tip, Words("your line", colour, 12, True), (0, 1), 11)
+
+    def _paint_grips(self, sketch: Sketch, shrink: float) -> None:
+        theme, origin = sketch.theme, self.pixels_of(ORIGIN)
+        colours = {"The tip of y": theme.data, "Your line": theme.guess}
+        for handle in [] if self.snapshot.is_figure else self.handles():
+            is_active = handle.name == self.active_handle
+            if is_active or handle.name in colours:
+                colour = colours.get(handle.name, theme.fit)
+                ring = Marker(11 if is_active else 8, colour, colour, 0, 0.3 if is_active else 0.2)
+                sketch.dots(origin + shrink * (handle.at - origin), ring)
+
+    def _paint_lit(self, sketch: Sketch, triangle: Matrix, tips: Tips) -> None:
+        if (lit := self.snapshot.lit) is None:
+            return
+        origin, fitted, y = triangle.T
+        sides = {"y": [(origin, y)], "fitted": [(origin, fitted)], "residuals": [(fitted, y)]}
+        columns = zip(self.picture.columns[:MOST_COLUMNS], tips, strict=False)
+        sides["x"] = [(origin, tip) for c, (tip, _) in columns if lit.column in (None, c.index)]
+        for start, end in sides.get(lit.kind, []):
+            sketch.segments(start, end, Stroke(sketch.theme.selection, 9, 0.8))
 
     def _paint_columns(self, sketch: Sketch) -> Tips:
         """As directions only: their true lengths have other units than y's."""
