@@ -37,16 +37,13 @@ class Projection:
     """Whether the three coordinates are the three observations themselves."""
     to_model: Matrix
     """rank × 3: from a vector in `span` to the orthonormal basis of the model."""
-    mean: Vector
-    """ȳ times the column of ones. It is only in the picture if the whole span is."""
 
     @property
     def y(self) -> Vector:
         return self.fitted + self.residual
 
     def scaled(self, factor: float) -> "Projection":
-        fitted, residual, mean = factor * np.array([self.fitted, self.residual, self.mean])
-        return replace(self, fitted=fitted, residual=residual, mean=mean)
+        return replace(self, fitted=self.fitted * factor, residual=self.residual * factor)
 
     @property
     def angle(self) -> float:
@@ -94,9 +91,8 @@ def project(fit: Fit, centred: bool, column: int | None = None) -> Projection:
             for j in shown
         ]
     to_model = np.vstack([np.zeros((skip, 3)), plane.T @ span])[: fit.rank]
-    mean = fitted[0] * to_model[0] if fit.model.intercept and not skip else np.zeros(3)
     return Projection(
-        (plane @ fitted) @ span, residual, columns, span, is_whole_span, fit.n == 3, to_model, mean
+        (plane @ fitted) @ span, residual, columns, span, is_whole_span, fit.n == 3, to_model
     )
 
 

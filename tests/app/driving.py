@@ -4,7 +4,7 @@ import numpy as np
 from PySide6.QtCore import QEvent, QPoint, Qt
 from PySide6.QtGui import QColor, QImage
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QToolButton
 
 from tests.mouse import LEFT, NONE, PLAIN, send
 
@@ -52,6 +52,28 @@ def hold(view, row, dx, dy, keys=PLAIN):
 def drag(view, row, dx, dy, keys=PLAIN):
     release(view, end := hold(view, row, dx, dy, keys), keys)
     return end
+
+
+def handle_at(view, name):
+    settle()
+    (at,) = (h.at for panel in view.canvas.panels for h in panel.handles() if h.name == name)
+    return view.canvas.to_widget(view, at)
+
+
+def hold_handle(view, name, dx, dy, keys=PLAIN):
+    press(view, start := handle_at(view, name), keys)
+    for share in (0.5, 1):
+        move(view, end := start + QPoint(dx, dy) * share, keys)
+    return end
+
+
+def drag_handle(view, name, dx, dy, keys=PLAIN):
+    release(view, hold_handle(view, name, dx, dy, keys), keys)
+
+
+def tap(window, action):
+    """Clicks the button that stands for an action."""
+    click(next(b for b in window.findChildren(QToolButton) if b.defaultAction() is action))
 
 
 def trace(view, path, keys=PLAIN):

@@ -23,6 +23,9 @@ def fit_caption(snapshot: Snapshot, hint: str) -> Caption:
     if snapshot.hides_fit:
         return [[Words("The fit is hidden", theme.muted, 15, bold=True)]]
     measures = f"{r_squared_name(fit)} = {share(r_squared(fit), r_squared(ghost or fit))}     "
+    if fit.estimate:
+        measures = f"{fit.method.label}     " + measures * (not fit.method.is_robust)
+    measures += "Updating…     " * fit.is_updating
     error = coefficient_error(snapshot.study.document.source.recipe, fit)
     if snapshot.shows_truth and not math.isnan(error):
         truth = [Words(f"‖β̂ − β‖ = {number(error, 3)}     ", theme.truth, 12, bold=True)]

@@ -14,6 +14,7 @@ from linexplorer_app.controls.basic import Choice, action, row, tool_button
 from linexplorer_app.plot.canvas import Canvas
 from linexplorer_app.plot.frame import Frame
 from linexplorer_app.plot.handling import Handling
+from linexplorer_app.plot.markers import Marker
 from linexplorer_app.plot.panel import Panel
 from linexplorer_app.plot.point_panel import FlatPanel
 from linexplorer_app.plot.sketch import Sketch
@@ -52,7 +53,10 @@ class PlotView(View):
         self._frames: list[Frame] = []
         self._frames_to_restore: list[Any] = []
         self.handling = Handling(self, self.canvas, workspace)
-        self.fit_action = action(self, "Fit to the data", self.fit_to_data, "house-simple")
+        self.handling.keyboard.reached.connect(self.redraw)
+        self.fit_action = action(self, "Fit to the data", self.fit_to_data, "house-simple", ["Home"])
+        self.fit_action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+        self.addAction(self.fit_action)
         self.controls.append(tool_button(self.fit_action))
 
     def panels(self, snapshot: Snapshot) -> Sequence[Panel]:
@@ -78,6 +82,8 @@ class PlotView(View):
             parts.append(f"{snapshot.study.table.name_of_row(int(chosen[0]))} selected")
         elif len(chosen):
             parts.append(f"{count(len(chosen), 'row')} selected")
+        if handle := self.handling.keyboard.handle:
+            parts.append(f"at {handle.name}")
         return "; ".join(" ".join(part.split()) for part in [*parts, self.remark()] if part.strip())
 
     def strip(self, *widgets: QWidget, stretch: int | None = None) -> QWidget:
@@ -141,6 +147,9 @@ class PlotView(View):
             sketch.paragraph(frame.area, Words(remark, sketch.theme.ink), len(frame.box) == 3)
         if self.handling.gesture:
             self.handling.gesture.paint(sketch)
+        if not self.snapshot.is_figure and (handle := self.handling.keyboard.handle):
+            sketch.dots(handle.at, Marker(11, None, sketch.theme.ink, 3.8))
+            sketch.dots(handle.at, Marker(11, None, sketch.theme.selection, 2.4))
 
 
 class SinglePlot(PlotView):

@@ -34,7 +34,7 @@ class Lagging(Generic[T]):
                 self._latest = fit, self._compute(fit)
             else:
                 self._worker.run(lambda _: (fit, self._compute(fit)), self._keep, _throw)
-        if not (fit and self._latest and self._latest[0].model == fit.model):
+        if not (fit and self._latest and self._latest[0].ordinary.model == fit.ordinary.model):
             self.is_current = False
             return None
         self.is_current = self._latest[0] is fit

@@ -34,15 +34,13 @@ class ProjectionView(PlotView):
             "Centre",
             self._choose_centring,
             checked=False,
-            tip="Subtract each vector's mean, so that R² is the squared cosine of an angle",
+            tip="Subtract the means: the sides of the triangle are then the sums of squares",
         )
         self.column = Choice(
             "The column that the plane passes through, with ŷ", lambda _: self.redraw()
         )
-        self.total = self.switch("Total")
-        self.total.setToolTip("The total sum of squares, split by a right triangle")
-        self.controls[:0] = [self.column, tool_button(self.total), tool_button(self.centre)]
-        self.remembered = {"column": self.column, "centre": self.centre, "total": self.total}
+        self.controls[:0] = [self.column, tool_button(self.centre)]
+        self.remembered = {"column": self.column, "centre": self.centre}
 
     def restore(self, settings: Mapping[str, Any]) -> None:
         super().restore(settings)
@@ -68,20 +66,14 @@ class ProjectionView(PlotView):
         self.column.setVisible(not picture.is_whole_span)
         if self.panel.ghost is None or snapshot.ghost is None:
             self.panel.ghost = project(snapshot.ghost, centred, column) if snapshot.ghost else None
-        self.total.setEnabled(fit.model.intercept and (centred or picture.is_whole_span))
         self.panel.picture, self.panel.is_centred = picture, centred
-        self.panel.shows_total = self.total.isEnabled() and self.total.isChecked()
         return [self.panel]
 
     def caption(self) -> Caption:
         theme, picture = self.snapshot.theme, self.panel.picture
         before = self.panel.ghost or picture
-        is_total = self.panel.shows_total or self.panel.is_centred
-        mean = picture.mean * is_total
-        like = math.hypot(*before.y - before.mean * is_total)
-        lengths = [
-            math.hypot(*v) for v in (picture.y - mean, picture.fitted - mean, picture.residual)
-        ]
+        like = math.hypot(*before.y)
+        lengths = [math.hypot(*vector) for vector in (picture.y, picture.fitted, picture.residual)]
         colours = theme.data, theme.fit, theme.residual
 
         def pythagoras(texts: Sequence[str], size: int) -> list[Words]:
@@ -102,9 +94,8 @@ class ProjectionView(PlotView):
             name = "R²" if self.centre.isChecked() else "uncentred R²"
             explained = share(math.cos(picture.angle) ** 2, math.cos(before.angle) ** 2)
             second += f",  cos² θ = {name} = {explained}"
-        elif lengths[0] and is_total:
-            second = f"R² = explained/total = {share((lengths[1] / lengths[0]) ** 2)}"
-        names = ["total", "explained", "residual"] if is_total else ["‖y‖²", "‖ŷ‖²", "‖e‖²"]
+        sums = ["total", "explained", "residual"]
+        names = sums if self.panel.is_centred else ["‖y‖²", "‖ŷ‖²", "‖e‖²"]
         first = [
             *pythagoras(names, 15),
             Words("     " + self._setting(), theme.muted),

@@ -42,17 +42,16 @@ class Grips:
 
     def _handle(self, name: str, tip: Vector, move: Callable[[Vector, Keys], None]) -> Handle:
         at = self._origin + self._to_screen @ tip
-        drag = partial(lambda start, now, keys: move(now - start, keys), at)
-        return Handle(name, at, drag, drop=self._drop)
+        return Handle(name, at, lambda now, keys: move(now - at, keys), drop=self._drop)
 
     def _move_y(self, offset: Vector, keys: Keys) -> None:
         """The way it sets out decides, so that one of the two parts is seen to stay as it is."""
         up = self._to_screen @ self._picture.residual
         if self._is_across is None:
             is_along_e = abs(offset @ up) > 0.75 * math.hypot(*offset) * math.hypot(*up)
-            self._is_across = is_along_e and not keys & FLOOR_KEYS
+            self._is_across = bool(is_along_e and not keys & FLOOR_KEYS)
         if self._is_across:
-            stretch = max(1 + offset @ up / (up @ up), 0.01)  # at 0, e would lose its direction
+            stretch = max(1 + float(offset @ up / (up @ up)), 0.01)  # at 0, e would lose its direction
             commands.drag_response(self._workspace, self._along(0 * offset), stretch)
         else:
             self._move_fitted(offset, keys)

@@ -26,6 +26,7 @@ from linexplorer_app.views.projection.pose import ORIGIN, SHEET, Pose
 
 ELEVATION = 36
 MOST_COLUMNS = 4
+NULL_REACH = 0.46  # of the length of y: far enough to stand clear of the sheet
 SHORT = 20  # pixels; a shorter e is also shown magnified
 
 Tips = list[tuple[Vector, Words]]
@@ -34,7 +35,7 @@ Tips = list[tuple[Vector, Words]]
 class VectorPanel(Panel):
     picture: Projection
     ghost: Projection | None = None
-    is_centred = shows_total = False
+    is_centred = False
 
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
@@ -106,10 +107,7 @@ class VectorPanel(Panel):
                     self._triangle(before)[:, [0, 1, 2, 0]], Stroke(theme.muted, 1, 0.9, (3, 3))
                 )
             self._paint_lit(sketch, triangle, tips)
-            mean = self.pixels_of(picture.mean) if self.shows_total else origin
-            sketch.area(
-                np.column_stack([mean, fitted, y]), theme.residual, 0.07 + 0.08 * self.shows_total
-            )
+            sketch.area(triangle, theme.residual, 0.07)
             top = self._paint_null_space(sketch, picture)
             self._paint_vectors(sketch, picture, fitted, 1.0)
             sketch.dots(origin, Marker(2.5, theme.ink, theme.ink))
@@ -125,18 +123,7 @@ class VectorPanel(Panel):
                 *((origin, t) for t, _ in tips),
             ):
                 labels.keep_off(*line)
-            if self.shows_total:
-                self._paint_total(sketch, labels, mean, fitted, y)
-            less, along = " − ȳ" * self.is_centred, 0.45 if self.shows_total else 0.75
-            labels.put(
-                origin + along * (y - origin), Words(f"y{less}", theme.data, 17, True), (-0.3, -1)
-            )
-            along = 0.45 if self.shows_total else 0.85
-            labels.put(
-                origin + along * (fitted - origin), Words(f"ŷ{less}", theme.fit, 17, True), (0, 1)
-            )
-            if picture.residual.any():
-                labels.put((fitted + y) / 2, Words("e", theme.residual, 17, True), (1, 0), 9)
+            self._name_sides(labels, triangle)
             for tip, words in tips:
                 labels.put(tip, words.elided(130), tip - origin, 4)
             if top is not None:
@@ -151,6 +138,8 @@ class VectorPanel(Panel):
             pose.on_sheet(pose.sheet_axes(picture.span), *np.meshgrid(*SHEET)),
             1.08 * picture.y[:, None],
         ]
+        upright = np.array([[0, 0], [0, 0], [-0.1, NULL_REACH]])
+        shown.append(np.linalg.solve(pose.matrix, upright))
         shown += [pose.row_axes()] * picture.axes_are_rows
         towards_screen = directions(0, math.radians(self._elevation))[:2]
         seen = towards_screen @ pose.matrix @ np.hstack(shown)
@@ -192,7 +181,7 @@ class VectorPanel(Panel):
             text = text if picture.is_whole_span else f"a plane in the {text}"
             corner = outline[:, np.argmax(outline[1] - outline[0])]
             at, words = (
-                corner + np.array([10, -10 if len(picture.span) == 2 else 32]),
+                corner + np.array([10, -10] if len(picture.span) == 2 else [-70, 32]),
                 Words(text, theme.fit, 11),
             )
             self._caption_box = text_box(at, words, (0, 0.5))
@@ -202,25 +191,24 @@ class VectorPanel(Panel):
         """The one line of it that e lies along. Returns where that ends on screen."""
         if not picture.residual.any():
             return None
-        reach = max(math.hypot(*picture.residual), 0.3 * self.pose.unit)
+        reach = max(math.hypot(*picture.residual), NULL_REACH * self.pose.unit)
         end = self.pixels_of(picture.residual / math.hypot(*picture.residual) * reach)
         sketch.segments(
             self.pixels_of(ORIGIN), end, Stroke(sketch.theme.residual, 1.2, 0.8, (4, 3))
         )
         return end
 
-    def _paint_total(
-        self, sketch: Sketch, labels: Labels, mean: Vector, fitted: Vector, y: Vector
-    ) -> None:
-        """The triangle whose sides, squared, are the three sums of squares."""
-        theme = sketch.theme
-        if not self.is_centred:
-            sketch.segments(mean, y, Stroke(theme.data, 1.8))
-            sketch.segments(mean, fitted, Stroke(theme.fit, 1.8))
-            sketch.dots(mean, Marker(3.5, theme.paper, theme.ink, 1.5))
-            labels.put(mean, Words("ȳ", theme.ink, 14, True), (-0.5, 1))
-        labels.put(0.35 * mean + 0.65 * y, Words("total", theme.data, 11), (-1, -0.6), 4, True)
-        labels.put(0.4 * mean + 0.6 * fitted, Words("explained", theme.fit, 11), (0, 1), 4, True)
+    def _name_sides(self, labels: Labels, triangle: Matrix) -> None:
+        """Centred, the sides squared are the three sums of squares."""
+        theme, (origin, fitted, y) = self.snapshot.theme, triangle.T
+        sides = [
+            ("y", "y − ȳ", "total", theme.data, 0.3 * origin + 0.7 * y, (-0.3, -1)),
+            ("ŷ", "ŷ − ȳ", "explained", theme.fit, 0.2 * origin + 0.8 * fitted, (0, 1)),
+            ("e", "e", "residual", theme.residual, (fitted + y) / 2, (1, 0)),
+        ][: 2 + bool(self.picture.residual.any())]
+        for plain, centred, part, colour, at, direction in sides:
+            words = Words(f"{centred}, {part}", colour, 13, True) if self.is_centred else Words(plain, colour, 17, True)
+            labels.put(at, words, direction, 8)
 
     def _paint_guess(self, sketch: Sketch, labels: Labels, shrink: float, y: Vector) -> None:
         if (vector := self.guessed) is None:

@@ -21,7 +21,8 @@ from linexplorer_app.state.workspace import Workspace
 from linexplorer_app.view import Obstacle
 from linexplorer_app.views.scatter import correlation, marks
 from linexplorer_app.views.scatter.panel import ScatterPanel
-from linexplorer_app.views.scatter.switches import Switches
+from linexplorer_app.views.scatter.switches import Switches, is_on
+from linexplorer_app.views.scatter.rivals import Rivals
 
 MOST_CURVES = 12
 NOT_STRAIGHT = "The slope follows from r only for one straight least-squares line with an intercept"
@@ -35,6 +36,7 @@ class Scatter(PlotView):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self.shows = Switches(self)
+        self.rivals = Rivals(self)
         self.guessing = Guessing(self, "line", lambda: self.panel.cut)
         self.guessing.switch.triggered.connect(self._start_with_squares)
         self.across = Choice("The predictor on the horizontal axis", lambda _: self.redraw())
@@ -42,9 +44,9 @@ class Scatter(PlotView):
         self.controls[:0] = [
             self.across,
             tool_button(self.guessing.switch),
-            menu_button("Show", self.shows.menu),
+            menu_button("Show", [*self.shows.menu, None, *self.rivals.switches.values()]),
         ]
-        self.panel: ScatterPanel = ScatterPanel(workspace, self.shows, self.guessing)
+        self.panel: ScatterPanel = ScatterPanel(workspace, self.shows, self.guessing, self.rivals)
 
     def find_obstacle(self, snapshot: Snapshot) -> Obstacle | None:
         if not snapshot.study.observations:
@@ -73,6 +75,10 @@ class Scatter(PlotView):
         )
         self.panel.look_along(cut)
         self.guessing.follow(snapshot)
+        self.rivals.follow(snapshot)
+        method = snapshot.study.document.model.method
+        self.shows.confidence.setEnabled(not method.is_penalised)
+        self.shows.prediction.setEnabled(method.is_least_squares)
         self.panel.moments = self._moments(snapshot.fit)
         self.panel.resting_moments = self._moments(snapshot.study.fit)
         self.footer_lines = 2 * self._wants_correlation + guessing.LINES * bool(snapshot.guess)
@@ -88,10 +94,12 @@ class Scatter(PlotView):
             shows.confidence: "shaded for the mean",
             shows.prediction: "dashed for a new point",
         }
-        if shown := [words for switch, words in bands.items() if switch.isChecked()]:
+        if shown := [words for switch, words in bands.items() if is_on(switch)]:
             hint = f"{hint}{'.  ' * bool(hint)}{level} bands: {', '.join(shown)}"
         if self.snapshot.weighed is not None and self.snapshot.fit:
             hint = marks.weights_hint(self.panel, self.snapshot.weighed)
+        elif self.rivals.are_updating:
+            hint = "The other lines are updating…"
         elif self.snapshot.guess and not hint:
             hint = self.snapshot.tip("Drag the rings to make the squares small")
         return fit_caption(self.snapshot, hint)
@@ -125,6 +133,10 @@ class Scatter(PlotView):
             self.shows.squares.setChecked(True)
         else:
             self.shows.segments.setChecked(True)
+
+    def rest(self) -> None:
+        super().rest()
+        self.rivals.rest()
 
     def remark(self) -> str:
         snapshot = self.snapshot

@@ -24,7 +24,7 @@ def paint_weights(sketch: Sketch, panel: SlicePanel, row: int) -> None:
         radius = 2 + largest * size / SIZES
         adding = Marker(radius, theme.fit, theme.fit, 1, 0.4)
         sketch.dots(pixels[:2, (sizes == size) & (weights > 0)], adding)
-        subtracting = Marker(radius, None, theme.ink, 1.2, 0.8)
+        subtracting = Marker(0.75 * radius, theme.data, theme.data, 1, 0.3, outline=2)
         sketch.dots(pixels[:2, (sizes == size) & (weights < 0)], subtracting)
     x, _, foot = panel.place(panel.snapshot.rows_now(np.array([row])))[0][:, 0]
     sketch.dots((x, foot), Marker(5.5, theme.selection, theme.ink, 1.4, outline=3))
@@ -32,7 +32,7 @@ def paint_weights(sketch: Sketch, panel: SlicePanel, row: int) -> None:
 
 def weights_hint(panel: SlicePanel, row: int) -> str:
     own = hat_row(panel.fit.ordinary, row, panel.snapshot.rows_now(np.array([row])))[0]
-    return f"Weights in the ŷ at ◆: discs add, rings subtract; its own is {number(own, 3)}"
+    return f"Weights in the ŷ at ◆: discs add, squares subtract; its own is {number(own, 3)}"
 
 
 def paint_coefficient(sketch: Sketch, panel: SlicePanel, column: int | None) -> None:

@@ -25,7 +25,8 @@ from linexplorer_app.plot.ticks import Ruler
 from linexplorer_app.plot.words import Words
 from linexplorer_app.state.workspace import Workspace
 from linexplorer_app.views.scatter import correlation, marks
-from linexplorer_app.views.scatter.switches import Switches
+from linexplorer_app.views.scatter.switches import Switches, is_on
+from linexplorer_app.views.scatter.rivals import Rivals
 
 BLANK_SHEET = np.array([[0.0, 1.0], [0.0, 10.0]])
 
@@ -36,8 +37,9 @@ class ScatterPanel(SlicePanel, FlatPanel):
     """Of the points, if they are wanted and the fit is a straight line."""
     resting_moments: Moments | None = None
 
-    def __init__(self, workspace: Workspace, shows: Switches, guessing: Guessing) -> None:
+    def __init__(self, workspace: Workspace, shows: Switches, guessing: Guessing, rivals: Rivals) -> None:
         super().__init__()
+        self._rivals = rivals
         self._workspace, self._shows, self._guessing = workspace, shows, guessing
         self._last_curves: Memo[list[tuple[Curve, str]]] = Memo()
 
@@ -109,7 +111,7 @@ class ScatterPanel(SlicePanel, FlatPanel):
 
     def paint_under(self, sketch: Sketch) -> None:
         snapshot, shows = self.snapshot, self._shows
-        mean, new = shows.confidence.isChecked(), shows.prediction.isChecked()
+        mean, new = is_on(shows.confidence), is_on(shows.prediction)
         if (mean or new) and self._shows_fit and (inference := snapshot.inference):
             for curve, colour in self._curves():
                 curve.paint_bands(sketch, inference, colour, mean, new)
@@ -165,6 +167,10 @@ class ScatterPanel(SlicePanel, FlatPanel):
             if truth:
                 curve.paint(sketch, truth, Stroke(theme.truth, 2, 1, (5, 3)))
             curve.paint(sketch, self.fit.fitted_in, *self._halo(), Stroke(colour, 2.6))
+        self._rivals.paint(sketch, curves := [curve for curve, _ in self._curves()], labels)
+        if self._rivals.fits:
+            name = Words(self.fit.method.label, theme.fit, 11, True)
+            curves[0].label(labels, self.fit.fitted_in, name)
         if self.moments and self._shows.sd.isChecked():
             correlation.paint_sd_box(sketch, self.frame, self.moments, labels)
         if self.moments and self._shows.reverse.isChecked():

@@ -33,3 +33,7 @@ class Switches:
     @property
     def wants_correlation(self) -> bool:
         return any(each.isChecked() for each in (self.sd, self.reverse, self.standard))
+
+
+def is_on(switch: QAction) -> bool:
+    return switch.isChecked() and switch.isEnabled()
