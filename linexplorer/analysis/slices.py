@@ -27,6 +27,8 @@ class Mean(Protocol):
 
     def fitted_in(self, batch: Batch) -> Vector: ...
 
+    def residuals_in(self, batch: Batch) -> Vector: ...
+
 
 @dataclass(frozen=True)
 class Scale:
@@ -118,7 +120,7 @@ class Slice:
         values = listing([at(name, value) for name, value in self.held.items()], most=3)
         return f"Points adjusted to {values}{means}"
 
-    def coordinates(self, batch: Batch, fit: Mean | None, adjusting: Fit | None) -> Matrix:
+    def coordinates(self, batch: Batch, fit: Mean | None, adjusting: Mean | None) -> Matrix:
         """The position on each scale, the height as `adjusting` adjusts it, and that of `fit`."""
         height = self._adjusted(batch, adjusting)
         foot = fit.fitted_in(batch.holding(self.held) if self.held else batch) if fit else height
@@ -163,7 +165,7 @@ class Slice:
             return height
         return evaluate(self.design.response.source, {name: height})
 
-    def move(self, shift: Vector, adjusting: Fit | None) -> Move:
+    def move(self, shift: Vector, adjusting: Mean | None) -> Move:
         """Moves points by `shift`, in the first coordinates, while the adjustment stays frozen."""
 
         def move(batch: Batch) -> Values:
@@ -205,7 +207,7 @@ class Slice:
         total: Vector = batch.weigh(batch.weigh(terms)).sum(axis=1)
         return total
 
-    def _adjusted(self, batch: Batch, adjusting: Fit | None) -> Vector:
+    def _adjusted(self, batch: Batch, adjusting: Mean | None) -> Vector:
         if not (self.held and adjusting):
             return batch.response
         return adjusting.fitted_in(batch.holding(self.held)) + adjusting.residuals_in(batch)

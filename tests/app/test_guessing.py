@@ -106,7 +106,7 @@ def test_in_standard_units_the_slope_on_screen_is_r(open_window):
 def test_y_dragged_across_the_plane_leaves_the_line(open_window):
     window = open_window(DATA, "y ~ a", ["projection", "scatter"])
     view, scatter, before = window.view("projection"), window.view("scatter"), window.fit
-    row = int(before.residuals.argmax())
+    row = int(np.abs(before.residuals - 1).argmin())
     place = scatter.position_of(row)
     end = hold_handle(view, "The tip of y", 0, -12)
     assert scatter.position_of(row).y() < place.y() - 10

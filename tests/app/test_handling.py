@@ -110,7 +110,7 @@ def test_hovering_lights_the_row_in_every_view(open_window):
     assert not any(has_colour(view, view.position_of(9), LIGHT.selection, 12) for view in views)
     hover(views[0], views[0].position_of(9))
     assert all(has_colour(view, view.position_of(9), LIGHT.selection, 12) for view in views)
-    assert window.view("projection").footer()[1][0].text == "Row 10"
+    assert window.view("projection").footer()[2][0].text == "Row 10"
 
 
 def test_pan_zoom_and_fit_to_the_data(open_window):
@@ -148,7 +148,7 @@ def test_residual_squares_are_square_on_screen(open_window):
     view.panel.frame.zoom(0.5, np.array([600, 400]))
     view.redraw()
     plain = pixels(view)
-    view.squares.trigger()
+    view.shows.squares.trigger()
     filled = (pixels(view) != plain).any(axis=2)
     width, height = (
         (filled.sum(axis=0) > 50).sum(),

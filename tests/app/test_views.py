@@ -15,6 +15,7 @@ from tests.app.driving import (
     choose,
     click,
     drag,
+    drag_handle,
     hold,
     key,
     pixels,
@@ -92,6 +93,22 @@ def test_every_view_draws_or_says_why_not(open_window, painted, case):
         assert window.workspace.snapshot.drag
         pixels(window)
         release(view, end)
+
+
+@pytest.mark.parametrize("case", AWKWARD)
+def test_overlays_and_the_own_line_suit_any_data(open_window, painted, case):
+    window = open_window(*AWKWARD[case], ["scatter", "plane", "projection"])
+    scatter = window.view("scatter")
+    for each in ("sd", "reverse", "standard", "huber", "median"):
+        scatter.remembered[each].trigger()
+    game = scatter.guessing
+    for step in (game.switch, game.shift, game.level, game.absolute, game.hide):
+        step.trigger()
+        pixels(window)
+        for view in map(window.view, ["scatter", "projection"]):
+            for handle in [h for panel in view.canvas.panels for h in panel.handles()][:1]:
+                drag_handle(view, handle.name, 9, -9)
+    assert not [text for text in painted if re.search(r"\b(nan|inf|None)\b", text)]
 
 
 @pytest.mark.parametrize("case", load_cases("edge_cases.json"), ids=lambda case: case["file"])

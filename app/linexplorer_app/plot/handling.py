@@ -7,10 +7,10 @@ from PySide6.QtCore import QEvent, QObject, QPoint, Qt, Signal
 from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent, QSinglePointEvent, QWheelEvent
 from PySide6.QtWidgets import QWidget
 
-from linexplorer.arrays import NO_ROWS, Vector
+from linexplorer.arrays import Vector
 from linexplorer_app.plot import gestures
 from linexplorer_app.plot.canvas import Canvas
-from linexplorer_app.plot.gestures import Gesture, Keys, MoveHandle, MovePoints
+from linexplorer_app.plot.gestures import Gesture, MoveHandle, MovePoints
 from linexplorer_app.plot.handle import Handle, nearest
 from linexplorer_app.plot.keyboard import Keyboard
 from linexplorer_app.plot.panel import Panel

@@ -1,7 +1,7 @@
 """Does by keys all that the mouse does in a plot."""
 
 import numpy as np
-from PySide6.QtCore import Qt, Signal, QObject
+from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QKeyEvent
 
 from linexplorer.arrays import NO_ROWS, Vector, union
@@ -52,7 +52,9 @@ class Keyboard(QObject):
         if not self._canvas.panels:
             return False
         if key in ARROWS:
-            self._nudge(np.array(ARROWS[key]) * NUDGE * (10 if is_shifted else 1), event.modifiers())
+            self._nudge(
+                np.array(ARROWS[key]) * NUDGE * (10 if is_shifted else 1), event.modifiers()
+            )
         elif key == Key.Key_Escape:
             return self._escape()
         elif self.gesture:
@@ -126,17 +128,24 @@ class Keyboard(QObject):
     def _step(self, step: int, is_extending: bool) -> None:
         """To the next row of the table that this plot shows."""
         self._workspace.flush()
-        selection, count = self._workspace.snapshot.selection, len(self._workspace.snapshot.study.table)
+        selection, count = (
+            self._workspace.snapshot.selection,
+            len(self._workspace.snapshot.study.table),
+        )
         if self._row not in selection:
             self._row = int(selection[0]) if len(selection) else min(-step, 0)
         rows = ((self._row + step * k) % count for k in range(1, min(count, MOST_SKIPPED) + 1))
-        if (row := next((r for r in rows if self._panel.position_of(r) is not None), None)) is not None:
+        if (
+            row := next((r for r in rows if self._panel.position_of(r) is not None), None)
+        ) is not None:
             self._row, self._handle = row, None
             chosen = union(selection if is_extending else NO_ROWS, np.array([row]))
             self._workspace.set(selection=chosen, hover=row)
 
     def _reach(self, step: int) -> None:
-        every = [(panel, handle.name) for panel in self._canvas.panels for handle in panel.handles()]
+        every = [
+            (panel, handle.name) for panel in self._canvas.panels for handle in panel.handles()
+        ]
         if not every:
             return
         place = every.index(self._handle) if self._handle in every else min(-step, 0)

@@ -54,7 +54,9 @@ class PlotView(View):
         self._frames_to_restore: list[Any] = []
         self.handling = Handling(self, self.canvas, workspace)
         self.handling.keyboard.reached.connect(self.redraw)
-        self.fit_action = action(self, "Fit to the data", self.fit_to_data, "house-simple", ["Home"])
+        self.fit_action = action(
+            self, "Fit to the data", self.fit_to_data, "house-simple", ["Home"]
+        )
         self.fit_action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
         self.addAction(self.fit_action)
         self.controls.append(tool_button(self.fit_action))

@@ -309,15 +309,15 @@ class SlicePanel(PointPanel):
     def coordinates(self, batch: Batch) -> Matrix:
         # The adjustment is frozen on press, so that the point stays under the mouse.
         adjusting = self.snapshot.study.fit if self.is_dragged_in else self.snapshot.fit
-        return self.cut.coordinates(batch, self.measured_from, adjusting)
+        return self.cut.coordinates(batch, self.measured_from, self.snapshot.guess or adjusting)
 
     @property
     def measured_from(self) -> Mean | None:
         """The line that residuals are drawn to."""
-        return None if self.snapshot.hides_fit else self.snapshot.fit
+        return self.snapshot.guess or (None if self.snapshot.hides_fit else self.snapshot.fit)
 
     def move(self, shift: Vector) -> Move:
-        return self.cut.move(shift, self.snapshot.study.fit)
+        return self.cut.move(shift, self.snapshot.guess or self.snapshot.study.fit)
 
     def truth(self) -> Callable[[Batch], Vector] | None:
         document = self.snapshot.study.document

@@ -10,7 +10,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QPixmap
 
 from linexplorer.analysis.notes import degeneracies
-from linexplorer.analysis.slices import Mean, Scale, Slice
+from linexplorer.analysis.slices import Scale, Slice
 from linexplorer.arrays import Matrix, Rows, Vector
 from linexplorer.model.observations import Batch
 from linexplorer_app.controls.basic import Choice, action, tool_button
@@ -127,10 +127,6 @@ class _Panel(SlicePanel):
         self.frame: Camera = Camera(CORNERS[0], ELEVATION)
         self._floor: Memo[Floor] = Memo()
         self._cage: Memo[QPixmap] = Memo()
-
-    @property
-    def measured_from(self) -> Mean | None:
-        return self.snapshot.guess or super().measured_from
 
     def handles(self) -> Sequence[Handle]:
         return plane.handles() if (plane := self._own_plane()) else ()

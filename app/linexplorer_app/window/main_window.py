@@ -15,6 +15,7 @@ from linexplorer.regression import Regression
 from linexplorer_app import theme
 from linexplorer_app.controls.basic import colour_icons
 from linexplorer_app.controls.progress import WorkIndicator
+from linexplorer_app.figures.catalogue import view_type
 from linexplorer_app.panels.banner import Banner
 from linexplorer_app.panels.sidebar import Sidebar
 from linexplorer_app.panels.status import Status
@@ -23,7 +24,7 @@ from linexplorer_app.state.snapshot import Snapshot
 from linexplorer_app.state.worker import Worker
 from linexplorer_app.state.workspace import Workspace
 from linexplorer_app.view import View
-from linexplorer_app.window.docks import Docks, check_view_name
+from linexplorer_app.window.docks import Docks
 from linexplorer_app.window.figure_menu import FigureMenu
 from linexplorer_app.window.file_menu import FileMenu
 from linexplorer_app.window.handover_menu import HandoverMenu
@@ -40,7 +41,7 @@ class MainWindow(QMainWindow):
 
     def __init__(self, document: Document, views: Sequence[str] | None = None) -> None:
         for name in views or ():
-            check_view_name(name)
+            view_type(name)
         super().__init__()
         self._is_leaving = False
         self.setAcceptDrops(True)
@@ -60,10 +61,9 @@ class MainWindow(QMainWindow):
             self,
             self.workspace,
             self.docks,
-            self.sidebar,
             self.files,
             sharing,
-            self.presenting.actions,
+            [*self.presenting.actions, self.presenting.side_panel],
         )
         self.offer = RecoveryOffer(self.session)
         self.sidebar.replace.setDefaultAction(self.files.replace)

@@ -15,12 +15,13 @@ from linexplorer_app.controls.basic import action, fill_menu, menu_button
 from linexplorer_app.dialogs.calibration import CalibrationDialog
 from linexplorer_app.dialogs.help import HelpDialog
 from linexplorer_app.dialogs.scoring import ScoringDialog
+from linexplorer_app.figures.catalogue import VIEW_TYPES
 from linexplorer_app.sheet.menus import ask_for_reason
 from linexplorer_app.state import commands
 from linexplorer_app.state.snapshot import Snapshot, Tool
 from linexplorer_app.state.workspace import Workspace
 from linexplorer_app.views import GROUPS
-from linexplorer_app.window.docks import VIEW_TYPES, Docks
+from linexplorer_app.window.docks import Docks
 from linexplorer_app.window.file_menu import FileMenu
 from linexplorer_app.window.layouts import CHOOSING, EVERYDAY, LAYOUTS, THEORY
 
@@ -40,7 +41,6 @@ class Menus(QObject):
         window: QMainWindow,
         workspace: Workspace,
         docks: Docks,
-        sidebar: QWidget,
         file: FileMenu,
         sharing: Sequence[QAction | None],
         presenting: Sequence[QAction | None],
@@ -52,13 +52,6 @@ class Menus(QObject):
         self._followed: object = None
         self._make_edit_actions()
         self._make_view_actions()
-        self.sidebar = action(
-            self,
-            "Side &panel",
-            lambda: sidebar.setVisible(sidebar.isHidden()),
-            keys=["F9"],
-            checked=True,
-        )
         self.for_points = fill_menu(QMenu(window), [*self._on_selection, None, self.select_all])
         self._fill_menu_bar(sharing, presenting)
         self._fill_toolbar()
@@ -164,7 +157,7 @@ class Menus(QObject):
         view.addSeparator()
         for title, group in GROUPS.items():
             fill_menu(view.addMenu(f"{title} views"), [self.views[each.name] for each in group])
-        fill_menu(view, [None, *presenting, self.sidebar])
+        fill_menu(view, [None, *presenting])
         fill_menu(view.addMenu("&Theme"), list(self.themes.values()))
         fill_menu(bar.addMenu("&Share"), sharing)
         keys = action(self, "&Mouse and keys", partial(self._open_dialog, HelpDialog), keys=["F1"])

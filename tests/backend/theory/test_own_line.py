@@ -83,7 +83,8 @@ def test_so_it_is_for_adjusted_and_weighted_points():
 
 @pytest.mark.parametrize("formula", ["y ~ 0 + a", "y ~ a + I(a^2)", "y ~ a * b", "y ~ log(a)"])
 def test_other_shapes_have_no_such_slope(formula):
-    assert moments(fit := lx.fit(formula, DATA), along(fit)) is None
+    fit = lx.fit(formula, DATA)
+    assert moments(fit, along(fit)) is None
 
 
 @pytest.mark.parametrize("formula", [*MODELS, "log(y) ~ a"])

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable
-from functools import partial
 
 import numpy as np
 from PySide6.QtCore import Qt
@@ -51,7 +50,9 @@ class Grips:
             is_along_e = abs(offset @ up) > 0.75 * math.hypot(*offset) * math.hypot(*up)
             self._is_across = bool(is_along_e and not keys & FLOOR_KEYS)
         if self._is_across:
-            stretch = max(1 + float(offset @ up / (up @ up)), 0.01)  # at 0, e would lose its direction
+            stretch = max(
+                1 + float(offset @ up / (up @ up)), 0.01
+            )  # at 0, e would lose its direction
             commands.drag_response(self._workspace, self._along(0 * offset), stretch)
         else:
             self._move_fitted(offset, keys)

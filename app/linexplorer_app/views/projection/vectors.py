@@ -207,7 +207,11 @@ class VectorPanel(Panel):
             ("e", "e", "residual", theme.residual, (fitted + y) / 2, (1, 0)),
         ][: 2 + bool(self.picture.residual.any())]
         for plain, centred, part, colour, at, direction in sides:
-            words = Words(f"{centred}, {part}", colour, 13, True) if self.is_centred else Words(plain, colour, 17, True)
+            words = (
+                Words(f"{centred}, {part}", colour, 13, True)
+                if self.is_centred
+                else Words(plain, colour, 17, True)
+            )
             labels.put(at, words, direction, 8)
 
     def _paint_guess(self, sketch: Sketch, labels: Labels, shrink: float, y: Vector) -> None:

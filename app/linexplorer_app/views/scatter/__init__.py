@@ -21,8 +21,8 @@ from linexplorer_app.state.workspace import Workspace
 from linexplorer_app.view import Obstacle
 from linexplorer_app.views.scatter import correlation, marks
 from linexplorer_app.views.scatter.panel import ScatterPanel
-from linexplorer_app.views.scatter.switches import Switches, is_on
 from linexplorer_app.views.scatter.rivals import Rivals
+from linexplorer_app.views.scatter.switches import Switches, is_on
 
 MOST_CURVES = 12
 NOT_STRAIGHT = "The slope follows from r only for one straight least-squares line with an intercept"

@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from linexplorer.analysis.slices import Mean
 from linexplorer.arrays import Matrix, Vector, contains
 from linexplorer.model.observations import Batch
 from linexplorer.theory.correlation import Moments
@@ -25,8 +24,8 @@ from linexplorer_app.plot.ticks import Ruler
 from linexplorer_app.plot.words import Words
 from linexplorer_app.state.workspace import Workspace
 from linexplorer_app.views.scatter import correlation, marks
-from linexplorer_app.views.scatter.switches import Switches, is_on
 from linexplorer_app.views.scatter.rivals import Rivals
+from linexplorer_app.views.scatter.switches import Switches, is_on
 
 BLANK_SHEET = np.array([[0.0, 1.0], [0.0, 10.0]])
 
@@ -37,7 +36,9 @@ class ScatterPanel(SlicePanel, FlatPanel):
     """Of the points, if they are wanted and the fit is a straight line."""
     resting_moments: Moments | None = None
 
-    def __init__(self, workspace: Workspace, shows: Switches, guessing: Guessing, rivals: Rivals) -> None:
+    def __init__(
+        self, workspace: Workspace, shows: Switches, guessing: Guessing, rivals: Rivals
+    ) -> None:
         super().__init__()
         self._rivals = rivals
         self._workspace, self._shows, self._guessing = workspace, shows, guessing
@@ -48,10 +49,6 @@ class ScatterPanel(SlicePanel, FlatPanel):
         """What the axes are standardised by, if they are. It stays as it is through a drag."""
         return self.resting_moments if self._shows.standard.isChecked() else None
 
-    @property
-    def measured_from(self) -> Mean | None:
-        return self.snapshot.guess or super().measured_from
-
     def rulers(self) -> Sequence[Ruler]:
         if not (m := self.standard):
             return super().rulers()
@@ -60,11 +57,6 @@ class ScatterPanel(SlicePanel, FlatPanel):
 
     def subject(self) -> object:
         return super().subject(), self._guessing.is_level and bool(self.cut.held)
-
-    def coordinates(self, batch: Batch) -> Matrix:
-        if self._guessing.is_level:  # a constant predicts the responses as they are
-            return self.cut.coordinates(batch, self.snapshot.guess, None)
-        return super().coordinates(batch)
 
     def arrange(self) -> None:
         """In standard units a step is as long on one axis as on the other, so that r is seen."""

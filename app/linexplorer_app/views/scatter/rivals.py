@@ -45,7 +45,9 @@ class Rivals:
             earlier = self.fits if snapshot.drag else {}
             running.ask((fit, methods), partial(_refits, fit, methods, earlier), is_quick)
         latest = (running.latest or {}).items()
-        self.fits = {m: f for m, f in latest if m in methods and f.ordinary.model == fit.ordinary.model}
+        self.fits = {
+            m: f for m, f in latest if m in methods and f.ordinary.model == fit.ordinary.model
+        }
         self.are_updating = running.worker.is_busy
 
     def rest(self) -> None:
