@@ -80,7 +80,7 @@ def regenerated(document: Document, recipe: Recipe, progress: Progress = unwatch
     if (old.n, old.seed) == (recipe.n, recipe.seed):
         return replace(document, source=new.source)
     try:
-        return replace(with_new_data(document, new.source), set_aside=())
+        return replace(with_new_data(document, new.source), set_aside=(), guess=document.guess)
     except InputError:
         return new
 

@@ -190,6 +190,15 @@ def test_held_out_rows_are_marked_and_can_be_moved_without_moving_the_fit(open_w
     assert_allclose(window.fit.coef, coef)
 
 
+def test_a_held_out_row_of_a_level_that_was_not_fitted_has_no_residual(open_window):
+    data = DATA | {"g": ["new", *DATA["g"][1:]], "set": ["test"] * 5 + ["train"] * 35}
+    window = open_window(data, "y ~ a + g", ["residuals"])
+    choose(window.findChild(SplitPanel).kind, "by set")
+    assert window.view("residuals").position_of(1)
+    with pytest.raises(LookupError):
+        window.view("residuals").position_of(0)
+
+
 def test_a_split_by_a_column_guesses_its_test_value(open_window):
     data = DATA | {"set": ["test"] * 25 + ["train"] * 15, "fold": np.arange(40) % 9 > 1}
     window = open_window(data, "y ~ a", ["flexibility"])

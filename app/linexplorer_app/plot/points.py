@@ -19,6 +19,7 @@ from linexplorer_app.state.snapshot import Snapshot
 from linexplorer_app.theme import Theme
 
 MOST_DOTS = 1000
+TOKEN_SQUARES = 200
 
 
 def swarm_of(observations: Observations, rows: Rows) -> Swarm:
@@ -49,8 +50,14 @@ class Points:
         self.excluded = swarm_of(observations, study.excluded if with_excluded else NO_ROWS)
         held_out = with_known_levels(observations, study.held_out if with_excluded else NO_ROWS)
         self.held_out = swarm_of(observations, held_out)
+        step = 1 if len(held_out) <= MOST_DOTS else len(held_out) // TOKEN_SQUARES
+        self._squares = Dots(observations, held_out[::step])
+        """All the held-out rows while they are few, and else some that stand for them."""
         self._drawn = self.used, self.excluded, self.held_out
-        self._altered = swarm_of(observations, self._drawn_among(study.altered))
+        # Rings around every row would tell nothing apart.
+        is_all_altered = 1 < len(self.used.rows) == len(common(study.altered, self.used.rows))
+        altered = NO_ROWS if is_all_altered else self._drawn_among(study.altered)
+        self._altered = swarm_of(observations, altered)
         self._selection = NO_ROWS
         self.selected = swarm_of(observations, NO_ROWS)
 
@@ -88,6 +95,7 @@ class Points:
         part = len(self.held_out.rows) / max(len(self.used.rows) + len(self.held_out.rows), 1)
         self.used.update(place, look, _share_of(stage, 1 - part), held)
         self.held_out.update(plainly, Look([square]), _share_of(stage, part), held)
+        self._squares.update(plainly, Look([square]), stage, held)
         self.excluded.update(plainly, Look([hollow]), stage, held)
         self._altered.update(plainly, Look([Marker(radius + 3.5, None, theme.ink)]), stage, held)
         lit = [Marker(radius + 1, theme.selection, theme.ink, 1.2)]
@@ -97,9 +105,14 @@ class Points:
         stalks = [stroke._replace(alpha=1.0) for stroke in look.stalks[-1:] if drag]
         self.selected.update(as_held, Look(lit, stalks), _share_of(stage, 1 / 3), NO_ROWS)
 
+    def paint_beneath(self, sketch: Sketch) -> None:
+        """A cloud of held-out rows, which would hide the used ones and the fit."""
+        if len(self.held_out.rows) > MOST_DOTS:
+            self.held_out.paint_points(sketch, 0)
+
     def paint_marks(self, sketch: Sketch) -> None:
         """All but the used rows, which a view may want to paint in layers of its own."""
-        self.held_out.paint_points(sketch, 0)
+        self._squares.paint_points(sketch, 0)
         self.excluded.paint_points(sketch, 0)
         self._altered.paint_points(sketch, 0)
         self.selected.paint_stalks(sketch, 0)

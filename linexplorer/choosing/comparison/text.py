@@ -83,7 +83,7 @@ def f_table(comparison: Comparison) -> TextTable:
             name = f"{letter(i)} within {letter(j)}" + (f" ({test.se})" if test.se else "")
             df = f"{test.df:,} and {test.df_residual:,}"
             rows.append([name, number(test.f), df, p_value(test.p)])
-    return TextTable(["Nested", "F", "Degrees of freedom", "p"], rows)
+    return TextTable(["Nested", "F", "df", "p"], rows)
 
 
 def estimates(comparison: Comparison, models: Sequence[int]) -> dict[str, list[Estimate]]:

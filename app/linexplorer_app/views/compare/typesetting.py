@@ -90,11 +90,9 @@ class _Setter:
         table = text.f_table(self._comparison)
         if not table.rows:
             return
-        widths = [
-            _widest(column, True) + 2 * GAP
-            for column in zip(table.header, *table.rows, strict=True)
-        ]
-        edges = MARGIN + np.cumsum(widths) - 2 * GAP
+        widths = [_widest(column) + GAP for column in zip(table.header, *table.rows, strict=True)]
+        edges = MARGIN + np.cumsum(widths) - GAP
+        edges *= min(max(self._right / edges[-1], 1), 1.3)  # spread out, where there is room
         places = [(MARGIN, 0), *((x, 1) for x in edges[1:])]
         header = zip(places, table.header, strict=True)
         yield Line([self._heading(x, name, anchor) for (x, anchor), name in header], has_rule=True)

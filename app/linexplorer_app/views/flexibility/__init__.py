@@ -42,6 +42,8 @@ class Flexibility(WorkingView[Curves]):
         self.errors, self.parts = ErrorPanel(self._choose), PartsPanel(self._choose)
         self._families: Memo[Family] = Memo()
         self._reach = 0
+        self._wanted: int | None = None
+        """The size that a drag has reached, which large data may not yet be fitted with."""
 
     def find_obstacle(self, snapshot: Snapshot) -> Obstacle | None:
         if snapshot.study.fit and not _bendable(snapshot.study):
@@ -53,8 +55,10 @@ class Flexibility(WorkingView[Curves]):
     def panels(self, snapshot: Snapshot) -> Sequence[Panel]:
         study, family = snapshot.study, self._family()
         document, size = study.document, family.size_of(study.document.model)
-        if not self.handling.gesture:  # the axis must not shrink under the mouse
-            self._reach = max(family.usual_reach, size or 0)
+        if self.handling.gesture:  # the axis must not shrink under the mouse
+            size = self._wanted or size
+        else:
+            self._reach, self._wanted = max(family.usual_reach, size or 0), None
         assert study.fit
         is_quick = len(study.table) <= QUICK_ROWS and study.fit.rank - (size or 1) <= QUICK_COLUMNS
         reach = self._reach
@@ -123,6 +127,8 @@ class Flexibility(WorkingView[Curves]):
         family, table = self._family(), self.snapshot.study.table
         if size != family.size_of(self.workspace.history.document.model):
             commands.change_model(self.workspace, lambda _: family.member(size, table))
+            self._wanted = size
+            self.redraw()
 
 
 def _bendable(study: Study) -> list[str]:
