@@ -1,0 +1,63 @@
+"""The log-likelihood of a line and a σ, for independent Normal errors of variance σ²/weight."""
+
+import math
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+
+from linexplorer.arrays import Vector
+from linexplorer.fitting.fit import Fit
+from linexplorer.model.observations import Batch, Move
+
+
+class Likelihood(NamedTuple):
+    """A line enters only through its RSS, which is why the best line is the same for every σ.
+
+    >>> likelihood = Likelihood(n=4)
+    >>> likelihood.best_sigma(rss=16.0), round(float(likelihood.log(16.0, sigma=2.0)), 4)
+    (2.0, -8.4483)
+    """
+
+    n: int
+    log_weights: float = 0.0
+    """Σ log w"""
+
+    @staticmethod
+    def of(fit: Fit) -> "Likelihood":
+        """With weights, this passes over the rows."""
+        batches = fit.observations.batches() if fit.design.weights else ()
+        return Likelihood(fit.n, _log_weights(batches))
+
+    def moved(self, batches: Iterable[Batch], move: Move) -> "Likelihood":
+        """After a move of some rows, on which their weights may depend."""
+        changes = (_log_weights([b.changed(move(b))]) - _log_weights([b]) for b in batches)
+        return Likelihood(self.n, self.log_weights + sum(changes))
+
+    def log(self, rss: Vector | float, sigma: Vector | float) -> Vector:
+        """ℓ = −n·log(σ√(2π)) − RSS/2σ² + ½·Σ log w"""
+        constant = (self.log_weights - self.n * math.log(2 * math.pi)) / 2
+        return np.asarray(constant - self.n * np.log(sigma) - rss / sigma / sigma / 2)
+
+    def best_sigma(self, rss: float) -> float:
+        """√(RSS/n), which is smaller than the usual √(RSS/(n − p))."""
+        return math.sqrt(rss / self.n)
+
+
+def spreads(batch: Batch, sigma: float) -> Vector:
+    """The standard deviation of each row's error."""
+    return sigma / batch.weigh(np.ones(len(batch)))
+
+
+def log_density(residuals: Vector, spreads: Vector) -> Vector:
+    """Of the Normal distribution. ℓ is the sum of these over the rows."""
+    logs: Vector = -((residuals / spreads) ** 2) / 2 - np.log(spreads * math.sqrt(2 * math.pi))
+    return logs
+
+
+def density(residuals: Vector, spreads: Vector) -> Vector:
+    return np.exp(log_density(residuals, spreads))
+
+
+def _log_weights(batches: Iterable[Batch]) -> float:
+    return sum(float(np.log(b.weights).sum()) for b in batches if b.weights is not None)
