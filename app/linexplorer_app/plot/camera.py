@@ -68,6 +68,15 @@ class Camera(Frame):
             4: (with_foot, middle[[0, 1, 2, 2]], self.centre[[0, 1, 1], None]),
         }
 
+    def fill(self, room: QRectF) -> None:
+        """`arrange` for a square floor with labelled axes, as tall as the room suggests."""
+        width, height = max(room.width() - 100, 30), max(room.height() - 46, 30)
+        side = min(width / 1.41, height / 1.1)
+        upright = min((height / side - 0.52) / 0.93, 1.4)
+        tilt = abs(self.elevation)
+        side = min(side, 1.03 * height / (1.41 * math.sin(tilt) + upright * math.cos(tilt)))
+        self.arrange(room.adjusted(30, 0, 0, -24), side, (1, 1, upright))
+
     def pixels(self, coordinates: Matrix) -> Matrix:
         matrix, middle, centre = self._maps[len(coordinates)]
         result: Matrix = matrix @ (coordinates - middle)
