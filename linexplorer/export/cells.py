@@ -13,7 +13,7 @@ def as_cell(text: str) -> str:
     """
     if _NUMBER.fullmatch(text):
         return text.replace("−", "-").replace(",", "")
-    return as_text(" ".join(text.split()))
+    return as_text(text)
 
 
 def as_text(text: str) -> str:

@@ -1,14 +1,17 @@
-"""Shows a table of text, and copies it as spreadsheet cells."""
+"""Shows a table of text, and copies it as spreadsheet cells, Markdown or LaTeX."""
 
-from PySide6.QtCore import Qt
+from functools import partial
+
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem
 
-from linexplorer.export.cells import as_cell
+from linexplorer.export.cells import as_cell, as_text
+from linexplorer.export.markup import CELLS, TABLE_FORMS, as_cells
 from linexplorer.export.tables import TextTable
-from linexplorer_app.controls.basic import LEFT, RIGHT
+from linexplorer_app.controls.basic import LEFT, RIGHT, action
 
-ROW_HEIGHT = 22
+COPY_KEYS = QKeySequence.StandardKey.Copy, "Ctrl+Shift+M", "Ctrl+Shift+L"
 
 
 class TableView(QTableWidget):
@@ -18,19 +21,21 @@ class TableView(QTableWidget):
 
     def __init__(self) -> None:
         super().__init__()
+        self._shown = self._whole = TextTable([], [])
         self.setShowGrid(False)
         self.setWordWrap(False)
         self.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
         self.setHorizontalScrollMode(QTableWidget.ScrollMode.ScrollPerPixel)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.horizontalHeader().setFixedHeight(ROW_HEIGHT + 2)
         self.setTabKeyNavigation(False)
         self.verticalHeader().hide()
-        self.verticalHeader().setMinimumSectionSize(ROW_HEIGHT)
-        self.verticalHeader().setDefaultSectionSize(ROW_HEIGHT)
         self.horizontalHeader().setHighlightSections(False)
         self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
-        self._shown = TextTable([], [])
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+        for form, key in zip(TABLE_FORMS, COPY_KEYS, strict=True):
+            copy = action(self, f"Copy as {form}", partial(self._copy, form), keys=[key])
+            copy.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+            self.addAction(copy)
 
     def present(self, table: TextTable, steady: bool = False) -> None:
         """With `steady`, columns only ever widen, so that changing numbers do not shake them."""
@@ -44,21 +49,47 @@ class TableView(QTableWidget):
             for j, (text, old_text) in enumerate(zip(row, old_row, strict=True)):
                 if text != old_text and (item := self.item(i, j)):
                     item.setText(text)
-        self._shown = TextTable(header, rows)
-        self.setFixedHeight(ROW_HEIGHT * (len(rows) + 1) + 12)
+        self._shown, self._whole = TextTable(header, rows), table
+        self._fit(steady)
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.FontChange:
+            self._fit(steady=False)
+
+    def _fit(self, steady: bool) -> None:
+        header, rows = self._shown.header, self._shown.rows
+        height = self.fontMetrics().height() + 7
+        self.horizontalHeader().setFixedHeight(height + 2)
+        self.verticalHeader().setMinimumSectionSize(height)
+        self.verticalHeader().setDefaultSectionSize(height)
+        self.setFixedHeight(height * (len(rows) + 1) + 12)
         for j, column in enumerate(zip(header, *rows, strict=True)):
-            width = min(self.fontMetrics().horizontalAdvance(max(column, key=len)) + 20, 320)
+            width = min(
+                self.fontMetrics().horizontalAdvance(max(column, key=len)) + 20, 15 * height
+            )
             if width > self.columnWidth(j) or not steady:
                 self.setColumnWidth(j, width)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if not event.matches(QKeySequence.StandardKey.Copy):
+        """Qt's tables take the key for copying before any action can."""
+        if event.matches(QKeySequence.StandardKey.Copy):
+            self.actions()[0].trigger()
+        else:
             super().keyPressEvent(event)
-            return
+
+    def _copy(self, form: str) -> None:
+        """Cells are those selected, if any are. Markup is always of the whole table."""
         chosen: dict[int, list[str]] = {}
         for item in sorted(self.selectedItems(), key=lambda item: (item.row(), item.column())):
-            chosen.setdefault(item.row(), []).append(as_cell(item.text()))
-        QGuiApplication.clipboard().setText("\n".join(map("\t".join, chosen.values())))
+            write = as_cell if item.column() else as_text
+            chosen.setdefault(item.row(), []).append(write(item.text()))
+        is_part = (
+            form == CELLS and 0 < len(self.selectedItems()) < self.rowCount() * self.columnCount()
+        )
+        if self._whole.header:
+            text = as_cells(chosen.values()) if is_part else TABLE_FORMS[form](self._whole)
+            QGuiApplication.clipboard().setText(text)
 
     def _build(self, header: list[str], rows: int) -> None:
         self.clear()
