@@ -1,5 +1,20 @@
 """`linexplorer code`"""
 
+import io
+import sys
+from pathlib import Path
+
+from linexplorer.handover.scripts import LANGUAGES, write_script
+from linexplorer_app.cli.options import fitted, new_parser
+
 
 def run(arguments: list[str]) -> None:
-    raise NotImplementedError
+    parser = new_parser("linexplorer code", "Print a script that repeats the analysis.")
+    parser.add_argument(
+        "--language", type=str.lower, choices=LANGUAGES, default="python", help="(default python)"
+    )
+    given = parser.parse_intermixed_args(arguments)
+    study, _ = fitted(given)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # whatever the terminal's, or names would change
+    print(write_script(study, given.language, Path(given.file).as_posix()), end="")
