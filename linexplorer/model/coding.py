@@ -47,9 +47,7 @@ def observe(
     codings = {v: _code(v, table, learner, rows) for v in model.variables}
     layout = list(_lay_out(model, table, codings))
     powers = _choose_powers([factors for _, factors in layout], codings, learner, rows, centred)
-    columns = tuple(
-        ModelColumn(*about, _product(factors, powers)) for about, factors in layout
-    )
+    columns = tuple(ModelColumn(*about, _product(factors, powers)) for about, factors in layout)
     has_constant = Span([column.product for column in columns]).express(frozenset()) is not None
     response = learner.located(Powers(learner.freeze(model.response)), rows, has_constant)
     used = (f for coding in codings.values() for _, factors in coding for f in factors)

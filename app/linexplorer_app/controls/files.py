@@ -5,6 +5,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog, QWidget
 
+from linexplorer.document.source import Source
 from linexplorer.errors import InputError
 
 _ENDINGS = "csv tsv tab txt dat data gz xlsx xlsm xls ods parquet sav zsav dta"
@@ -28,10 +29,16 @@ def ask_for_target(
     """A name without an ending gets the chosen kind's, and is asked about again if that exists."""
     endings = {f"{kind} (*{ending})": ending for kind, ending in kinds.items()}
     name, kind = QFileDialog.getSaveFileName(parent, title, str(proposed), ";;".join(endings))
-    if not name or Path(name).suffix.lower() in kinds.values():
+    if not name or Path(name).suffix.lower() in map(str.lower, kinds.values()):
         return Path(name) if name else None
     path = Path(name + endings.get(kind, proposed.suffix))
     return ask_for_target(parent, title, path, kinds) if path.exists() else path
+
+
+def beside(source: Source, ending: str) -> Path:
+    """A name to propose for what is made from the data, in their folder if they have one."""
+    near = source.path or Path(Path(source.name).name or "Data")
+    return near.with_name(near.stem + ending)
 
 
 def protect(target: Path, sources: Sequence[Path | None]) -> None:

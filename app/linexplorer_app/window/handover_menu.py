@@ -1,12 +1,31 @@
 """The report, the script, and copies of the results."""
 
-from PySide6.QtCore import QObject
-from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QWidget
+from dataclasses import replace
+from functools import cached_property, partial
+from pathlib import Path
 
+from PySide6.QtCore import QCoreApplication, QObject, Qt
+from PySide6.QtGui import QAction, QGuiApplication
+from PySide6.QtWidgets import QMenu, QProgressDialog, QWidget
+
+from linexplorer.document.study import Study
+from linexplorer.export.markup import CELLS, EQUATION_FORMS, TABLE_FORMS
+from linexplorer.export.tables import coefficient_table
+from linexplorer.handover.report import compose_report
+from linexplorer.handover.report.blocks import Report
+from linexplorer.progress import Cancelled, Progress, part_of, unwatched
+from linexplorer_app.controls.basic import action, fill_menu
+from linexplorer_app.controls.files import ask_for_target, beside, protect
+from linexplorer_app.controls.printing import REPORT_KINDS, picture_kind, save_report
+from linexplorer_app.dialogs.script import ScriptDialog
+from linexplorer_app.figures.offstage import Picture, pictures_of
+from linexplorer_app.figures.size import Size
+from linexplorer_app.state.snapshot import Snapshot
 from linexplorer_app.state.workspace import Workspace
 from linexplorer_app.window.docks import Docks
 from linexplorer_app.window.session import Session
+
+DIGITS_TO_READ, DIGITS_TO_COMPUTE_WITH = 4, 12
 
 
 class HandoverMenu(QObject):
@@ -14,5 +33,107 @@ class HandoverMenu(QObject):
         self, window: QWidget, workspace: Workspace, session: Session, docks: Docks
     ) -> None:
         super().__init__(window)
-        self.actions: list[QAction | None] = []
+        self._window, self._workspace, self._session = window, workspace, session
+        self.report = action(self, "&Report…", self._choose_report, keys=["Ctrl+R"])
+        self.script = action(self, "&Script in Python or R…", self._show_script)
+        self.tables = {
+            k: action(self, f"As {k}", partial(self._copy_table, k)) for k in TABLE_FORMS
+        }
+        self.equations = {
+            k: action(self, f"As {k}", partial(self._copy_equation, k)) for k in EQUATION_FORMS
+        }
+        submenus = {"Copy the &coefficients": self.tables, "Copy the &equation": self.equations}
+        copying = (
+            fill_menu(QMenu(title, window), list(forms.values())).menuAction()
+            for title, forms in submenus.items()
+        )
+        self.actions: list[QAction | None] = [*copying, None, self.report, self.script]
         """They go in the Share menu."""
+        workspace.changed.connect(self._follow)
+        self._follow(workspace.snapshot)
+
+    @cached_property
+    def script_dialog(self) -> ScriptDialog:
+        return ScriptDialog(self._window, self._workspace)
+
+    def report_to(self, path: Path) -> None:
+        """The numbers and the file are made in the background; only the plots need this thread."""
+        study, writer = self._workspace.snapshot.study, self._session.writer
+        sources = [study.document.source.path, self._session.path]
+
+        def compose(progress: Progress) -> Report:
+            picture_kind(path)
+            protect(path, sources)
+            return compose_report(study, progress)
+
+        def finish(report: Report) -> None:
+            if (pictures := self._drawn(study, report, picture_kind(path))) is not None:
+                done = partial(self._workspace.remarked.emit, f"Saved the report as {path.name}")
+                writer.wait()
+                work = partial(save_report, path, report, pictures)
+                writer.run(work, lambda _: done(), self._session.report)
+
+        writer.wait()
+        writer.run(compose, finish, self._session.report)
+
+    def _drawn(self, study: Study, report: Report, kind: str) -> dict[str, Picture] | None:
+        """None if the user cancels."""
+        waiting = QProgressDialog("Drawing the report's plots…", "Cancel", 0, 100, self._window)
+        waiting.setWindowModality(Qt.WindowModality.WindowModal)
+        waiting.setMinimumDuration(400)
+
+        def progress(share: float) -> None:
+            waiting.setValue(round(99 * share))
+            QCoreApplication.processEvents()
+            if waiting.wasCanceled():
+                raise Cancelled
+
+        try:
+            return draw_for_report(study, report, kind, progress)
+        except Cancelled:
+            return None
+        finally:
+            waiting.reset()
+            waiting.deleteLater()
+
+    def _choose_report(self) -> None:
+        proposed = beside(self._workspace.document.source, " report.html")
+        if path := ask_for_target(self._window, "Save a report", proposed, REPORT_KINDS):
+            self.report_to(path)
+
+    def _show_script(self) -> None:
+        self.script_dialog.show()
+        self.script_dialog.activateWindow()
+
+    def _copy_table(self, form: str) -> None:
+        if fit := self._workspace.snapshot.study.fit:
+            digits = DIGITS_TO_COMPUTE_WITH if form == CELLS else DIGITS_TO_READ
+            table = TABLE_FORMS[form](coefficient_table(fit.inference, digits))
+            self._copy(table, f"Copied the coefficients as {form}")
+
+    def _copy_equation(self, form: str) -> None:
+        if fit := self._workspace.snapshot.study.fit:
+            meaning = "; each ± is one standard error" * (not fit.method.is_penalised)
+            self._copy(
+                EQUATION_FORMS[form](fit.inference), f"Copied the equation as {form}{meaning}"
+            )
+
+    def _copy(self, text: str, remark: str) -> None:
+        QGuiApplication.clipboard().setText(text)
+        self._workspace.remarked.emit(remark)
+
+    def _follow(self, snapshot: Snapshot) -> None:
+        for each in filter(None, (*self.actions, *self.tables.values(), *self.equations.values())):
+            each.setEnabled(snapshot.study.fit is not None)
+
+
+def draw_for_report(
+    study: Study, report: Report, kind: str, progress: Progress = unwatched
+) -> dict[str, Picture]:
+    """Without the user's own line, which is no part of the result."""
+    study = replace(study, document=replace(study.document, guess=None))
+    pictures: dict[str, Picture] = {}
+    for done, (name, (width, height)) in enumerate(report.views.items()):
+        size, part = Size(width / 96, height / 96, "in"), part_of(progress, done, len(report.views))
+        pictures |= pictures_of(study, [name], kind, size, progress=part)
+    return pictures
