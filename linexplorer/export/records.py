@@ -14,6 +14,11 @@ FIT_KEYS = (
 )
 ROW_KEYS = ("row", "fitted", "residuals", "leverage", "studentized", "cooks_distance")
 PREDICTION_KEYS = ("scale", "fit", "mean_low", "mean_high", "low", "high", "extrapolated", "notes")
+SUBSET_KEYS = (
+    *("formula", "n", "is_proven", "notes"),
+    *("size", "terms", "rss", "adjusted_r2", "cp", "aic", "bic", "proven"),
+)
+VALIDATION_KEYS = ("cv_error", "cv_se", "cv_size")
 
 
 def as_json(result: object, keys: Iterable[str]) -> str:

@@ -1,0 +1,112 @@
+"""The terms that a search chooses among, reduced to a small matrix."""
+
+import copy
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from linexplorer.arrays import NO_ROWS, Mask, Matrix, Rows, Vector, lengths
+from linexplorer.choosing.subsets.terms import parts, separate
+from linexplorer.fitting.factor import triangular
+from linexplorer.fitting.fit import Fit
+from linexplorer.fitting.solution import DATA_ROUNDING, EPSILON, Solution, solve
+from linexplorer.model.rebasing import Conversion
+
+Subset = frozenset[int]
+"""Terms, by their positions in the model."""
+
+REMEMBERED_CELLS = 2_500_000
+TIE = 1e-11  # sums of squares that differ by a smaller share than this count as equal
+
+
+@dataclass(frozen=True, eq=False)
+class Candidate:
+    """A subset, fitted. Its numbers are in the working units of the pool."""
+
+    terms: Subset
+    rss: float
+    rank: int
+    columns: Rows
+    gamma: Vector
+    """The coefficients of the pool's `columns`, the last of which is the response, with −1."""
+
+
+class Pool:
+    """The terms of a fit. Every subset of them is fitted to the rows of that fit."""
+
+    def __init__(self, fit: Fit, forced: Iterable[int] = ()) -> None:
+        self.has_intercept, self.unit = fit.model.intercept, fit.unit
+        self.needs: Mask = parts(fit.model)
+        self.forced: Subset = frozenset(
+            int(part) for term in forced for part in (term, *np.flatnonzero(self.needs[term]))
+        )
+        self.free = [term for term in range(len(self)) if term not in self.forced]
+        self.basis, self.owners = separate(fit.design, fit.observations.table)
+        self._columns = [np.flatnonzero(self.owners == term) for term in range(len(self))]
+        self._rounding = fit.solution.conversion.rounding @ np.abs(self.basis)
+        self._read(fit.solution.factor, fit.n)
+
+    def __len__(self) -> int:
+        return len(self.needs)
+
+    @property
+    def everything(self) -> Subset:
+        return frozenset(range(len(self)))
+
+    def on(self, factor: Matrix, n: int) -> Self:
+        """The same terms on other rows, given as a factor in the fit's working basis."""
+        other = copy.copy(self)
+        other._read(factor, n)
+        return other
+
+    def in_units(self, squares: Matrix) -> Matrix:
+        """Sums of squares, from working units to those of the response."""
+        with np.errstate(over="ignore"):
+            return squares * self.unit * self.unit
+
+    def mask(self, subset: Subset) -> Mask:
+        is_in = np.zeros(len(self), dtype=np.bool_)
+        is_in[list(subset)] = True
+        return is_in
+
+    def columns_of(self, terms: Iterable[int]) -> Rows:
+        """Those of each term side by side, in the order given."""
+        return np.concatenate([NO_ROWS, *(self._columns[term] for term in terms)])
+
+    def widths_of(self, terms: Iterable[int]) -> tuple[int, ...]:
+        return tuple(len(self._columns[term]) for term in terms)
+
+    def fitted(self, subset: Subset) -> Candidate:
+        return self.solved(subset)[0]
+
+    def solved(self, subset: Subset) -> tuple[Candidate, Solution]:
+        """Fits as a model is fitted, so the same columns count as redundant."""
+        if (solved := self._solved.get(subset)) is None:
+            if len(self._solved) * self.matrix.size > REMEMBERED_CELLS:
+                self._solved.clear()
+            solved = self._solved[subset] = self._solve(subset)
+        return solved
+
+    def _solve(self, subset: Subset) -> tuple[Candidate, Solution]:
+        columns = np.flatnonzero(np.append(self.mask(subset), True)[self.owners])
+        unchanged, rounding = np.eye(len(columns)), np.diag(self._magnified[columns])
+        conversion = Conversion(unchanged, rounding, np.ones(len(columns)), self.has_intercept)
+        solution = solve(conversion, triangular(self.matrix[:, columns]), self.n)
+        rss, gamma = solution.residual_length**2, np.append(solution.gamma, -1.0)
+        return Candidate(subset, rss, solution.rank, columns, gamma), solution
+
+    def _read(self, factor: Matrix, n: int) -> None:
+        self.n = n
+        self.matrix: Matrix = factor[factor.any(axis=1)] @ self.basis
+        self.sizes = range(
+            len(self.forced), max(min(len(self), n - self.has_intercept), len(self.forced)) + 1
+        )
+        """The numbers of terms worth searching: more than there are rows add nothing."""
+        sizes, magnitudes = lengths(self.matrix), lengths(factor) @ self._rounding
+        self.noise: Vector = DATA_ROUNDING * magnitudes + EPSILON * math.sqrt(n) * sizes
+        """The length up to which what is left of a column is only rounding error."""
+        self._magnified = magnitudes / np.where(sizes > 0, sizes, 1.0)
+        self._solved: dict[Subset, tuple[Candidate, Solution]] = {}

@@ -1,0 +1,107 @@
+"""The best single term to add to a subset or to drop from it, and the paths made of such steps."""
+
+import math
+from collections.abc import Callable, Iterator
+
+import numpy as np
+
+from linexplorer.arrays import Matrix, Vector, lengths
+from linexplorer.choosing.subsets.pool import TIE, Candidate, Pool, Subset
+from linexplorer.choosing.subsets.projecting import fit_each, orthonormalise, squares, starts
+
+REDUNDANT = 1e10
+"""How much longer a dual vector is made for a column that others can stand in for."""
+
+
+def forward(pool: Pool) -> Iterator[Candidate]:
+    """From the forced terms up, adds the term that lowers the RSS most."""
+    yield (current := pool.fitted(pool.forced))
+    for _ in pool.sizes[1:]:
+        yield (current := pool.fitted(least(additions(pool, current.terms))))
+
+
+def backward(pool: Pool) -> Iterator[Candidate]:
+    """From all the terms down, drops the one that is missed least.
+
+    It cannot start where they are too many for the rows, since none of them would be missed.
+    """
+    if (current := pool.fitted(pool.everything)).rank < pool.n:
+        yield current
+        for _ in pool.free:
+            yield (current := pool.fitted(least(removals(pool, current.terms))))
+
+
+def stepwise(pool: Pool) -> Iterator[Candidate]:
+    """From the forced terms, adds or drops whichever lowers the AIC most, until nothing does."""
+
+    def score(rss: float, rank: int) -> float:
+        return pool.n * math.log(rss) + 2 * rank if rss > 0 else -math.inf
+
+    yield (current := pool.fitted(pool.forced))
+    while current.rss > 0:
+        moves = (additions(pool, current.terms), removals(pool, current.terms))
+        tried = [pool.fitted(least(each, score)) for each in moves if each]
+        best = min([current, *tried], key=lambda each: score(each.rss, each.rank))
+        if score(best.rss, best.rank) >= score(current.rss * (1 - TIE), current.rank):
+            return
+        yield (current := best)
+
+
+PATHS = {"forward": forward, "backward": backward, "stepwise": stepwise}
+
+Moves = dict[Subset, tuple[float, int]]
+"""Subsets that are one step away, each with its RSS and rank."""
+
+
+def additions(pool: Pool, subset: Subset) -> Moves:
+    is_out = ~pool.mask(subset)
+    allowed = np.flatnonzero(is_out & ~(pool.needs @ is_out)).tolist()
+    if not allowed:
+        return {}
+    rss, gained = fit_each(*remainders(pool, subset, allowed), pool.widths_of(allowed))
+    results = zip(rss.tolist(), (pool.fitted(subset).rank + gained).tolist(), strict=True)
+    return dict(zip((subset | {term} for term in allowed), results, strict=True))
+
+
+def removals(pool: Pool, subset: Subset) -> Moves:
+    is_in = pool.mask(subset)
+    allowed = np.flatnonzero(is_in & ~(is_in @ pool.needs) & ~pool.mask(pool.forced)).tolist()
+    if not allowed:
+        return {}
+    fitted, widths = pool.fitted(subset), pool.widths_of(allowed)
+    vectors, target = duals(pool, subset, allowed)
+    rss = fitted.rss + np.add.reduceat((vectors @ target) ** 2, starts(widths))
+    # A vector that points into the null space belongs to a column that others replace.
+    lost = np.add.reduceat(squares(vectors[:, : fitted.rank]), starts(widths)).round()
+    results = zip(rss.tolist(), (fitted.rank - lost.astype(int)).tolist(), strict=True)
+    return dict(zip((subset - {term} for term in allowed), results, strict=True))
+
+
+def remainders(pool: Pool, subset: Subset, terms: list[int]) -> tuple[Matrix, Vector]:
+    """What `subset` leaves of the columns of `terms` and of y, and the noise in each."""
+    fitted, solution = pool.solved(subset)
+    inside, outside = fitted.columns[:-1], np.append(pool.columns_of(terms), -1)
+    basis, left = pool.matrix[:, inside] @ solution.inverse, pool.matrix.T[outside]
+    along = left @ basis
+    left -= along @ basis.T
+    left -= left @ basis @ basis.T  # the second round removes what rounding left of the first
+    return left, pool.noise[outside] + np.abs(along @ solution.inverse.T) @ pool.noise[inside]
+
+
+def duals(pool: Pool, subset: Subset, terms: list[int]) -> tuple[Matrix, Vector]:
+    """For each of `terms`, the orthonormal directions that only it adds to `subset`; and ŷ.
+
+    Dropping some terms raises the RSS by the squared projection of ŷ on all their directions.
+    These are rows of R⁻¹. The null space is joined on, as if by a ridge too slight to matter.
+    """
+    fitted, solution = pool.solved(subset)
+    null = solution.null_space
+    size = lengths(null * solution.sizes[:-1, None])
+    rows = np.hstack([solution.inverse, null * (REDUNDANT / np.where(size > 0, size, 1.0))])
+    vectors = rows[np.searchsorted(fitted.columns, pool.columns_of(terms))]
+    orthonormalise(vectors, pool.widths_of(terms))
+    return vectors, np.append(solution.effects, np.zeros(null.shape[1]))
+
+
+def least(moves: Moves, score: Callable[[float, int], float] = lambda rss, _: rss) -> Subset:
+    return min(moves, key=lambda subset: score(*moves[subset]))
