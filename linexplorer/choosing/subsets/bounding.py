@@ -50,10 +50,10 @@ class Nodes(NamedTuple):
     """The least RSS with two free terms, with three, and so on up to all but one."""
 
     def taking(self, chosen: Rows | slice) -> "Nodes":
-        return Nodes(*(values[chosen] for values in self))
+        return Nodes._make(values[chosen] for values in self)
 
     def joined(self, other: "Nodes") -> "Nodes":
-        return Nodes(*map(np.concatenate, zip(self, other, strict=True)))
+        return Nodes._make(map(np.concatenate, zip(self, other, strict=True)))
 
 
 def fits_in_memory(pool: Pool) -> bool:
@@ -98,7 +98,7 @@ class Tree:
             vectors, target = (each[None] for each in duals(pool, pool.everything, free))
             outlook = _outlook(rss, vectors, target, pool.widths_of(free))
             fixed = (pool.mask(pool.forced), np.array(free), left, noise)
-            return Nodes(*(each[None] for each in fixed), rss, vectors, target, *outlook)
+            return Nodes._make([*(each[None] for each in fixed), rss, vectors, target, *outlook])
 
         free = [pool.free[k] for k in np.argsort(-root(pool.free).costs[0], kind="stable")]
         self._widths = pool.widths_of(free)
@@ -107,7 +107,7 @@ class Tree:
     def _bring_forward(
         self, nodes: Nodes, widths: tuple[int, ...]
     ) -> tuple[Rows | slice, Rows | slice]:
-        """Puts first the term to branch on. Gives the nodes that may fix it, and that may drop it."""
+        """Puts first the term to branch on. Gives the nodes that may fix it, and may drop it."""
         each = np.arange(len(nodes.rss))[:, None]
         urgency = np.where(np.equal(widths, widths[0]), nodes.costs, -np.inf)
         if self._needs is not None:

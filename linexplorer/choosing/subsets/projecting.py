@@ -50,7 +50,7 @@ def sweep(vectors: Matrix, noise: Vector, count: int) -> tuple[Matrix, Vector, R
 
 
 def fit_each(vectors: Matrix, noise: Vector, widths: tuple[int, ...]) -> tuple[Matrix, Rows]:
-    """The RSS of the last vector on each of the terms before it alone, and the rank of that term."""
+    """The RSS of the last vector on each of the terms before it alone, and that term's rank."""
     rss = np.empty((*vectors.shape[:-2], len(widths)))
     ranks = np.empty(rss.shape, dtype=np.intp)
     for terms, places in _by_width(widths):

@@ -37,6 +37,7 @@ class Subsets(Scores):
     ) -> None:
         super().__init__(fit, pool, (each for each in found.best if each.terms), log_weights)
         self._found, self.time_limit = found, time_limit
+        self.proven_sizes = found.proven
         self.formula, self.n = fit.model.formula, fit.n
 
     def __str__(self) -> str:
@@ -49,11 +50,11 @@ class Subsets(Scores):
     @property
     def proven(self) -> Mask:
         """For each size, whether there is certainly no better subset."""
-        return np.isin(self.size, list(self._found.proven))
+        return np.isin(self.size, list(self.proven_sizes))
 
     @property
     def is_proven(self) -> bool:
-        return len(self._found.proven) == len(self.pool.sizes)
+        return len(self.proven_sizes) == len(self.pool.sizes)
 
     @cached_property
     def best(self) -> Scores:
@@ -174,7 +175,7 @@ class Subsets(Scores):
             for name, values in zip(("CV error", "± SE"), self.cv.at(best.size), strict=True):
                 columns[name] = [number(value) for value in values]
         if not self.is_proven:
-            columns["Proven"] = ["yes" if s in self._found.proven else "no" for s in best.size]
+            columns["Proven"] = ["yes" if s in self.proven_sizes else "no" for s in best.size]
         lines = str(TextTable.of({**columns})).splitlines()
         terms = ["Terms", *(" + ".join(each) or "(none)" for each in best.terms)]
         return "\n".join(f"{line}  {text}" for line, text in zip(lines, terms, strict=True))

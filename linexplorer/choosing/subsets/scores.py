@@ -9,9 +9,9 @@ import numpy as np
 from linexplorer.analysis import goodness
 from linexplorer.arrays import Rows, Vector, divide
 from linexplorer.choosing.subsets.pool import Candidate, Pool
+from linexplorer.choosing.subsets.terms import term_label
 from linexplorer.fitting.fit import Fit
 from linexplorer.model.formula import write_formula
-from linexplorer.model.terms import term_text
 
 CRITERIA = {"adjusted_r2": "Adjusted R²", "cp": "Cp", "aic": "AIC", "bic": "BIC"}
 
@@ -39,7 +39,7 @@ class Scores:
     @cached_property
     def terms(self) -> list[list[str]]:
         """Written as the summary of a fit writes them."""
-        labels = [term_text(term).replace("`", "") for term in self.fit.model.terms]
+        labels = [term_label(term) for term in self.fit.model.terms]
         return [[labels[term] for term in sorted(each.terms)] for each in self.candidates]
 
     @cached_property

@@ -22,6 +22,10 @@ ALWAYS = -1
 """The owner of the intercept and of the response."""
 
 
+def term_label(term: Term) -> str:
+    return term_text(term).replace("`", "")
+
+
 def find_terms(names: Iterable[str], model: Model, table: Table) -> list[int]:
     """The positions of terms that are named as a formula would, or by their bare column."""
     places = {frozenset(term): position for position, term in enumerate(model.terms)}
@@ -30,7 +34,9 @@ def find_terms(names: Iterable[str], model: Model, table: Table) -> list[int]:
         text = Name(name).text if table.has(name) else name
         for term in read_model(f"{model.response} ~ {text}", table).terms:
             if frozenset(term) not in places:
-                raise InputError(f"{term_text(term)} is not in the formula, so it cannot be forced.")
+                raise InputError(
+                    f"{term_text(term)} is not in the formula, so it cannot be forced."
+                )
             found.append(places[frozenset(term)])
     return found
 
