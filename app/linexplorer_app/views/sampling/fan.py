@@ -53,7 +53,7 @@ class Fan(SampleChart):
 
     def rulers(self) -> Sequence[Ruler]:
         across, upright = Ruler.all_of(self._cut)
-        return across, Ruler("Distance from the mean fit") if self._is_magnified else upright
+        return across, Ruler("ŷ − mean ŷ") if self._is_magnified else upright
 
     def bounds(self) -> Matrix:
         """It holds the data's own points, so that it seldom moves from one sample to the next."""
