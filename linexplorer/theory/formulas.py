@@ -43,7 +43,7 @@ X, XT = Symbol("X", Lit("x")), Symbol(r"X^{\mathsf{T}}", Lit("x"))
 Y, Y_I, Y_BAR = Symbol("y", Lit("y")), Symbol("y_i", Lit("y")), Symbol(r"\bar{y}", Lit("y mean"))
 FITTED, E = Symbol(r"\hat{y}", Lit("fitted")), Symbol("e", Lit("residuals"))
 BETA, SIGMA = Symbol(r"\hat{\beta}", Lit("coefficient")), Symbol(r"\hat{\sigma}^2", E.lit)
-VAR, COV = r"\mathrm{Var}(", r"\mathrm{Cov}("
+VAR, COV = r"\widehat{\mathrm{Var}}(", r"\mathrm{Cov}("
 
 
 class Formulas:
@@ -174,7 +174,7 @@ class Formulas:
         if not fit.df_residual:
             return "With as many coefficients as rows, the variance cannot be estimated.", []
         variance = sums.variance(self._inference or infer(fit))
-        left: Line = [VAR, BETA, ")", r"\approx"]
+        left: Line = [VAR, BETA, ")", "="]
         result = Grid.of(variance, lambda value, _: Figure(value, BETA.lit))
         note = "The standard errors are the square roots of the diagonal."
         if fit.model.se:
@@ -214,7 +214,7 @@ class Formulas:
                     len(inputs := _inputs(design, j)) < 2 and not inputs & design.categories.keys()
                 )
                 definitions += [r"\quad", h(j), "=", self._name(j), *graph * is_drawn]
-        return "The functions h may bend. It is linear because ŷ is a weighted sum of them.", [
+        return "Linear in the parameters: the functions h may bend, but ŷ is a weighted sum of them.", [
             [FITTED, "=", *symbols[1:], "=", *numbers],
             definitions[1:],
         ]

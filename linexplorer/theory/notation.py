@@ -16,7 +16,7 @@ from linexplorer.wording import number
 T = TypeVar("T")
 Role = Literal["alone", "term", "factor"]
 """A term begins with + or −. A factor is in brackets when it is negative."""
-MOST_SHOWN = 5
+MOST_SHOWN = 6
 _RAISE = str.maketrans("−0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 _UNSCRIPT = str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹₀₁₂₃₄₅₆₇₈₉−", "-01234567890123456789-")
 
@@ -170,7 +170,7 @@ def line_latex(line: Line) -> str:
 def abridged(items: Sequence[T], most: int = MOST_SHOWN) -> list[T | None]:
     """
     >>> abridged(range(9)), abridged("abc")
-    ([0, 1, 2, None, 8], ['a', 'b', 'c'])
+    ([0, 1, 2, 3, None, 8], ['a', 'b', 'c'])
     """
     return [*items] if len(items) <= most else [*items[: most - 2], None, items[-1]]
 

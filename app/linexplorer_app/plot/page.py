@@ -1,0 +1,225 @@
+"""A panel of typeset formulas. While a drag goes on, only their numbers are painted anew."""
+
+import math
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QPixmap
+
+from linexplorer.arrays import Matrix, Vector
+from linexplorer.theory.notation import Figure, Lit, Section, leaves
+from linexplorer_app.controls.typeset import maths_font, prepare
+from linexplorer_app.plot.flow import Flow, Flowed
+from linexplorer_app.plot.frame import Frame
+from linexplorer_app.plot.handle import Handle
+from linexplorer_app.plot.memo import Memo
+from linexplorer_app.plot.panel import Panel
+from linexplorer_app.plot.setting import SIZE, Mark, latex_in, width_of
+from linexplorer_app.plot.sketch import Sketch, Stroke
+from linexplorer_app.state.snapshot import Snapshot
+from linexplorer_app.state.workspace import Workspace
+from linexplorer_app.theme import Theme, colour
+
+MARGIN, LEAST_SCALE, SLICE_SECONDS = 12, 0.8, 0.04
+NO_EDGE = Stroke("#000000", alpha=0.0)
+
+
+class Scroll(Frame):
+    """The wheel and a drag both move the page up and down."""
+
+    def __init__(self) -> None:
+        super().__init__(1)
+        self.offset = self.reach = 0.0
+
+    def go_to(self, offset: float) -> None:
+        self.offset = min(max(offset, 0.0), self.reach)
+
+    def pixels(self, coordinates: Matrix) -> Matrix:
+        return coordinates
+
+    def shift(self, offset: Vector, modifiers: Qt.KeyboardModifier) -> Vector:
+        return offset
+
+    def navigate(self, offset: Vector, panning: bool) -> None:
+        self.go_to(self.offset - offset[1])
+
+    def zoom(self, factor: float, at: Vector) -> None:
+        self.go_to(self.offset - 350 * math.log(factor))
+
+
+class Page(Panel):
+    sections: Sequence[Section] = ()
+    may_scroll = True
+    revealed = 1.0
+    """The share of it, from the top, that is shown."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self.frame: Scroll = Scroll()
+        self.marks: list[Mark] = []
+        self.texts: list[str] = []
+        """Of the numbers, in their order."""
+        self._workspace = workspace
+        self._structure: Sequence[Section] = ()
+        self._likes: list[float] = []
+        self._widths: list[float] = []
+        self._flowed: Flowed | None = None
+        self._is_ready = False
+        self._laid_out: object = None
+        self._study: object = None
+        self._lit: Lit | None = None
+        self._backdrop: Memo[QPixmap] = Memo()
+
+    def show(self, snapshot: Snapshot) -> None:
+        self.snapshot = snapshot
+        figures = [figure for section in self.sections for figure in section.figures]
+        if is_new := self.sections != self._structure:
+            self._structure, self._flowed, self._is_ready = self.sections, None, False
+            self.catch_up()
+        if is_new or not snapshot.is_moving:
+            self._likes, self._widths = [f.value for f in figures], [0.0] * len(figures)
+            self._study = snapshot.study
+        self.texts = [figure.text(like) for figure, like in zip(figures, self._likes, strict=True)]
+        self._widths = list(map(max, self._widths, map(width_of, self.texts)))
+
+    def catch_up(self) -> None:
+        if not self._is_ready:
+            parts = (part for each in self.sections for line in each.lines for part in leaves(line))
+            seconds = math.inf if self.snapshot.is_figure else SLICE_SECONDS
+            self._is_ready = prepare(filter(None, map(latex_in, parts)), SIZE, seconds)
+
+    @property
+    def is_complete(self) -> bool:
+        return self._is_ready
+
+    def fit_to_data(self) -> None:
+        self.frame.go_to(0)
+
+    def rest(self) -> None:
+        self._light(None)
+
+    def arrange(self) -> None:
+        snapshot, theme = self.snapshot, self.snapshot.theme
+        self.frame.area = area = self.room.adjusted(MARGIN, 4, -MARGIN - 2, -4)
+        key = area, self._widths, theme, self._study, snapshot.is_figure
+        if not self._is_ready or (self._flowed and key == self._laid_out):
+            return
+        flow = Flow(self.sections, iter(self._widths), theme.ink, theme.muted)
+        if self._flowed and snapshot.is_moving:
+            flowed = flow.at(area.width(), self._flowed.scale, self._flowed.columns)
+        else:
+            least = LEAST_SCALE if self.may_scroll and not snapshot.is_figure else 0.0
+            flowed = flow.best(area.width(), area.height(), least)
+        self._laid_out, self._flowed, self.marks = key, flowed, flowed.marks
+        self._numbers = [mark for mark in self.marks if isinstance(mark.part, Figure)]
+        self.frame.reach = max(flowed.height * flowed.scale - area.height(), 0.0)
+        self.frame.go_to(self.frame.offset)
+
+    def paint(self, sketch: Sketch) -> None:
+        if not self._flowed:
+            return
+        key = self.marks, self.frame.offset, self._flowed.scale, self._flowed.prose
+        with sketch.clipped(self.room):
+            sketch.backdrop(self._backdrop, key, self.room, self._paint_symbols)
+            self._paint_light(sketch)
+            self._paint_numbers(sketch)
+            if self.revealed < 1:
+                top = self.frame.area.top() + self.revealed * self._flowed.height * self._flowed.scale
+                sketch.card(QRectF(QPointF(self.room.left(), top), self.room.bottomRight()), 0.88)
+            if self.frame.reach:
+                _fill(sketch, [self._thumb], sketch.theme.faint, 1.0)
+
+    def area_of(self, mark: Mark) -> QRectF:
+        """On the canvas."""
+        scale, box = self._flowed.scale if self._flowed else 1.0, mark.area
+        return QRectF(self._origin + box.topLeft() * scale, box.size() * scale)
+
+    def pointed(self) -> None:
+        if self.pointer is None:
+            self._light(None)
+            return
+        at = QPointF(*self.pointer)
+        under = (m for m in self.marks if self.area_of(m).adjusted(-1, -1, 1, 1).contains(at))
+        self._light(next(filter(None, map(_lit_of, under)), None))
+
+    def handles(self) -> Sequence[Handle]:
+        if not self.frame.reach:
+            return ()
+        area, thumb = self.frame.area, self._thumb
+
+        def scroll(to: Vector, keys: Qt.KeyboardModifier) -> None:
+            self.frame.go_to((to[1] - area.top()) * area.height() / thumb.height())
+
+        at = np.array([thumb.center().x(), thumb.top()])
+        return [Handle("Scroll bar", at, scroll, extent=thumb.adjusted(-5, 0, 4, 0))]
+
+    @property
+    def _origin(self) -> QPointF:
+        return self.frame.area.topLeft() - QPointF(0, round(self.frame.offset))
+
+    @property
+    def _thumb(self) -> QRectF:
+        area = self.frame.area
+        share = area.height() / (area.height() + self.frame.reach)
+        top = area.top() + self.frame.offset * share
+        return QRectF(self.room.right() - 8, top, 4, area.height() * share)
+
+    def _light(self, lit: Lit | None) -> None:
+        if lit != self._lit:
+            self._lit = lit
+            self._workspace.set(lit=lit)
+
+    @contextmanager
+    def _on_the_page(self, sketch: Sketch) -> Iterator[None]:
+        assert self._flowed
+        sketch.painter.save()
+        sketch.painter.translate(self._origin)
+        sketch.painter.scale(self._flowed.scale, self._flowed.scale)
+        try:
+            yield
+        finally:
+            sketch.painter.restore()
+
+    def _paint_symbols(self, sketch: Sketch) -> None:
+        assert self._flowed
+        with self._on_the_page(sketch):
+            for left, middle, words in self._flowed.prose:
+                sketch.text((left, middle), words)
+            for mark in self.marks:
+                tint = _colour(_lit_of(mark), sketch.theme)
+                mark.shape.paint(sketch.painter, mark.left, mark.baseline, tint)
+
+    def _paint_numbers(self, sketch: Sketch) -> None:
+        with self._on_the_page(sketch):
+            sketch.painter.setFont(maths_font(SIZE))
+            for mark, text in zip(self._numbers, self.texts, strict=True):
+                sketch.painter.setPen(colour(_colour(_lit_of(mark), sketch.theme)))
+                left = mark.left + mark.shape.width - width_of(text)
+                sketch.painter.drawText(QPointF(left, mark.baseline), text)
+
+    def _paint_light(self, sketch: Sketch) -> None:
+        if lit := self.snapshot.lit:
+            alike = [self.area_of(mark) for mark in self.marks if _lit_of(mark) == lit]
+            _fill(sketch, [box.adjusted(-1, 0, 1, 1) for box in alike], sketch.theme.selection, 0.3)
+
+
+def _lit_of(mark: Mark) -> Lit | None:
+    return getattr(mark.part, "lit", None)
+
+
+def _colour(lit: Lit | None, theme: Theme) -> str:
+    """As in the plots."""
+    colours = {
+        "y": theme.data,
+        "y mean": theme.data,
+        "fitted": theme.fit,
+        "coefficient": theme.fit,
+        "residuals": theme.residual,
+    }
+    return colours.get(lit.kind, theme.ink) if lit else theme.ink
+
+
+def _fill(sketch: Sketch, boxes: Sequence[QRectF], tint: str, alpha: float) -> None:
+    corners, sizes = np.array([box.getRect() for box in boxes]).T.reshape(2, 2, -1)
+    sketch.boxes(corners, sizes, tint, alpha, NO_EDGE)
