@@ -16,6 +16,10 @@ def symbol(design: Design, column: ModelColumn) -> str:
     return "·".join(_member(f, members[f]) for f in design.families if f in members)
 
 
+def lowered(k: int) -> str:
+    return str(k).translate(_LOWERED)
+
+
 def _member(family: Basis, k: int) -> str:
     source = family.source.label
     if isinstance(family, Levels):
@@ -27,4 +31,4 @@ def _member(family: Basis, k: int) -> str:
         base = f"({source})" if isinstance(family.source, Chain) else source
         return base + (str(k).translate(_RAISED) if k > 1 else "")
     name = "poly" if isinstance(family, Orthogonal) else "ns"
-    return f"{name}{str(k).translate(_LOWERED)}({source})"
+    return f"{name}{lowered(k)}({source})"

@@ -1,0 +1,139 @@
+"""Multiple regression as a run of simple ones: Gram–Schmidt on the columns, step by step."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from linexplorer.fitting.fit import Fit
+from linexplorer.theory.orthogonal import GramSchmidt
+from linexplorer.theory.orthogonal_steps import Step, Working, steps
+from linexplorer.wording import listing
+from linexplorer_app.plot.memo import Memo
+from linexplorer_app.plot.page import Page
+from linexplorer_app.plot.panel import Panel
+from linexplorer_app.plot.plot_view import Caption, PlotView
+from linexplorer_app.plot.words import Words
+from linexplorer_app.state.snapshot import Snapshot
+from linexplorer_app.state.workspace import Workspace
+from linexplorer_app.view import Obstacle
+from linexplorer_app.views.orthogonalise.arrows import Arrows
+from linexplorer_app.views.orthogonalise.columns import Columns
+from linexplorer_app.views.orthogonalise.player import Player
+from linexplorer_app.views.orthogonalise.scatter import Scatter
+
+COLUMNS_HEIGHT, FORMULA_HEIGHT = 36, 74
+
+
+class Orthogonalise(PlotView):
+    name, title = "orthogonalise", "Orthogonalise"
+    caption_lines = 2
+    needs_least_squares = True
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.player = Player(self, self.redraw)
+        self.columns = Columns(self._reorder, self._go_to_column)
+        self.page, self.arrows, self.scatter = Page(workspace), Arrows(), Scatter()
+        self.strip(*self.player.widgets, stretch=3)
+        self._names: list[str] = []
+        """The user's order of the columns."""
+        self._basis: Memo[GramSchmidt] = Memo()
+
+    def settings(self) -> dict[str, Any]:
+        return super().settings() | {"order": self._names, "step": self.player.step + 1}
+
+    def restore(self, settings: Mapping[str, Any]) -> None:
+        super().restore(settings)
+        if isinstance(order := settings.get("order"), list):
+            self._names = [str(name) for name in order]
+        if isinstance(step := settings.get("step"), int):
+            self.player.rest_at(step - 1)
+
+    def find_obstacle(self, snapshot: Snapshot) -> Obstacle | None:
+        if not (fit := snapshot.fit):
+            return super().find_obstacle(snapshot)
+        if not fit.rank:
+            return self.lack_of_predictors("The model has no column to orthogonalise.")
+        if not (self.basis_of(fit).is_accurate or self.columns.is_held):
+            sentence = "In this order, the columns are too alike for what is left of them to be known."
+            if self._names:
+                return Obstacle(sentence, "Use the formula's order", lambda: self._reorder([]))
+            return Obstacle(f"{sentence} Centre the predictors, or use poly().")
+        return None
+
+    def basis_of(self, fit: Fit) -> GramSchmidt:
+        """The ones stay first, and columns that the user has not placed come last."""
+        places = {name: place for place, name in enumerate(self._names)}
+        columns = fit.design.columns
+        order = sorted(
+            fit.solution.kept.tolist(),
+            key=lambda j: -1 if columns[j].term is None else places.get(columns[j].name, len(places)),
+        )
+        return self._basis.get((fit, order), lambda: GramSchmidt(fit, order))
+
+    def panels(self, snapshot: Snapshot) -> Sequence[Panel]:
+        assert snapshot.fit
+        basis, player = self.basis_of(snapshot.fit), self.player
+        player.offer(len(sequence := steps(len(basis.order))))
+        self.working = working = Working(basis, sequence[player.step])
+        progress = 1.0 if snapshot.is_figure else player.progress
+        self.columns.working, self.page.sections = working, [working.section()]
+        height = max(self.canvas.room.height() - 44, 150)
+        first, second = COLUMNS_HEIGHT / height, (COLUMNS_HEIGHT + FORMULA_HEIGHT) / height
+        self.columns.share = 0, 0, 1, first
+        self.page.may_scroll = is_last = working.step.kind == "substitute"
+        self.page.revealed = progress if is_last else 1.0
+        self.page.share = 0, first, 1, 1 if is_last else min(second, 0.42)
+        if is_last:
+            return [self.columns, self.page]
+        top = self.page.share[3]
+        self.arrows.share, self.scatter.share = (0, top, 0.44, 1), (0.44, top, 1, 1)
+        for panel in (self.arrows, self.scatter):
+            panel.working, panel.progress = working, progress
+        return [self.columns, self.page, self.arrows, self.scatter]
+
+    def resizeEvent(self, event: Any) -> None:
+        self.redraw()
+
+    def rest(self) -> None:
+        super().rest()
+        self.player.rest_at(self.player.step)
+
+    def caption(self) -> Caption:
+        theme = self.snapshot.theme
+        sentence = Words(self.working.sentence, theme.ink, 14, True)
+        return [[sentence], [Words(self._aside(), theme.muted)]]
+
+    def describe(self) -> str:
+        order = listing([self.working.name(k) for k in range(len(self.working.basis.order))])
+        step = f"Step {self.player.step + 1} of {self.player.count}"
+        return f"{step}. {self.working.sentence}. The columns are in the order {order}."
+
+    def _aside(self) -> str:
+        fit, (kind, j, k) = self.working.basis.fit, self.working.step
+        last = self.working.label("z", k)
+        notes = {
+            "begin": "Each later column will be made orthogonal to those before it",
+            "remove": f"What is left is at right angles to {last}: against it, the slope is zero"
+            if not self.working.is_onto_ones
+            else "What is left is at right angles to the ones: its mean is zero",
+            "regress": f"The shorter {last}, the less sure the slope"
+            + self.snapshot.tip("; drag another column to the end to get its coefficient"),
+            "substitute": "Row k holds the share of zₖ in each column, and in y",
+        }
+        parts = [notes[kind]]
+        if fit.model.weights:
+            parts.insert(0, "⟨u, v⟩ = Σ w u v")
+        if fit.model.se and kind == "regress":
+            parts.insert(0, f"Classical variance, not {fit.model.se}")
+        if redundant := [fit.design.columns[i].label for i in fit.solution.redundant]:
+            parts.insert(0, f"Nothing would be left of {listing(redundant, most=2)}")
+        return ".  ".join(parts)
+
+    def _reorder(self, order: Sequence[int]) -> None:
+        if fit := self.snapshot.fit:
+            self._names = [fit.design.columns[j].name for j in order]
+        self.redraw()
+
+    def _go_to_column(self, position: int) -> None:
+        sequence = steps(len(self.working.basis.order))
+        self.player.play(sequence.index(Step("remove", position, 0)) if position else 0)
