@@ -7,7 +7,7 @@ import numpy as np
 
 from linexplorer.analysis.inference import Inference, infer
 from linexplorer.arrays import Matrix, Vector
-from linexplorer.export.equation import _digits_needed as digits_needed
+from linexplorer.export.equation import digits_needed
 from linexplorer.fitting.fit import Fit
 from linexplorer.model.design import Design
 from linexplorer.model.observations import Batch, Observations
@@ -214,10 +214,13 @@ class Formulas:
                     len(inputs := _inputs(design, j)) < 2 and not inputs & design.categories.keys()
                 )
                 definitions += [r"\quad", h(j), "=", self._name(j), *graph * is_drawn]
-        return "Linear in the parameters: the functions h may bend, but ŷ is a weighted sum of them.", [
-            [FITTED, "=", *symbols[1:], "=", *numbers],
-            definitions[1:],
-        ]
+        return (
+            "Linear in the parameters: the functions h may bend, but ŷ is a weighted sum of them.",
+            [
+                [FITTED, "=", *symbols[1:], "=", *numbers],
+                definitions[1:],
+            ],
+        )
 
     def _subscript(self, j: int) -> str:
         return f"_{{{j + (not self._fit.model.intercept)}}}"

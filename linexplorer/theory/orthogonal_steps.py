@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from linexplorer.arrays import Matrix, Vector
-from linexplorer.export.equation import _digits_needed as digits_needed
+from linexplorer.export.equation import digits_needed
 from linexplorer.model.observations import Batch
 from linexplorer.model.symbols import lowered, symbol
 from linexplorer.theory.formulas import Y_BAR, Y
@@ -139,7 +139,9 @@ class _Writer:
     def removal(self) -> list[Line]:
         j, k = self._j, self._k
         terms = joined(
-            None if i is None else [self._figure(-self._basis.shares[i, j], role="term"), self._z(i)]
+            None
+            if i is None
+            else [self._figure(-self._basis.shares[i, j], role="term"), self._z(i)]
             for i in abridged(range(k + 1), 3)
         )
         to_come: Line = ["-", r"\cdots"] if k + 1 < j else []
@@ -154,7 +156,7 @@ class _Writer:
             return [slope]
         formula = Fraction([r"\sigma^2"], [r"\|", z, r"\|^2"])
         numbers = Fraction([Figure(sigma * sigma, Lit("residuals"))], [Figure(self._square(k))])
-        variance = [formula, r"\approx", numbers, "=", Figure(basis.last_variance)]
+        variance: Line = [formula, r"\approx", numbers, "=", Figure(basis.last_variance)]
         return [[*slope, r"\quad", r"\mathrm{Var}(", beta, ")", "=", *variance]]
 
     def substitution(self) -> list[Line]:
@@ -163,7 +165,9 @@ class _Writer:
         gamma = Grid.of(shares[:, :-1], lambda value, _: self._figure(value))
         unknowns = Grid.of(coef, lambda _, i: self._beta(i))
         slopes = Grid.of(shares[:, -1], lambda value, _: self._figure(value, Y.lit))
-        lines: list[Line] = [[gamma, unknowns, "=", slopes]]
+        of_y, of_x = _projection("z_j", Y), _projection("z_j", "x_k")
+        rule: Line = [r"\hat{\beta}_j", "=", of_y, "-", r"\sum_{k>j}", of_x, r"\hat{\beta}_k"]
+        lines: list[Line] = [[gamma, unknowns, "=", slopes, r"\Rightarrow", *rule]]
         for j in reversed(range(p)):
             terms = joined(
                 None if i is None else [self._figure(-shares[j, i], role="term"), self._beta(i)]
@@ -179,9 +183,8 @@ class _Writer:
     def _quotient(self, z: Part, x: Part) -> Line:
         """⟨z, x⟩/⟨z, z⟩ in symbols and in numbers, up to the last equals sign."""
         square = self._square(self._k)
-        symbols = Fraction(*([r"\langle", z, ",", other, r"\rangle"] for other in (x, z)))
         numbers = Fraction([self._figure(self._working.share * square)], [self._figure(square)])
-        return [symbols, "=", numbers, "="]
+        return [_projection(z, x), "=", numbers, "="]
 
     def _square(self, k: int) -> float:
         return float(self._basis.lengths[k] ** 2) or math.nan
@@ -198,3 +201,7 @@ class _Writer:
     def _beta(self, j: int) -> Symbol:
         lit = Lit("coefficient", self._basis.order[j])
         return Symbol(rf"\hat{{\beta}}_{{{self._working.index(j)}}}", lit)
+
+
+def _projection(z: Part, x: Part) -> Fraction:
+    return Fraction(*([r"\langle", z, ",", other, r"\rangle"] for other in (x, z)))

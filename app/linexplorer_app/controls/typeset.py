@@ -129,6 +129,7 @@ def _mathml(latex: str, inline: bool) -> str:
         return html.escape(re.sub(r"\\([#$%&_])", r"\1", html.unescape(words[0])))
 
     latex = re.sub(r"\\[lr]?vert", "|", re.sub(r"\\[lr]?Vert", r"\\|", latex))  # or they vanish
+    latex = re.sub(r"(\\hat\{\\?[a-zA-Z]+\})_", r"\1\\vphantom{x}_", latex)  # or it hangs too low
     mathml = re.sub(
         r"(?<=<mtext>).*?(?=</mtext>)", mended, _library("ziamath.tex").tex2mml(latex, inline)
     )

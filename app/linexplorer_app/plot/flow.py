@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-
 from itertools import pairwise
 
 import numpy as np
@@ -12,7 +11,7 @@ from linexplorer_app.plot.setting import APART, SIGNS, Box, Mark, pieces
 from linexplorer_app.plot.words import Words
 
 GUTTER, INDENT, HEADING, PROSE, LEADING, BETWEEN = 24, 22, 22, 17, 9, 12
-SCALES = np.geomspace(1.35, 0.25, 36).tolist()
+SCALES = np.geomspace(1.25, 0.25, 36).tolist()
 
 
 @dataclass

@@ -1,8 +1,8 @@
 """A panel of typeset formulas. While a drag goes on, only their numbers are painted anew."""
 
 import math
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
+from contextlib import AbstractContextManager
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
@@ -16,14 +16,14 @@ from linexplorer_app.plot.frame import Frame
 from linexplorer_app.plot.handle import Handle
 from linexplorer_app.plot.memo import Memo
 from linexplorer_app.plot.panel import Panel
+from linexplorer_app.plot.rectangle import rectangle
 from linexplorer_app.plot.setting import SIZE, Mark, latex_in, width_of
-from linexplorer_app.plot.sketch import Sketch, Stroke
+from linexplorer_app.plot.sketch import Sketch
 from linexplorer_app.state.snapshot import Snapshot
 from linexplorer_app.state.workspace import Workspace
 from linexplorer_app.theme import Theme, colour
 
 MARGIN, LEAST_SCALE, SLICE_SECONDS = 12, 0.8, 0.04
-NO_EDGE = Stroke("#000000", alpha=0.0)
 
 
 class Scroll(Frame):
@@ -76,6 +76,7 @@ class Page(Panel):
         figures = [figure for section in self.sections for figure in section.figures]
         if is_new := self.sections != self._structure:
             self._structure, self._flowed, self._is_ready = self.sections, None, False
+            self.marks = []
             self.catch_up()
         if is_new or not snapshot.is_moving:
             self._likes, self._widths = [f.value for f in figures], [0.0] * len(figures)
@@ -125,14 +126,16 @@ class Page(Panel):
             self._paint_light(sketch)
             self._paint_numbers(sketch)
             if self.revealed < 1:
-                top = self.frame.area.top() + self.revealed * self._flowed.height * self._flowed.scale
+                top = (
+                    self.frame.area.top() + self.revealed * self._flowed.height * self._flowed.scale
+                )
                 sketch.card(QRectF(QPointF(self.room.left(), top), self.room.bottomRight()), 0.88)
             if self.frame.reach:
-                _fill(sketch, [self._thumb], sketch.theme.faint, 1.0)
+                rectangle(sketch, self._thumb, sketch.theme.faint)
 
     def area_of(self, mark: Mark) -> QRectF:
         """On the canvas."""
-        scale, box = self._flowed.scale if self._flowed else 1.0, mark.area
+        scale, box = self._scale, mark.area
         return QRectF(self._origin + box.topLeft() * scale, box.size() * scale)
 
     def pointed(self) -> None:
@@ -155,6 +158,10 @@ class Page(Panel):
         return [Handle("Scroll bar", at, scroll, extent=thumb.adjusted(-5, 0, 4, 0))]
 
     @property
+    def _scale(self) -> float:
+        return self._flowed.scale if self._flowed else 1.0
+
+    @property
     def _origin(self) -> QPointF:
         return self.frame.area.topLeft() - QPointF(0, round(self.frame.offset))
 
@@ -165,28 +172,25 @@ class Page(Panel):
         top = area.top() + self.frame.offset * share
         return QRectF(self.room.right() - 8, top, 4, area.height() * share)
 
+    def _is_near(self, mark: Mark) -> bool:
+        """Whether it may be in view. A bracket hangs far below its mark."""
+        top = (mark.baseline + 150) * self._scale - self.frame.offset
+        return 0 < top < self.room.height() + 180 * self._scale
+
     def _light(self, lit: Lit | None) -> None:
         if lit != self._lit:
             self._lit = lit
             self._workspace.set(lit=lit)
 
-    @contextmanager
-    def _on_the_page(self, sketch: Sketch) -> Iterator[None]:
-        assert self._flowed
-        sketch.painter.save()
-        sketch.painter.translate(self._origin)
-        sketch.painter.scale(self._flowed.scale, self._flowed.scale)
-        try:
-            yield
-        finally:
-            sketch.painter.restore()
+    def _on_the_page(self, sketch: Sketch) -> AbstractContextManager[QRectF]:
+        return sketch.inside(QRectF(self._origin, self.room.bottomRight()), self._scale)
 
     def _paint_symbols(self, sketch: Sketch) -> None:
         assert self._flowed
         with self._on_the_page(sketch):
             for left, middle, words in self._flowed.prose:
                 sketch.text((left, middle), words)
-            for mark in self.marks:
+            for mark in filter(self._is_near, self.marks):
                 tint = _colour(_lit_of(mark), sketch.theme)
                 mark.shape.paint(sketch.painter, mark.left, mark.baseline, tint)
 
@@ -194,14 +198,15 @@ class Page(Panel):
         with self._on_the_page(sketch):
             sketch.painter.setFont(maths_font(SIZE))
             for mark, text in zip(self._numbers, self.texts, strict=True):
-                sketch.painter.setPen(colour(_colour(_lit_of(mark), sketch.theme)))
-                left = mark.left + mark.shape.width - width_of(text)
-                sketch.painter.drawText(QPointF(left, mark.baseline), text)
+                if self._is_near(mark):
+                    sketch.painter.setPen(colour(_colour(_lit_of(mark), sketch.theme)))
+                    left = mark.left + mark.shape.width - width_of(text)
+                    sketch.painter.drawText(QPointF(left, mark.baseline), text)
 
     def _paint_light(self, sketch: Sketch) -> None:
         if lit := self.snapshot.lit:
-            alike = [self.area_of(mark) for mark in self.marks if _lit_of(mark) == lit]
-            _fill(sketch, [box.adjusted(-1, 0, 1, 1) for box in alike], sketch.theme.selection, 0.3)
+            for box in (self.area_of(mark) for mark in self.marks if _lit_of(mark) == lit):
+                rectangle(sketch, box.adjusted(0, 0, 0, 1), sketch.theme.selection, 0.3)
 
 
 def _lit_of(mark: Mark) -> Lit | None:
@@ -218,8 +223,3 @@ def _colour(lit: Lit | None, theme: Theme) -> str:
         "residuals": theme.residual,
     }
     return colours.get(lit.kind, theme.ink) if lit else theme.ink
-
-
-def _fill(sketch: Sketch, boxes: Sequence[QRectF], tint: str, alpha: float) -> None:
-    corners, sizes = np.array([box.getRect() for box in boxes]).T.reshape(2, 2, -1)
-    sketch.boxes(corners, sizes, tint, alpha, NO_EDGE)

@@ -94,8 +94,8 @@ def _box(part: Part, widths: Iterator[float]) -> Box:
         case Grid():
             return _grid([[_row([cell], widths) for cell in row] for row in part.rows])
         case Figure():
-            room = Typeset(QPainterPath(), next(widths), ASCENT, DESCENT)
-            return _padded(room, part, 3.5 if part.role == "term" else 0.0, 1.5)
+            slot = Typeset(QPainterPath(), next(widths), ASCENT, DESCENT)
+            return _padded(slot, part, 3.5 if part.role == "term" else 0.0, 1.5)
         case Name(text):
             shown = text if len(text) <= LONGEST_NAME else f"{text[:16]}…{text[-11:]}"
             return _padded(plain(shown, SIZE), part, 0, 0)
@@ -129,11 +129,11 @@ def _grid(rows: Sequence[Sequence[Box]]) -> Box:
     ends = (np.cumsum(np.add(widths, 11)) - 3).tolist()
     marks, y = [], 0.0
     for row in rows:
-        y += max(cell.ascent for cell in row) + 2
+        y += ASCENT + 3.5
         for cell, end, width in zip(row, ends, widths, strict=True):
             is_number = isinstance(cell.marks[0].part, Figure)
             marks += cell.at(end - (cell.width if is_number else (width + cell.width) / 2), y)
-        y += max(cell.descent for cell in row) + 1
+        y += DESCENT + 1.5
     right = ends[-1] + 6
     serifs = [(x, top, 4, 1) for x in (3, right - 5) for top in (0, y)]
     marks.append(_rules([(2, 0, 1, y + 1), (right - 1, 0, 1, y + 1), *serifs]))

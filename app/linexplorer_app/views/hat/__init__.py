@@ -71,9 +71,12 @@ class Hat(PlotView):
         assert fit
         w = "W" * bool(fit.model.weights)
         trace = f"     trace = sum of the leverages = {number(hat_trace(fit))} = p"
-        tip = self.snapshot.tip("; point at it to see them in the scatter plot")
+        tip = self.snapshot.tip("; point at one")
         return [
-            [Words(f"H = X(Xᵀ{w}X)⁻¹Xᵀ{w}", theme.fit, 15, True), Words(trace, theme.ink, 12, True)],
+            [
+                Words(f"H = X(Xᵀ{w}X)⁻¹Xᵀ{w}", theme.fit, 15, True),
+                Words(trace, theme.ink, 12, True),
+            ],
             [Words(self.hint + tip, theme.muted)],
         ]
 

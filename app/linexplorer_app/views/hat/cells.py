@@ -76,6 +76,12 @@ class Window(Frame):
             sides.append(Side(ordering.rows[places], edges, step))
         return sides
 
+    @property
+    def diagonal(self) -> Matrix:
+        """The ends of what is in view of it, in pixels."""
+        start = self.box[:, 0].max()
+        return self.pixels(np.tile([start, max(self.box[:, 1].min(), start)], (2, 1)))
+
     def pixels(self, coordinates: Matrix) -> Matrix:
         pixels: Matrix = (coordinates - self.box[:, :1]) * self._scale + self._corner[:, None]
         return pixels

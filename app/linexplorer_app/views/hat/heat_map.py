@@ -15,14 +15,16 @@ from linexplorer_app.plot.handle import Handle
 from linexplorer_app.plot.markers import Marker
 from linexplorer_app.plot.panel import Panel
 from linexplorer_app.plot.qt_arrays import image
+from linexplorer_app.plot.rectangle import NO_EDGE, rectangle
 from linexplorer_app.plot.sketch import Sketch, Stroke
 from linexplorer_app.plot.words import Words
 from linexplorer_app.state.snapshot import Snapshot
 from linexplorer_app.state.workspace import Workspace
 from linexplorer_app.theme import Theme
-from linexplorer_app.views.hat.cells import Cells, Ordering, Side, Window
+from linexplorer_app.views.hat.cells import Cells, Ordering, Window
+from linexplorer_app.views.hat.rulers import BELOW, LEFT, paint_rulers
 
-LEFT, TOP, GAP, BELOW, RIGHT = 78, 20, 12, 40, 16
+TOP, GAP, RIGHT = 20, 12, 16
 TONES = 24  # on either side of zero
 CELL_PIXELS, SIGNED_FROM, NUMBERED_FROM = 2, 7, 38
 MOST_BOXES = 10_000
@@ -60,8 +62,9 @@ class HeatMap(Panel):
         side = max(math.floor(min(room.height() - 30 * self._has_legend, 0.8 * room.width())), 20)
         bars = min(max(room.width() - side - GAP, 10), 150)
         left = room.left() + max((room.width() - side - GAP - bars) // 2, 0)
-        self.frame.area = QRectF(left, room.top(), side, side)
-        self._bars = QRectF(left + side + GAP, room.top(), bars, side)
+        top = room.top() + max((room.height() - 30 - side) // 2, 0)
+        self.frame.area = QRectF(left, top, side, side)
+        self._bars = QRectF(left + side + GAP, top, bars, side)
         self.cells = Cells(self.snapshot, *self.frame.sides(self.ordering, CELL_PIXELS))
         longest = min(1.1 * max(float(self.cells.leverage.max()), self.limit), 1.0)
         self._longest = max(longest, self._longest * self.snapshot.is_moving)
@@ -79,7 +82,7 @@ class HeatMap(Panel):
         return self.cells.across.at(self.pointer[0])
 
     def pointed(self) -> None:
-        if not self.active_handle:
+        if self.pointer is not None or not self.active_handle:
             self._weigh(self.pointed_row)
 
     def position_of(self, row: int) -> Vector | None:
@@ -105,8 +108,8 @@ class HeatMap(Panel):
         with sketch.clipped(area):
             self._paint_cells(sketch)
             self._paint_signs(sketch)
-        _outline(sketch, area, Stroke(sketch.theme.rule))
-        self._paint_rulers(sketch)
+        rectangle(sketch, area, edge=Stroke(sketch.theme.rule))
+        paint_rulers(sketch, area, self.cells, self.snapshot.study.table, self.ordering.name)
         self._paint_leverage(sketch)
         if self._has_legend:
             self._paint_legend(sketch)
@@ -144,38 +147,17 @@ class HeatMap(Panel):
         like = 0.99 * self.limit
         if size >= max(NUMBERED_FROM, Words(number(-like, 2), "", 11).width + 6):
             for (i, j), value in np.ndenumerate(entries):
+                is_own = bool(self.cells.down.rows[i] == self.cells.across.rows[j])
                 tint = theme.paper if abs(value) > 0.75 * self.limit else theme.ink
-                sketch.text((x[j], y[i]), Words(number(value, 2, like), tint, 11), (0.5, 0.5))
-        elif size >= SIGNED_FROM:
+                sketch.text(
+                    (x[j], y[i]), Words(number(float(value), 2, like), tint, 11, is_own), (0.5, 0.5)
+                )
+            return
+        sketch.curve(self.frame.diagonal, Stroke(theme.ink, 1, 0.2))
+        if size >= SIGNED_FROM:
             i, j = np.nonzero(entries < -self.limit / TONES / 2)
             starts, ends = ([x[j] + reach * size, y[i]] for reach in (-0.2, 0.2))
             sketch.segments(starts, ends, Stroke(theme.ink, 1, 0.45), smooth=False)
-
-    def _paint_rulers(self, sketch: Sketch) -> None:
-        area, theme, cells = self.frame.area, sketch.theme, self.cells
-        for x, words in self._ticks(cells.across, area.left(), 76):
-            sketch.text((x, area.bottom() + 11), words.elided(68), (0.5, 0.5))
-        for y, words in self._ticks(cells.down, area.top(), 44):
-            sketch.text((area.left() - 5, y), words.elided(LEFT - 26), (1, 0.5))
-        name = self.ordering.name or "row number"
-        across, down = (Words(f"{what}, by {name}", theme.ink) for what in ("y", "ŷ"))
-        sketch.text((area.center().x(), area.bottom() + 29), across.elided(area.width()), (0.5, 0.5))
-        sketch.upright_text((area.left() - LEFT + 13, area.center().y()), down.elided(area.height()))
-
-    def _ticks(self, side: Side, start: float, room: float) -> list[tuple[float, Words]]:
-        """The predictor's value in a few of the rows."""
-        size, middles, name = self.frame.area.width(), side.middles, self.ordering.name
-        every = math.ceil(room / (side.edges[1] - side.edges[0]))
-        shown = np.flatnonzero((middles > start) & (middles < start + size))[every // 2 :: every]
-        if name is None:
-            texts = [f"{row + 1:,}" for row in side.rows[shown]]
-        else:
-            column = self.snapshot.study.table.column(name)
-            values = column.values[side.rows[shown]].tolist()
-            is_plain = column.kind == "number"
-            texts = _distinct(values) if is_plain else [column.spell(v)[:19] for v in values]
-        muted = self.snapshot.theme.muted
-        return [(middles[k], Words(text, muted, 11)) for k, text in zip(shown, texts, strict=True)]
 
     def _paint_leverage(self, sketch: Sketch) -> None:
         bars, theme, edges = self._bars, sketch.theme, self.cells.down.edges
@@ -184,7 +166,7 @@ class HeatMap(Panel):
         corners = np.array([np.full(len(edges) - 1, bars.left()), edges[:-1].round()])
         sizes = np.array([self.cells.leverage * scale, np.diff(edges.round()) - gap])
         with sketch.clipped(bars):
-            sketch.boxes(corners, sizes, theme.fit, 0.7, Stroke(theme.fit, alpha=0.0))
+            sketch.boxes(corners, sizes, theme.fit, 0.7, NO_EDGE)
         fit = self.snapshot.fit
         assert fit
         mean = bars.left() + fit.rank / fit.n * scale
@@ -194,15 +176,19 @@ class HeatMap(Panel):
         sketch.text((bars.left(), bars.top() - 10), title)
         for line, text in enumerate(["mean, p/n", number(fit.rank / fit.n, 3)]):
             words = Words(text, theme.muted, 11)
-            sketch.text((max(mean, bars.left() + 28), bars.bottom() + 11 + 14 * line), words, (0.5, 0.5))
+            sketch.text(
+                (max(mean, bars.left() + 28), bars.bottom() + 11 + 14 * line), words, (0.5, 0.5)
+            )
 
     def _paint_legend(self, sketch: Sketch) -> None:
         area, theme = self.frame.area, sketch.theme
         bar = QRectF(area.center().x() - 60, area.bottom() + BELOW + 8, 120, 9)
         sketch.image(bar, image(_palette(theme)[None].copy()))
-        _outline(sketch, bar, Stroke(theme.rule))
+        rectangle(sketch, bar, edge=Stroke(theme.rule))
         limit, middle = number(self.limit, 2), bar.center().y()
-        sketch.text((bar.left() - 6, middle), Words(f"weight ≤ −{limit}", theme.muted, 11), (1, 0.5))
+        sketch.text(
+            (bar.left() - 6, middle), Words(f"weight ≤ −{limit}", theme.muted, 11), (1, 0.5)
+        )
         sketch.text((bar.right() + 6, middle), Words(f"≥ {limit}", theme.muted, 11))
 
     def _paint_chosen(self, sketch: Sketch) -> None:
@@ -212,28 +198,10 @@ class HeatMap(Panel):
         if (i := self.cells.down.find(row)) is not None:
             whole = self.frame.area.united(self._bars)
             band = QRectF(whole.left(), edges[i] - 1, whole.width(), edges[i + 1] - edges[i] + 2)
-            _outline(sketch, band.intersected(whole), Stroke(theme.selection, 3))
-            _outline(sketch, band.intersected(whole), Stroke(theme.ink))
-        if not snapshot.is_figure:
-            fill = theme.selection if self.active_handle or i is not None else theme.paper
-            sketch.dots(self.handles()[0].at, Marker(4, fill, theme.ink, 1.2))
-
-
-def _outline(sketch: Sketch, box: QRectF, stroke: Stroke) -> None:
-    corner, size = np.reshape(box.getRect(), (2, 2, 1))
-    sketch.boxes(corner, size, stroke.colour, 0.0, stroke)
-
-
-def _distinct(values: Sequence[float]) -> list[str]:
-    """With the fewest digits that tell them apart."""
-    if all(value.is_integer() and abs(value) < 1e15 for value in values):
-        return [f"{value:.0f}".replace("-", "−") for value in values]
-    largest = max(map(abs, values))
-    for digits in range(3, 16):
-        texts = [number(value, digits, largest) for value in values]
-        if len(set(texts)) == len(set(values)):
-            break
-    return texts
+            rectangle(sketch, band.intersected(whole), edge=Stroke(theme.selection, 3))
+            rectangle(sketch, band.intersected(whole), edge=Stroke(theme.ink))
+        if self.active_handle:
+            sketch.dots(self.handles()[0].at, Marker(4, theme.selection, theme.ink, 1.2))
 
 
 @lru_cache(maxsize=4)
@@ -242,4 +210,4 @@ def _palette(theme: Theme) -> NDArray[np.uint32]:
     stops = np.array([QColor(name).getRgb() for name in (theme.data, theme.paper, theme.fit)])
     along = np.linspace(0, 2, 2 * TONES + 1)
     channels = np.array([np.interp(along, range(3), channel) for channel in stops.T])
-    return (256 ** np.array([2, 1, 0, 3]) @ channels.round()).astype(np.uint32)
+    return np.asarray(256 ** np.array([2, 1, 0, 3]) @ channels.round(), np.uint32)

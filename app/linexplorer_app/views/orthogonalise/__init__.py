@@ -1,9 +1,13 @@
 """Multiple regression as a run of simple ones: Gram–Schmidt on the columns, step by step."""
 
+import math
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from PySide6.QtGui import QResizeEvent
+
 from linexplorer.fitting.fit import Fit
+from linexplorer.model.design import INTERCEPT
 from linexplorer.theory.orthogonal import GramSchmidt
 from linexplorer.theory.orthogonal_steps import Step, Working, steps
 from linexplorer.wording import listing
@@ -21,6 +25,7 @@ from linexplorer_app.views.orthogonalise.player import Player
 from linexplorer_app.views.orthogonalise.scatter import Scatter
 
 COLUMNS_HEIGHT, FORMULA_HEIGHT = 36, 74
+TOO_ALIKE = "The columns are so alike that rounding swamps what is left of them"
 
 
 class Orthogonalise(PlotView):
@@ -53,26 +58,13 @@ class Orthogonalise(PlotView):
             return super().find_obstacle(snapshot)
         if not fit.rank:
             return self.lack_of_predictors("The model has no column to orthogonalise.")
-        if not (self.basis_of(fit).is_accurate or self.columns.is_held):
-            sentence = "In this order, the columns are too alike for what is left of them to be known."
-            if self._names:
-                return Obstacle(sentence, "Use the formula's order", lambda: self._reorder([]))
-            return Obstacle(f"{sentence} Centre the predictors, or use poly().")
+        if not self._basis_of(fit).is_accurate:
+            return Obstacle(f"{TOO_ALIKE}. Centre the predictors, or use poly().")
         return None
-
-    def basis_of(self, fit: Fit) -> GramSchmidt:
-        """The ones stay first, and columns that the user has not placed come last."""
-        places = {name: place for place, name in enumerate(self._names)}
-        columns = fit.design.columns
-        order = sorted(
-            fit.solution.kept.tolist(),
-            key=lambda j: -1 if columns[j].term is None else places.get(columns[j].name, len(places)),
-        )
-        return self._basis.get((fit, order), lambda: GramSchmidt(fit, order))
 
     def panels(self, snapshot: Snapshot) -> Sequence[Panel]:
         assert snapshot.fit
-        basis, player = self.basis_of(snapshot.fit), self.player
+        basis, player = self._basis_of(snapshot.fit), self.player
         player.offer(len(sequence := steps(len(basis.order))))
         self.working = working = Working(basis, sequence[player.step])
         progress = 1.0 if snapshot.is_figure else player.progress
@@ -86,12 +78,12 @@ class Orthogonalise(PlotView):
         if is_last:
             return [self.columns, self.page]
         top = self.page.share[3]
-        self.arrows.share, self.scatter.share = (0, top, 0.44, 1), (0.44, top, 1, 1)
+        self.arrows.share, self.scatter.share = (0, top, 0.48, 1), (0.48, top, 1, 1)
         for panel in (self.arrows, self.scatter):
             panel.working, panel.progress = working, progress
         return [self.columns, self.page, self.arrows, self.scatter]
 
-    def resizeEvent(self, event: Any) -> None:
+    def resizeEvent(self, event: QResizeEvent) -> None:
         self.redraw()
 
     def rest(self) -> None:
@@ -108,8 +100,23 @@ class Orthogonalise(PlotView):
         step = f"Step {self.player.step + 1} of {self.player.count}"
         return f"{step}. {self.working.sentence}. The columns are in the order {order}."
 
+    def _basis_of(self, fit: Fit) -> GramSchmidt:
+        def make() -> GramSchmidt:
+            basis = GramSchmidt(fit, self._order_of(fit))
+            return basis if basis.is_accurate else GramSchmidt(fit)
+
+        return self._basis.get((fit, self._names), make)
+
+    def _order_of(self, fit: Fit) -> list[int]:
+        """The ones stay first, and columns that the user has not placed come last."""
+        places = {name: place for place, name in enumerate(self._names)} | {INTERCEPT: -1}
+        names = [column.name for column in fit.design.columns]
+        return sorted(fit.solution.kept.tolist(), key=lambda j: places.get(names[j], math.inf))
+
     def _aside(self) -> str:
-        fit, (kind, j, k) = self.working.basis.fit, self.working.step
+        fit, (kind, _, k) = self.working.basis.fit, self.working.step
+        if self.working.basis.order != self._order_of(fit):
+            return f"{TOO_ALIKE} in the order that you chose"
         last = self.working.label("z", k)
         notes = {
             "begin": "Each later column will be made orthogonal to those before it",
@@ -121,6 +128,8 @@ class Orthogonalise(PlotView):
             "substitute": "Row k holds the share of zₖ in each column, and in y",
         }
         parts = [notes[kind]]
+        if not fit.model.intercept and kind == "regress":
+            parts.insert(0, "The line goes through the origin")
         if fit.model.weights:
             parts.insert(0, "⟨u, v⟩ = Σ w u v")
         if fit.model.se and kind == "regress":

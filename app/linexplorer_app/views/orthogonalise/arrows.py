@@ -41,7 +41,7 @@ class Arrows(Panel):
         along, aside, up = self._vector
         angles = (AZIMUTH, ELEVATION) if aside else (0, 0)
         self.frame.go_to(*angles)
-        self._floor = np.array([[min(along, 0), max(along, 0.3)], [0, aside]]) + [-0.1, BEYOND]
+        self._floor = np.add([[min(along, 0), max(along, 0.3)], [0, aside]], [-0.1, BEYOND])
         towards_screen = directions(*np.radians(angles))[:2]
         tips = np.array([self._vector, [0, aside, up], ORIGIN]).T
         seen = towards_screen @ np.hstack([self._corners, tips])
@@ -71,7 +71,7 @@ class Arrows(Panel):
             self._arrow(sketch, ORIGIN, shadow if is_removal else moved, Stroke(theme.fit, 3))
             if is_removal:
                 self._arrow(sketch, vector, vector - moved, Stroke(theme.fit, 1.4, 0.9, (3, 2)))
-            self._arrow(sketch, *rest, Stroke(theme.residual, 2.6))
+            self._arrow(sketch, rest[0], rest[1], Stroke(theme.residual, 2.6))
             self._arrow(sketch, ORIGIN, vector, Stroke(theme.data, 2.6))
             sketch.dots(self._at(ORIGIN), Marker(2.5, theme.ink, theme.ink))
             whole, left, onto = self._names()
@@ -89,7 +89,11 @@ class Arrows(Panel):
         onto = working.label("z", k) + " = 1" * working.is_onto_ones
         if kind == "remove":
             x = working.label("x", j)
-            return f"rest of {x}" if k else x, "rest" if k + 1 < j else working.label("z", j), onto
+            return (
+                f"rest of {x}" if k else x,
+                "new rest" if k + 1 < j else working.label("z", j),
+                onto,
+            )
         if working.is_onto_ones:
             return "y", "y − ȳ", onto
         return "y − ȳ" if working.basis.fit.model.intercept else "y", "", onto
@@ -117,7 +121,11 @@ class Arrows(Panel):
             sketch.curve(points, Stroke(sketch.theme.ink, 1.2))
 
     def _paint_floor(self, sketch: Sketch) -> None:
-        theme, outline, foot = sketch.theme, self.frame.pixels(self._corners), self._vector * (1 - UP)
+        theme, outline, foot = (
+            sketch.theme,
+            self.frame.pixels(self._corners),
+            self._vector * (1 - UP),
+        )
         sketch.area(outline, theme.fit, 0.09)
         sketch.curve(outline, Stroke(theme.fit, 1, 0.4))
         self._dashes(sketch, self._vector, foot, foot * ALONG)
@@ -125,4 +133,6 @@ class Arrows(Panel):
             self._dashes(sketch, self._vector * (1 - ALONG), foot * ASIDE, ORIGIN)
         which = "earlier " * (self.working.step.kind == "remove")
         words = Words(f"The floor is in the span of the {which}columns", theme.muted, 11)
-        sketch.text((self.room.left() + 12, self.room.bottom() - 14), words.elided(self.room.width() - 14))
+        sketch.text(
+            (self.room.left() + 12, self.room.bottom() - 14), words.elided(self.room.width() - 14)
+        )

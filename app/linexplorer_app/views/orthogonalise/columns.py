@@ -11,6 +11,7 @@ from linexplorer.theory.orthogonal_steps import Working
 from linexplorer_app.plot.handle import Handle
 from linexplorer_app.plot.page import Scroll
 from linexplorer_app.plot.panel import Panel
+from linexplorer_app.plot.rectangle import rectangle
 from linexplorer_app.plot.sketch import Sketch, Stroke
 from linexplorer_app.plot.words import Words
 from linexplorer_app.state.snapshot import Snapshot
@@ -28,10 +29,6 @@ class Columns(Panel):
         self._reorder, self._go_to = reorder, go_to
         self._held: tuple[int, float] | None = None
         """The model column in the hand, and where its middle is."""
-
-    @property
-    def is_held(self) -> bool:
-        return self._held is not None
 
     def show(self, snapshot: Snapshot) -> None:
         self.snapshot = snapshot
@@ -81,24 +78,26 @@ class Columns(Panel):
 
     def _drag(self, order: list[int], position: int, to: Vector, keys: Qt.KeyboardModifier) -> None:
         first = int(self.working.basis.fit.model.intercept)
-        ends = (self._card(each).center().x() for each in (first, len(order) - 1))
-        self._held = order[position], (x := float(np.clip(to[0], *ends)))
+        low, high = (self._card(each).center().x() for each in (first, len(order) - 1))
+        self._held = order[position], (x := min(max(float(to[0]), low), high))
         others = order[:position] + order[position + 1 :]
         others.insert(int((x - self.frame.area.left()) // self._pitch), order[position])
         self._reorder(others)
 
     def _drop(self, before: list[int], is_kept: bool) -> None:
         self._held = None
-        self._reorder(self.working.basis.order if is_kept else before)
+        if not is_kept:
+            self._reorder(before)
 
     def _paint_card(self, sketch: Sketch, position: int, card: QRectF) -> None:
         """A column is an x until it has become a z. Those in the step have its colours."""
         working, theme, (kind, j, k) = self.working, sketch.theme, self.working.step
         is_done = position == 0 if kind == "begin" else position < j
         role = {j: theme.data, k: theme.ink}.get(position) if kind != "substitute" else None
-        corner, size = np.reshape(card.getRect(), (2, 2, 1))
-        sketch.boxes(corner, size, theme.chrome, 1.0, Stroke(role or theme.rule, 2 if role else 1))
-        letter = Words(working.label("z" if is_done else "x", position), role or theme.muted, 13, True)
+        rectangle(sketch, card, theme.chrome, 1.0, Stroke(role or theme.rule, 2 if role else 1))
+        letter = Words(
+            working.label("z" if is_done else "x", position), role or theme.muted, 13, True
+        )
         name = Words(working.name(position), theme.ink)
         left, middle = card.left() + 7, card.center().y()
         if card.width() > 62:

@@ -20,7 +20,9 @@ class Player:
         self.next = action(view, "Next", lambda: self.play(self.step + 1), "caret-right")
         self.run = action(view, "Play", self._run, checked=False, tip="Play the steps from here")
         name = "The step"
-        self.track = configured(QSlider(Qt.Orientation.Horizontal), accessibleName=name, toolTip=name)
+        self.track = configured(
+            QSlider(Qt.Orientation.Horizontal), accessibleName=name, toolTip=name
+        )
         self.track.setPageStep(1)
         self.track.valueChanged.connect(self.play)
         self._place = label()

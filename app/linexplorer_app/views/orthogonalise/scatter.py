@@ -59,6 +59,9 @@ class Scatter(FlatPanel):
             if np.ptp(after) < SMALL * np.ptp(every):
                 reach = 1.25 * np.abs(after).max() * np.array([-1, 1])
                 self._ends = bounds[1] + np.ptp(every) * np.array([-0.07, 0.07]), reach
+        elif not self.working.is_onto_ones:
+            ends = [*bounds[1], *(self.working.level + self.working.share * bounds[0])]
+            bounds[1] = min(ends), max(ends)
         return bounds
 
     def show(self, snapshot: Snapshot) -> None:
@@ -75,16 +78,26 @@ class Scatter(FlatPanel):
         return None if self.working.step.kind == "remove" else self.raising(shift[1], False)
 
     def paint_over(self, sketch: Sketch) -> None:
-        theme, share, is_removal = sketch.theme, self.working.share, self.working.step.kind == "remove"
+        theme, share, is_removal = (
+            sketch.theme,
+            self.working.share,
+            self.working.step.kind == "remove",
+        )
         if is_removal:
             self._line(sketch, share, Stroke(theme.fit, 1.4, 0.6, (2, 2.5)))
         self._line(sketch, self._slope, Stroke(theme.fit, 2.2))
+        is_wide = self.frame.area.width() > 230
         word = "mean" if self.working.is_onto_ones else "slope"
-        text = f"{word} {number(self._slope, 4, share)}"
+        text = f"{word} {number(self._slope, 4, share) if self._slope else 0}"
         if is_removal and self.progress:
             text += f", from {number(share)}"
+        elif self.working.step.kind == "regress" and self.progress == 1 and is_wide:
+            whole = self.fit.coef[self.working.basis.order[-1]]
+            text += f"; in the full model, {number(whole, 4, share)}"
         corner = self.frame.area.left() + 8, self.frame.area.top() + 10
-        sketch.text(corner, Words(text, theme.fit, 11, True), backed=True)
+        sketch.text(
+            corner, Words(text, theme.fit, 11, True).elided(self.frame.area.width() - 10), backed=True
+        )
 
     @property
     def _slope(self) -> float:
