@@ -101,9 +101,9 @@ def test_the_ones_give_the_mean():
 
 
 def test_an_order_that_rounding_swamps_is_known_to_be_wrong():
-    fit = lx.fit("y ~ poly(t, 4, raw = TRUE)", {"t": A + 1e6, "y": Y})
+    fit = lx.fit("y ~ b * poly(t, 2, raw = TRUE)", {"t": A + 1.7e9, "b": B, "y": Y})
     assert GramSchmidt(fit).is_accurate
-    assert not GramSchmidt(fit, [0, 4, 3, 2, 1]).is_accurate
+    assert not GramSchmidt(fit, [0, 4, 2, 1, 3, 5]).is_accurate
 
 
 def numbers(fit, topic):
