@@ -179,7 +179,9 @@ def test_columns_are_reordered_by_dragging(open_window):
     assert view.settings()["order"] == ["(Intercept)", "b", "a"]
 
 
-@pytest.mark.parametrize("case", ["one row", "as many rows as columns", "constant x", "zero y", "extreme units"])
+@pytest.mark.parametrize(
+    "case", ["one row", "as many rows as columns", "constant x", "zero y", "extreme units"]
+)
 def test_every_kind_of_step_draws_on_awkward_data(open_window, case):
     view = open_window(*AWKWARD[case], ["orthogonalise"]).view("orthogonalise")
     for step in [] if view.obstacle else {1, *range(view.player.count)[-3:]}:

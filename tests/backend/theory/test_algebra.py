@@ -90,7 +90,9 @@ def test_each_step_shows_its_own_simple_regression(case):
         z, before = working.points(everything(fit), 0)
         numbers = [figure.value for figure in working.section().figures[:3]]
         assert_allclose(numbers, [z * w @ before, z * w @ z, z * w @ before / (z * w @ z)])
-        assert np.hypot.reduce(working.sides) ** 2 == pytest.approx(w @ (before - working.level) ** 2)
+        assert np.hypot.reduce(working.sides) ** 2 == pytest.approx(
+            w @ (before - working.level) ** 2
+        )
         if step.kind == "remove":
             assert_allclose(working.points(everything(fit), 0.4)[1], before - 0.4 * numbers[2] * z)
 

@@ -16,7 +16,9 @@ LEFT, BELOW = 88, 40
 LETTERS = 10
 
 
-def paint_rulers(sketch: Sketch, area: QRectF, cells: Cells, table: Table, name: str | None) -> None:
+def paint_rulers(
+    sketch: Sketch, area: QRectF, cells: Cells, table: Table, name: str | None
+) -> None:
     theme, column = sketch.theme, table.column(name) if name else None
     room = 48 if column and column.kind == "text" else 72
     for x, text in _ticks(cells.across, column, area.left() + 12, area.right() - 12, room):
@@ -60,6 +62,8 @@ def _written(values: Sequence[float], column: Column | None) -> list[str]:
         texts = [number(value, digits, largest) for value in values]
         if len(set(texts)) == len(values):
             break
-    shared = next((k for k, signs in enumerate(zip(*texts, strict=False)) if len(set(signs)) > 1), 0)
+    shared = next(
+        (k for k, signs in enumerate(zip(*texts, strict=False)) if len(set(signs)) > 1), 0
+    )
     is_cut = shared > 3 and max(map(len, texts)) > LETTERS
     return ["…" + text[shared - 2 :] if is_cut else text for text in texts]

@@ -96,7 +96,9 @@ class Scatter(FlatPanel):
             text += f"; in the full model, {number(whole, 4, share)}"
         corner = self.frame.area.left() + 8, self.frame.area.top() + 10
         sketch.text(
-            corner, Words(text, theme.fit, 11, True).elided(self.frame.area.width() - 10), backed=True
+            corner,
+            Words(text, theme.fit, 11, True).elided(self.frame.area.width() - 10),
+            backed=True,
         )
 
     @property
