@@ -27,9 +27,11 @@ def checked(document: Document) -> Document:
         document = _with_each_model(document, partial(read_again, table=table))
     except FormulaError as error:
         raise InputError(f"That would break the analysis. {error.reason}") from None
-    if split and split.column is not None and not table.has(split.column):
+    if not (split and split.column):
+        return document
+    if not table.has(split.column):
         raise InputError(f"The split needs a column “{split.column}”.")
-    return document
+    return replace(document, split=replace(split, column=table.find(split.column)))
 
 
 def read_again(model: Model, table: Table) -> Model:

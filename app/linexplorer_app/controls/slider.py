@@ -90,6 +90,11 @@ class Slider(QWidget):
         if event.type() == QEvent.Type.FontChange:
             self._follow_font()
 
+    def set_widths(self, name: int, field: int) -> None:
+        """In pixels at the usual size of type."""
+        self._widths = {self.name: name, self.field: field}
+        self._follow_font()
+
     def set_stops(self, stops: Sequence[float]) -> None:
         self._stops = np.array(stops)
         with QSignalBlocker(self.track):

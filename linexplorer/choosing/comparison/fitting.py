@@ -32,7 +32,7 @@ def compare_models(
     test: Rows = NO_ROWS,
     progress: Progress = unwatched,
 ) -> Iterator[Comparison]:
-    """Ever fuller comparisons: the fits come first, then the tests, then cross-validation."""
+    """Ever fuller comparisons: cross-validation comes last, a model at a time."""
     entries = [Entry(model) for model in models]
     unused, usable = union(test, excluded), {}
     for i, model in enumerate(models):
@@ -61,8 +61,8 @@ def compare_models(
     test = reduce(_shared, (predictable(fit.observations, test) for fit in fits.values()), test)
     for i, fit in fits.items():
         entries[i] = replace(entries[i], test=held_out_error(fit, test))
-    yield (comparison := Comparison(tuple(entries), len(rows), lost, len(test)))
-    yield (comparison := replace(comparison, tests=_tests(fits, part_of(progress, 1, 3))))
+    tests = _tests(fits, part_of(progress, 1, 3))
+    yield (comparison := Comparison(tuple(entries), len(rows), lost, len(test), tests))
 
     for i, fit in fits.items():
         # The search that chose a model is not known here, so the folds cannot repeat it.

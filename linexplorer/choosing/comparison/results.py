@@ -64,7 +64,7 @@ class Comparison:
     dropped: int
     """How many more some of the models could have used."""
     n_test: int
-    tests: Mapping[tuple[int, int], FTest] = field(default_factory=dict)
+    tests: Mapping[tuple[int, int], FTest]
     """By (smaller, larger), for each model that is nested in another."""
 
     def __str__(self) -> str:

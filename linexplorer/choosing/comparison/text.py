@@ -121,6 +121,9 @@ def notes(comparison: Comparison) -> Iterator[str]:
             yield f"{letter(i)} cannot be fitted. {entry.problem}"
     if len(comparison.groups) > 1:
         yield "Models of different responses or weights are not ranked against each other."
+    rivals = ([i for i in group if entries[i].rank >= 0] for group in comparison.groups)
+    if not comparison.tests and any(len(group) > 1 for group in rivals):
+        yield "No model is nested in another, so there is no F test."
     for (i, j), test in comparison.tests.items():
         if not test.df:
             yield f"{letter(i)} and {letter(j)} are the same fit."

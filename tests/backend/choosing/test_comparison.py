@@ -78,7 +78,9 @@ def test_nesting_is_decided_by_the_spans(small, large, df, weights):
     ],
 )
 def test_no_test_without_nesting(formulas):
-    assert not compare(formulas, DATA).tests
+    comparison = compare(formulas, DATA)
+    assert not comparison.tests
+    assert ("No model is nested" in str(comparison)) == (len(comparison.groups) == 1)
 
 
 def test_the_same_fit_in_other_coordinates_ties():

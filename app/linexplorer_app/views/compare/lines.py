@@ -52,7 +52,8 @@ class Line:
             y = middle + down
             sketch.text((x, y), words, (anchor, 0.5))
             if is_underlined:
-                sketch.segments((x - words.width, y + 7), (x, y + 7), Stroke(words.colour), False)
+                width = words.in_print[2] if sketch.is_figure else words.width
+                sketch.segments((x - width, y + 7), (x, y + 7), Stroke(words.colour), False)
             if marker:
                 sketch.dots((x - 9, y), marker)
         if self.tree:
