@@ -45,7 +45,7 @@ These work without one:
   linexplorer report FILE FORMULA -o OUT
   linexplorer code FILE FORMULA --language python|r"""
 
-_open_windows: list["MainWindow"] = []  # a window that nobody holds would vanish
+_open_windows: list["MainWindow"] = []
 
 
 def explore(
@@ -108,7 +108,7 @@ def _show(
     from linexplorer_app.window.main_window import MainWindow
 
     window = MainWindow(document, views)
-    _open_windows[:] = [*_still_open(), window]
+    _open_windows[:] = [*_still_open(), window]  # a window that nobody holds would vanish
     window.offer.look()
     window.show()
     QApplication.processEvents()
@@ -127,9 +127,14 @@ def _shut_down() -> None:
 
 
 def _still_open() -> list["MainWindow"]:
-    from shiboken6 import isValid
+    """Also those that another window opened."""
+    from PySide6.QtWidgets import QApplication
 
-    return [window for window in _open_windows if isValid(window) and window.isVisible()]
+    from linexplorer_app.window.main_window import MainWindow
+
+    return [
+        w for w in QApplication.topLevelWidgets() if isinstance(w, MainWindow) and w.isVisible()
+    ]
 
 
 def _start_qt() -> None:
@@ -157,9 +162,10 @@ def _require_display() -> None:
 
 
 def _run_until_closed(window: "MainWindow") -> None:
+    """Until the windows that were opened from it are closed too."""
     from PySide6.QtCore import QEventLoop
 
-    loop = QEventLoop()
-    window.closed.connect(loop.quit)
-    if window.isVisible():
+    earlier = set(_still_open()) - {window}
+    while waited_for := set(_still_open()) - earlier:
+        waited_for.pop().closed.connect((loop := QEventLoop()).quit)
         loop.exec()

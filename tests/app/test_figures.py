@@ -84,7 +84,7 @@ def test_every_view_comes_out_as_on_screen(open_window, name):
 )
 def test_timestamps_keep_their_line(open_window, a):
     view = open_window(DATA | {"a": a}, "y ~ a", ["scatter"]).view("scatter")
-    view.confidence.trigger()
+    view.remembered["confidence"].trigger()
     assert_plot_matches_screen(view)
 
 
@@ -262,7 +262,7 @@ def test_plot_needs_no_display(tmp_path):
 
 def test_plot_draws_a_document_as_it_was_saved(open_window, tmp_path):
     window = open_window(DATA, "y ~ a", ["scatter", "qq"])
-    window.view("scatter").confidence.trigger()
+    window.view("scatter").remembered["confidence"].trigger()
     window.save(tmp_path / "a.linx")
     assert main(["plot", str(tmp_path / "a.linx"), "-o", str(tmp_path / "a.svg")]) == 0
     text = text_of((tmp_path / "a.svg").read_bytes(), "svg")

@@ -1,11 +1,13 @@
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint, QRect, QSize, Qt
+from PySide6.QtCore import QEvent, QPoint, QRect, QSize, Qt, QTimer
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QToolButton
+from PySide6.QtWidgets import QApplication, QToolButton
 
-from linexplorer_app import theme
+from linexplorer_app import launch, theme
+from linexplorer_app.view import View
 from linexplorer_app.views import VIEWS
+from linexplorer_app.window.main_window import MainWindow
 from linexplorer_app.window.presenting import zoom_for
 from tests.app.driving import (
     CONTROL,
@@ -164,3 +166,31 @@ def test_no_title_bar_forces_a_view_wide_or_hides_a_control(open_window):
         shown = [control.geometry() for control in view.controls if control.isVisible()]
         assert all(bar.rect().contains(box) for box in shown), view.name
         assert not any(a.intersects(b) for k, a in enumerate(shown) for b in shown[:k]), view.name
+
+
+def test_cleared_docks_start_afresh(open_window):
+    window = open_window(plane_data(50_000), "y ~ a", ["scatter", "qq"])
+    window.view("scatter").remembered["means"].trigger()
+    window.docks.maximise("qq")
+    window.docks.clear()
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    assert window.findChildren(View) == []
+    assert not window.view("scatter").remembered["means"].isChecked()
+    drag(window.view("scatter"), 3, 0, -20)
+
+
+def test_the_program_ends_when_the_last_of_its_windows_is_closed(open_window):
+    bystander = open_window(DATA, "y ~ a", [])
+    second = MainWindow(bystander.workspace.document, [])
+
+    def move_to_the_second():
+        second.show()
+        first.close()
+        QTimer.singleShot(50, second.close)
+
+    first = launch.explore(DATA, "y ~ a", [], block=False)
+    QTimer.singleShot(0, move_to_the_second)
+    launch._run_until_closed(first)
+    assert (second.isVisible(), bystander.isVisible()) == (False, True)
+    first.deleteLater()
+    second.deleteLater()

@@ -70,7 +70,9 @@ class Canvas(QWidget):
             top = self._margins[0] + i // columns * height
             panel.room = QRectF(i % columns * width, top, max(width, 20), max(height, 20))
             if panel.share:
-                x0, y0, x1, y1 = np.round(np.array(panel.share) * ([across, down] * 2)).tolist()
+                edges = zip(panel.share, (across, down) * 2, strict=True)
+                # An edge beyond 1 is in pixels, for a strip that keeps its size.
+                x0, y0, x1, y1 = (round(e if e > 1 else e * side) for e, side in edges)
                 panel.room = QRectF(x0, self._margins[0] + y0, max(x1 - x0, 20), max(y1 - y0, 20))
             panel.arrange()
         self.update()

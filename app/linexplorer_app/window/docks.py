@@ -15,13 +15,11 @@ from linexplorer_app.controls.basic import action, colour_icons, label, tool_but
 from linexplorer_app.controls.title_bar import TitleBar
 from linexplorer_app.figures.catalogue import VIEW_TYPES, restore, saved_places, view_type
 from linexplorer_app.state.snapshot import Snapshot
+from linexplorer_app.state.worker import Worker
 from linexplorer_app.state.workspace import Workspace
 from linexplorer_app.view import View
 from linexplorer_app.window.layouts import FIT, LAYOUTS, Box, Places, divided, first, side_by_side
 
-__all__ = ["VIEW_TYPES", "Docks", "check_view_name"]
-
-check_view_name = view_type
 ORIENTATIONS = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
 
 
@@ -60,7 +58,7 @@ class _Maximised(NamedTuple):
 
 
 class Docks(QMainWindow):
-    """A view is made when it is first shown, and after that only ever hidden."""
+    """A view is made when it is first shown, and after that only hidden, until `clear`."""
 
     view_made = Signal(View)
     rearranged = Signal()
@@ -164,6 +162,15 @@ class Docks(QMainWindow):
             self._settle(None)
         dock.raise_()
         return dock.view
+
+    def clear(self) -> None:
+        """Destroys every view, so that each starts afresh when it is next shown."""
+        self._arrange({}, None)
+        docks, self._docks, self._last_used = self._docks, {}, None
+        for dock in docks.values():
+            for worker in dock.findChildren(Worker):
+                worker.cancel()
+            dock.deleteLater()
 
     def toggle(self, name: str) -> None:
         self._docks[name].close() if name in self.open_names else self.open(name)
