@@ -5,7 +5,6 @@ import pytest
 from numpy.testing import assert_allclose
 
 import linexplorer as lx
-from linexplorer.choosing.comparison import compare
 from linexplorer.choosing.comparison.fitting import compare_models
 from linexplorer.data.frames import as_table
 from linexplorer.errors import InputError
@@ -29,7 +28,7 @@ def finished(models, table=TABLE, **rows):
 @needs_reference
 def test_models_are_refitted_on_the_rows_that_they_share():
     table = lx.read_table(REFERENCE / "edge_cases" / "compare-different-rows.csv")
-    both = compare(["y ~ x", "y ~ x + z"], table)
+    both = lx.compare(["y ~ x", "y ~ x + z"], table)
     assert (both.n, both.dropped, [fit.n for fit in both.fits]) == (8, 2, [8, 8])
     assert_allclose([both.tests[0, 1].f, both.tests[0, 1].p], [0.6559594142, 0.4547923361])
     assert "the same 8 rows" in str(both)
@@ -39,7 +38,7 @@ def test_models_are_refitted_on_the_rows_that_they_share():
 @pytest.mark.parametrize(("order", "pair"), [(1, (1, 0)), (-1, (0, 1))])
 def test_an_implicit_intercept_counts(order, pair):
     table = lx.read_table(REFERENCE / "edge_cases" / "implicit-intercept-df.csv")
-    tests = compare(["y ~ 0 + g + g:x", "y ~ g + x"][::order], table).tests
+    tests = lx.compare(["y ~ 0 + g + g:x", "y ~ g + x"][::order], table).tests
     assert list(tests) == [pair]
     assert (tests[pair].df, tests[pair].f) == (1, pytest.approx(93.4491018))
 
@@ -61,7 +60,7 @@ def test_an_implicit_intercept_counts(order, pair):
 )
 def test_nesting_is_decided_by_the_spans(small, large, df, weights):
     fits = [lx.fit(f"y ~ {side}", DATA, weights=weights) for side in (large, small)]
-    test = compare(fits, DATA).tests[1, 0]
+    test = lx.compare(fits, DATA).tests[1, 0]
     full, reduced = (np.sum((w if weights else 1) * fit.residuals**2) for fit in fits)
     assert (test.df, test.df_residual) == (df, fits[0].df_residual)
     assert test.f == pytest.approx((reduced - full) / df / (full / test.df_residual))
@@ -78,13 +77,13 @@ def test_nesting_is_decided_by_the_spans(small, large, df, weights):
     ],
 )
 def test_no_test_without_nesting(formulas):
-    comparison = compare(formulas, DATA)
+    comparison = lx.compare(formulas, DATA)
     assert not comparison.tests
     assert ("No model is nested" in str(comparison)) == (len(comparison.groups) == 1)
 
 
 def test_the_same_fit_in_other_coordinates_ties():
-    both = compare(["y ~ g", "y ~ 0 + g"], DATA)
+    both = lx.compare(["y ~ g", "y ~ 0 + g"], DATA)
     assert "A and B are the same fit." in str(both)
     assert both.best("aic") == both.best("adjusted_r2") == both.best("cv_error") == [0, 1]
 
@@ -92,12 +91,12 @@ def test_the_same_fit_in_other_coordinates_ties():
 def test_with_robust_errors_the_test_is_walds():
     fit = lx.fit("y ~ x + z + w", DATA, se="HC3")
     wald = fit.coef[2:] @ np.linalg.solve(fit.covariance[2:, 2:], fit.coef[2:]) / 2
-    assert compare(["y ~ x", fit], DATA).tests[0, 1].f == pytest.approx(wald)
+    assert lx.compare(["y ~ x", fit], DATA).tests[0, 1].f == pytest.approx(wald)
 
 
 def test_only_like_is_ranked_with_like():
     models = ["y ~ 1", "y ~ x", "log(y) ~ x", lx.fit("y ~ x + g", DATA, weights="w")]
-    comparison = compare(models, DATA)
+    comparison = lx.compare(models, DATA)
     assert comparison.aic.argmin() == 2
     assert comparison.best("aic") == comparison.best("cv_error") == [1]
     assert list(comparison.tests) == [(0, 1)]
@@ -111,7 +110,7 @@ def test_cross_validation_is_refitting_without_each_fold():
         root = np.sqrt(w) * ~np.isin(np.arange(N), rows)
         coef = np.linalg.lstsq(design * root[:, None], y * root)[0]
         squares[rows] = (y - design @ coef)[rows] ** 2
-    assert compare([fit], DATA).cv_error == pytest.approx([np.average(squares, weights=w)])
+    assert lx.compare([fit], DATA).cv_error == pytest.approx([np.average(squares, weights=w)])
 
 
 @pytest.mark.parametrize("method", ["ridge", "lasso", "huber", "quantile"])
@@ -159,6 +158,6 @@ def test_a_model_that_cannot_be_fitted_leaves_the_others_alone():
     assert comparison.n == N
     assert "B cannot be fitted. No row can be used" in str(comparison)
     with pytest.raises(InputError, match="No row can be used"):
-        compare(["y ~ x", "y ~ log(-x)"], DATA)
+        lx.compare(["y ~ x", "y ~ log(-x)"], DATA)
     with pytest.raises(InputError, match="by all of the models"):
-        compare(["y ~ log(x - 2)", "y ~ log(2 - x)"], DATA)
+        lx.compare(["y ~ log(x - 2)", "y ~ log(2 - x)"], DATA)
