@@ -117,10 +117,10 @@ class Canvas(QWidget):
 
     def _rehearse(self, pixel_ratio: float) -> None:
         """Paints on nothing until all is complete, since it is painting that places the rows."""
-        with QPainter(nothing := QImage(1, 1, QImage.Format.Format_RGB32)) as painter:
-            painter.setClipRect(nothing.rect())
+        nothing = QImage(1, 1, QImage.Format.Format_RGB32)
+        with QPainter(nothing) as painter:
             while True:
-                self._paint(Sketch(painter, self._theme, pixel_ratio))
+                self._paint(Sketch(painter, self._theme, pixel_ratio, is_figure=True))
                 if self.is_complete:
                     return
                 self._catch_up()

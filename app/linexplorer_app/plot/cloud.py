@@ -1,7 +1,7 @@
 """Too many rows to draw one by one: every row at rest, and a sample while things move."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -71,6 +71,13 @@ class _Picture:
     census: _Census | None
     images: dict[object, QImage] = field(default_factory=dict)
 
+    def paint(self, sketch: Sketch, shade: Callable[..., QImage], *how: object) -> None:
+        if (key := (how, sketch.is_figure)) not in self.images:
+            image = shade(*how)
+            quickest = QImage.Format.Format_ARGB32_Premultiplied
+            self.images[key] = image if sketch.is_figure else image.convertToFormat(quickest)
+        sketch.image(self.tally.grid.target, self.images[key])
+
 
 class Cloud:
     """A picture is kept while a few telling rows stay within half a pixel of where it has them."""
@@ -87,7 +94,8 @@ class Cloud:
     def update(self, place: Place, look: Look, stage: Stage, hidden: Rows) -> None:
         self._look = look
         probed = self._probed(place)
-        census = self._counted(place, probed, 0.0 if stage.is_moving else SLICE_SECONDS)
+        seconds = np.inf if stage.is_figure else SLICE_SECONDS
+        census = self._counted(place, probed, 0.0 if stage.is_moving else seconds)
         self.is_complete = stage.is_moving or census is not None
         layers = len(look.markers)
         resolution = min(stage.pixel_ratio, FINEST) if census else 1.0 if layers <= 2 else 0.5
@@ -107,24 +115,16 @@ class Cloud:
 
     def paint_stalks(self, sketch: Sketch, kind: int) -> None:
         if (picture := self._picture) and picture.tally.grid.has_stalks and kind == 0:
-            if (stroke := self._look.stalks[0]) not in picture.images:
-                picture.images[stroke] = picture.tally.stalks(stroke.colour, len(self.rows) / 500)
-            sketch.image(picture.tally.grid.target, picture.images[stroke])
+            colour = self._look.stalks[0].colour
+            picture.paint(sketch, picture.tally.stalks, colour, len(self.rows) / 500)
 
     def paint_points(self, sketch: Sketch, kind: int) -> None:
         if picture := self._picture:
-            marker, area = self._look.markers[kind], picture.tally.grid.target
-            if (kind, marker) not in picture.images:
-                theme = sketch.theme
-                deep = (
-                    theme.dense if marker.colour in (theme.data, theme.selection) else marker.colour
-                )
-                peak = 400 * len(self.rows) / (area.width() * area.height())
-                alpha = marker.alpha if marker.fill and deep != marker.colour else 0.65
-                picture.images[kind, marker] = picture.tally.discs(
-                    kind, marker.colour, deep, peak, alpha
-                )
-            sketch.image(area, picture.images[kind, marker])
+            marker, area, theme = self._look.markers[kind], picture.tally.grid.target, sketch.theme
+            deep = theme.dense if marker.colour in (theme.data, theme.selection) else marker.colour
+            peak = 400 * len(self.rows) / (area.width() * area.height())
+            alpha = marker.alpha if marker.fill and deep != marker.colour else 0.65
+            picture.paint(sketch, picture.tally.discs, kind, marker.colour, deep, peak, alpha)
 
     def positions(self, place: Place, insist: bool) -> Pixels | None:
         census = self._counted(place, self._probed(place), np.inf if insist else 0.0)

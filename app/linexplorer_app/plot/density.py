@@ -10,7 +10,6 @@ from numpy.typing import NDArray
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QImage
 
-from linexplorer_app.plot.qt_arrays import image
 from linexplorer_app.plot.swarm import Kinds
 
 Counts = NDArray[np.int32]
@@ -19,6 +18,7 @@ Part = tuple[Pixels, Kinds, int]
 """Points on screen, their kinds, and how many rows each stands for."""
 
 FINEST = 4.0  # cells to a pixel
+SHADES = 64
 BORDER = 9  # cells around the picture, wider than a disc; the outermost collect all beyond
 
 
@@ -87,23 +87,39 @@ class Tally:
         covered = np.zeros((height, width), np.uint16)
         for k in range(-radius, radius + 1):
             covered += runs[int(math.sqrt(radius * (radius + 1) - k * k))][BORDER + k :][:height]
-        return image(_tones(colour, deep, round(peak), alpha).take(covered, mode="wrap"))
+        return _shaded(covered, colour, deep, peak, alpha)
 
     def stalks(self, colour: str, peak: float) -> QImage:
         covered = np.cumsum(self._counts[-1], axis=0, dtype=np.int32)[
             BORDER:-BORDER, BORDER:-BORDER
         ]
-        return image(_tones(colour, colour, round(peak), 0.22).take(covered, mode="clip"))
+        return _shaded(covered, colour, colour, peak, 0.22)
+
+
+def _shaded(
+    counts: NDArray[np.integer], colour: str, deep: str, peak: float, alpha: float
+) -> QImage:
+    """With a palette, which makes a figure several times smaller and quicker to write."""
+    shades = _shades(min(max(round(peak), 8), 2**16 - 1)).take(counts, mode="clip")
+    height, width = shades.shape
+    image = QImage(shades.data, width, height, width, QImage.Format.Format_Indexed8).copy()
+    image.setColorTable(_palette(colour, deep, alpha))
+    return image
 
 
 @lru_cache(maxsize=64)
-def _tones(colour: str, deep: str, peak: int, alpha: float) -> NDArray[np.uint32]:
-    """Premultiplied ARGB for each count. A lone point is plain to see, however many there are."""
-    peak = min(max(peak, 8), 2**16 - 1)
-    depth = np.log(np.arange(peak + 1).clip(min=1)) / math.log(peak)
-    opacity = alpha * (0.5 + 0.5 * depth)
-    opacity[0] = 0
+def _shades(peak: int) -> NDArray[np.uint8]:
+    """For each count up to the peak, on a log scale; 0 for none."""
+    depth = np.log(np.arange(1, peak + 1)) / math.log(peak)
+    return np.append(0, 1 + np.round((SHADES - 1) * depth)).astype(np.uint8)
+
+
+@lru_cache(maxsize=64)
+def _palette(colour: str, deep: str, alpha: float) -> list[int]:
+    """ARGB. A lone point is plain to see, however many there are."""
+    depth = np.linspace(0, 1, SHADES)
     start, end = (np.array(QColor(name).getRgb()) for name in (colour, deep))
-    channels = (start + np.outer(0.8 * depth**2.5, end - start)) * opacity[:, None]
-    tones = channels.astype(np.uint32) @ (256 ** np.array([2, 1, 0, 3], np.uint32))
-    return np.pad(tones, (0, 2**16 - len(tones)), mode="edge")
+    channels = start + np.outer(0.8 * depth**2.5, end - start)
+    channels[:, 3] = 255 * alpha * (0.5 + 0.5 * depth)
+    tones = (channels.astype(np.uint32) @ 256 ** np.array([2, 1, 0, 3])).tolist()
+    return [tones[0] & 0xFFFFFF, *tones]  # in its hue, or smoothing would give dark rims

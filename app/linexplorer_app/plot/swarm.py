@@ -34,6 +34,8 @@ class Stage:
     is_moving: bool
     sample_size: int
     """How many rows there is time to draw while things move."""
+    is_figure: bool = False
+    """If so, there is all the time that it takes."""
 
 
 class Swarm(Protocol):

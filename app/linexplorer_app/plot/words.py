@@ -27,11 +27,7 @@ class Words(NamedTuple):
     @property
     def in_print(self) -> tuple[str, QFont, float]:
         """Its line, font and width in a figure. A PDF cannot tell what equal-width digits are."""
-        face = QFont(font(self.size, self.bold))
-        face.unsetFeature(QFont.Tag("tnum"))
-        face.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
-        line = self.laid_out.text()
-        return line, face, QFontMetricsF(face).horizontalAdvance(line)
+        return _in_print(self.laid_out.text(), self.size, self.bold)
 
     def wrapped(self, width: float) -> list["Words"]:
         """Broken into lines between words."""
@@ -80,3 +76,11 @@ def _laid_out(text: str, size: int, bold: bool) -> tuple[QStaticText, float]:
     laid_out.setTextFormat(Qt.TextFormat.PlainText)
     laid_out.prepare(QTransform(), font(size, bold))
     return laid_out, laid_out.size().width()
+
+
+@lru_cache(maxsize=256)
+def _in_print(line: str, size: int, bold: bool) -> tuple[str, QFont, float]:
+    face = QFont(font(size, bold))
+    face.unsetFeature(QFont.Tag("tnum"))
+    face.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
+    return line, face, QFontMetricsF(face).horizontalAdvance(line)
