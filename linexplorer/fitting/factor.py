@@ -58,6 +58,15 @@ def gram(block: Matrix) -> Matrix:
     return products
 
 
+def from_gram(products: Matrix) -> Matrix | None:
+    """R from AᵀA, or None where that would lose more than four digits."""
+    try:
+        r: Matrix = np.linalg.cholesky(products, upper=True)
+    except np.linalg.LinAlgError:
+        return None
+    return r if condition(r) < 100 else None
+
+
 def condition(r: Matrix) -> float:
     """The largest ratio of a column's length to its distance from the span of the others."""
     if not (np.isfinite(r).all() and r.diagonal().all()):

@@ -2,12 +2,13 @@
 
 import numpy as np
 
-from linexplorer.arrays import Matrix
-from linexplorer.fitting.factor import factor_rows, triangular
+from linexplorer.arrays import Matrix, Rows
+from linexplorer.fitting.factor import factor_rows, from_gram, gram, triangular
 from linexplorer.model.observations import Observations
 from linexplorer.progress import Progress, unwatched
 
 FOLDS = 10
+MANY_ROWS = 10_000
 
 
 class Folds:
@@ -21,12 +22,15 @@ class Folds:
     ) -> None:
         n = len(observations.rows)
         count = min(count, n)
-        dealt = np.random.default_rng(0).permuted((np.arange(n) % count).astype(np.int32))
+        dealt = np.random.default_rng(0).permuted((np.arange(n) % count).astype(np.min_scalar_type(count)))
         self.rows = [observations.rows[dealt == k] for k in range(count)]
         self.testing: list[Matrix] = []
+        grams = _grams(observations, dealt, count, progress) if n > MANY_ROWS else None
         for k, rows in enumerate(self.rows):
-            progress(k / count)
-            self.testing.append(factor_rows(observations, rows))
+            if grams is None or (r := from_gram(grams[k])) is None:
+                progress(k / count)
+                r = factor_rows(observations, rows)
+            self.testing.append(r)
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -35,3 +39,15 @@ class Folds:
         """The factor of all the other folds."""
         others = [factor for k, factor in enumerate(self.testing) if k != fold]
         return triangular(np.concatenate(others or [self.testing[0][:0]]))
+
+
+def _grams(observations: Observations, dealt: Rows, count: int, progress: Progress) -> Matrix:
+    """Each fold's Gram matrix, in one pass: picking out its scattered rows would take longer."""
+    width, start = len(observations.design.columns) + 1, 0
+    grams = np.zeros((count, width, width))
+    for batch in observations.batches(progress=progress):
+        folds = dealt[start : (start := start + len(batch))]
+        block = batch.weighted_matrix.take(folds.argsort(kind="stable"), axis=1)
+        for k, part in enumerate(np.hsplit(block, np.bincount(folds).cumsum()[:-1])):
+            grams[k] += gram(part)
+    return grams

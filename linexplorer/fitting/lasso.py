@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from linexplorer.arrays import Matrix, Vector
+from linexplorer.arrays import Matrix, Rows, Vector
 from linexplorer.errors import InputError
 from linexplorer.progress import Progress, unwatched
 
@@ -19,19 +19,20 @@ def lasso(x: Matrix, y: Vector, penalties: Vector, progress: Progress = unwatche
     coef, done = np.zeros((len(penalties), x.shape[1])), 0
     for end, active, at_zero, slopes in _stretches(x, y):
         reached = int(np.count_nonzero(penalties >= end * (1 - TIE)))
-        coef[done:reached, active] = at_zero - penalties[done:reached, None] * slopes
+        if reached > done:
+            coef[done:reached, active] = at_zero - penalties[done:reached, None] * slopes
         if (done := reached) == len(penalties):
             return coef
         progress(len(active) / min(x.shape))
     raise InputError("The lasso does not settle: its columns are too nearly dependent.")
 
 
-def _stretches(x: Matrix, y: Vector) -> Iterator[tuple[float, list[int], Vector, Vector]]:
+def _stretches(x: Matrix, y: Vector) -> Iterator[tuple[float, Rows, Vector, Vector]]:
     """From the largest penalty down: where each ends, its columns, and b = at_zero − λ · slopes."""
     basis, signs = _Basis(x), np.zeros(x.shape[1])
     penalty, rounding = np.inf, TIE * np.linalg.norm(y)
     for _ in range(100 + 50 * x.shape[1]):
-        active, q, inverse = basis.columns, basis.q, basis.inverse
+        active, q, inverse = np.array(basis.columns, np.intp), basis.q, basis.inverse
         effects, tilt = q @ y, signs[active] @ inverse
         at_zero, slopes = inverse @ effects, inverse @ tilt
         # A column's product with the residual is left + λ · share. It joins when that reaches ±λ.
@@ -46,7 +47,7 @@ def _stretches(x: Matrix, y: Vector) -> Iterator[tuple[float, list[int], Vector,
         yield penalty, active, at_zero, slopes
         j = int((events >= penalty * (1 - TIE)).argmax())  # the first of a tie, which cannot cycle
         signs[j] = np.sign(left[j])
-        (basis.remove if j in active else basis.add)(j)
+        (basis.remove if j in basis.columns else basis.add)(j)
 
 
 class _Basis:

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from linexplorer.arrays import Matrix, Rows, contains, without
-from linexplorer.fitting.factor import condition, factor_rows, gram, triangular
+from linexplorer.fitting.factor import factor_rows, from_gram, gram, triangular
 from linexplorer.fitting.fit import Fit
 from linexplorer.fitting.solution import solve
 from linexplorer.model.arithmetic import evaluate
@@ -55,13 +55,8 @@ def _compress(batch: Batch) -> Matrix:
     """A few rows with the Gram matrix of the batch."""
     with np.errstate(all="ignore"):
         a = batch.weighted_matrix
-        if len(batch) < 1000:
-            return a.T
-        try:
-            r: Matrix = np.linalg.cholesky(gram(a), upper=True)
-        except np.linalg.LinAlgError:
-            return a.T
-        return r if condition(r) < 100 else a.T
+        r = from_gram(gram(a)) if len(batch) >= 1000 else None
+        return a.T if r is None else r
 
 
 def _factor_without(fit: Fit, rows: Rows) -> Matrix:

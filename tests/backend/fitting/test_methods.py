@@ -155,6 +155,17 @@ def test_cross_validation_standardises_inside_each_fold(method, intercept):
     assert fit.penalty == validation.penalties[validation.error.argmin()] <= validation.simplest
 
 
+@pytest.mark.parametrize("formula", ["y ~ x0 + x1", "y ~ x0 + rare"])
+def test_each_fold_of_many_rows_has_its_own_factor(formula):
+    x, y, w = data(45_000)
+    table = columns(x, y) | {"rare": 1.0 * (np.arange(len(y)) < 7)}
+    observations = lx.fit(formula, table, weights=w).observations
+    folds = Folds(observations)
+    for rows, r in zip(folds.rows, folds.testing, strict=True):
+        a = observations.batch(rows).weighted_matrix
+        assert_allclose(r.T @ r, a @ a.T, rtol=1e-9, atol=1e-9)
+
+
 def test_the_lasso_does_not_appear_to_predict_noise():
     shares = []
     for seed in range(5):
