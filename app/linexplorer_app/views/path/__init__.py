@@ -27,8 +27,8 @@ from linexplorer_app.views.path.penalty import Shown
 
 LIVE_COLUMNS, INSTANT_COLUMNS, INSTANT_ROWS = 24, 100, 20_000
 HINTS = {
-    "lasso": "A larger penalty sets coefficients to zero, one by one.",
-    "ridge": "A larger penalty shrinks every coefficient, but none to zero.",
+    "lasso": "More penalty zeroes coefficients one by one.",
+    "ridge": "More penalty shrinks coefficients, but never to zero.",
 }
 
 

@@ -25,7 +25,8 @@ class Coefficients(PenaltyPanel):
 
     def bounds(self) -> Matrix:
         heights = self.shown.path.standardised if self.shown.path else np.zeros(1)
-        return np.array([self.span(), [min(heights.min(), 0), max(heights.max(), 0)]])
+        low, high = min(heights.min(), 0), max(heights.max(), 0)
+        return np.array([self.span(), [low, high + 0.06 * (high - low)]])  # room for the grip
 
     def paint_curves(self, sketch: Sketch) -> None:
         if not (path := self.shown.path):
@@ -43,10 +44,10 @@ class Coefficients(PenaltyPanel):
         for j, end, place in zip(named, ends, places, strict=True):
             if area.top() <= end <= area.bottom():
                 name = Words(path.fit.design.columns[j].label, theme.ink, 11)
-                room = self.start - area.left() - 18
-                sketch.text((self.start - 15, place), name.elided(room), (1, 0.5), backed=True)
+                room = self.start - area.left() - 15
+                sketch.text((self.start - 12, place), _shortened(name, room), (1, 0.5), backed=True)
                 leader = np.array(
-                    [[self.start - 12, self.start - 8, self.start], [place, place, end]]
+                    [[self.start - 10, self.start - 6, self.start], [place, place, end]]
                 )
                 sketch.curve(leader, Stroke(self._colour(j), 1.2))
 
@@ -98,6 +99,14 @@ class Coefficients(PenaltyPanel):
 
 def _penalised(path: PenaltyPath) -> Rows:
     return np.flatnonzero(path.fit.standardised.spreads)
+
+
+def _shortened(name: Words, width: float) -> Words:
+    """It keeps its end, where the columns of one term differ."""
+    if name.width <= width:
+        return name
+    end = name._replace(text=name.text[-4:])
+    return name._replace(text=name.elided(width - end.width).text + end.text)
 
 
 def _spread_out(heights: Vector, top: float, bottom: float) -> Vector:

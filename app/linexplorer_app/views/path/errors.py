@@ -16,13 +16,13 @@ from linexplorer_app.plot.words import Words
 from linexplorer_app.views.path.penalty import PenaltyPanel
 
 LEAST, SIMPLEST = "least error", "within 1 SE"
-UNTITLED = 16  # the room that the plot above leaves for a title which it does not have
 
 
 class Errors(PenaltyPanel):
     """It keeps its left edge, and what it shows across, in step with the plot above."""
 
     share = 0.0, 0.62, 1.0, 1.0
+    overlap = 16  # the plot above has no title to put there
 
     def __init__(self, use: Callable[[Method], None], above: PenaltyPanel) -> None:
         super().__init__(use)
@@ -51,13 +51,13 @@ class Errors(PenaltyPanel):
         self._across = leader.box[0].copy()
         for each in (above, frame):
             each.box = np.array([self._across, each.box[1]])
-        steady = self.snapshot.is_moving or self.is_navigating or self._above.is_navigating
-        rooms = self._above.room, self.room.adjusted(0, -UNTITLED, 0, 0)
-        for each, room in zip((above, frame), rooms, strict=True):
-            each.arrange(room, steady)
-        left = max(above.area.left(), frame.area.left())
-        for each, room in zip((above, frame), rooms, strict=True):
-            each.arrange(room.adjusted(left - each.area.left(), 0, 0, 0), steady)
+        self._above.arrange()
+        super().arrange()
+        if gap := above.area.left() - frame.area.left():
+            lead = self.inset - self._above.inset + gap
+            self.inset, self._above.inset = max(lead, 0), max(-lead, 0)
+            self._above.arrange()
+            super().arrange()
 
     def handles(self) -> Sequence[Handle]:
         marks = self._marks().items()
@@ -84,10 +84,11 @@ class Errors(PenaltyPanel):
     def paint_marks(self, sketch: Sketch, x: float) -> None:
         theme, area = sketch.theme, self.frame.area
         labels = Labels(sketch, area)
+        labels.keep_off(np.array([x, area.top()]), np.array([x, area.bottom()]))
         for (name, (at, _)), side in zip(self._marks().items(), (-1, 1), strict=False):
             radius, fill = 4 + (self.active_handle == name), theme.ink if side < 0 else theme.paper
             sketch.dots(at, Marker(radius, fill, theme.ink, 1.6))
-            labels.put(at, Words(name, theme.ink, 11), (side, 0.7 * side), 8, backed=True)
+            labels.put(at, Words(name, theme.ink, 11), (0.4 * side, side), 9, backed=True)
 
     def _marks(self) -> dict[str, tuple[Vector, Method]]:
         """Where each is, and the method that a click on it chooses."""

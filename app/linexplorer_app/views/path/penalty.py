@@ -18,7 +18,7 @@ from linexplorer_app.plot.handle import Handle
 from linexplorer_app.plot.memo import Memo
 from linexplorer_app.plot.sketch import Sketch, Stroke
 
-GUTTER = 0.17  # the share of the width that is kept for the names of the curves
+GUTTER = 0.2  # the share of the width that is kept for the names of the curves
 LINE = "The penalty"
 
 
@@ -34,6 +34,9 @@ class PenaltyPanel(ChartPanel):
     """The line rests at the edge of the gutter when there is no penalty."""
 
     shown: Shown
+    overlap = 0
+    inset = 0.0
+    """How far it is moved in from the left, to line up with the other plot."""
 
     def __init__(self, use: Callable[[Method], None]) -> None:
         super().__init__()
@@ -66,6 +69,10 @@ class PenaltyPanel(ChartPanel):
         fit, shown = self.snapshot.fit, self.shown
         return super().subject(), fit and fit.ordinary.model, shown.name, shown.path is None
 
+    def arrange(self) -> None:
+        room = self.room.adjusted(self.inset, -self.overlap, 0, 0)
+        self.frame.arrange(room, self.snapshot.is_moving or self.is_navigating)
+
     def span(self) -> list[float]:
         """The bounds across: where the coefficients change, and all that is marked."""
         path, found = self.shown.path, self.shown.validation
@@ -73,7 +80,7 @@ class PenaltyPanel(ChartPanel):
             return [-3.0, 0.0]
         marked = [self.penalty, *([found.best, found.simplest] if found else [])]
         logs = np.log10([*path.changing(), *filter(None, marked)])
-        return [logs.min() - 1.1 * GUTTER * np.ptp(logs), logs.max()]
+        return [logs.min() - 0.95 * GUTTER * np.ptp(logs), logs.max()]
 
     def pixels(self, penalties: Vector, heights: Vector) -> Matrix:
         return self.frame.pixels(np.array([np.log10(penalties), heights]))
