@@ -76,6 +76,7 @@ class Summary(View):
         if self._drawn == (drawn := (fit, snapshot.is_moving)):
             return
         self._drawn = drawn
+        _ = inference.quantile  # it imports scipy, which must not happen in the middle of a drag
         lags = snapshot.errors_lag
         offered = [name for name in OTHER_TABLES if _has_table(fit.method, name)]
         shown = self.shown.currentText() if self.shown.currentText() in offered else COEFFICIENTS

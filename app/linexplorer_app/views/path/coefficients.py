@@ -19,6 +19,7 @@ MOST_NAMED, NAME_HEIGHT = 12, 14
 
 class Coefficients(PenaltyPanel):
     share = 0.0, 0.0, 1.0, 0.62
+    _painted: PenaltyPath | None = None
 
     def rulers(self) -> Sequence[Ruler]:
         return Ruler("", is_log=True), Ruler("Coefficient × SD")
@@ -27,6 +28,17 @@ class Coefficients(PenaltyPanel):
         heights = self.shown.path.standardised if self.shown.path else np.zeros(1)
         low, high = min(heights.min(), 0), max(heights.max(), 0)
         return np.array([self.span(), [low, high + 0.06 * (high - low)]])  # room for the grip
+
+    def curves(self) -> object:
+        """In a drag they are slow to paint, and so wait until one has moved by a pixel."""
+        old, new = self._painted, self.shown.path
+        if old and new and self.snapshot.drag and old.coef.shape == new.coef.shape:
+            moved = np.abs(new.standardised - old.standardised).max() / np.ptp(self.frame.box[1])
+            slid = abs(np.log10(new.penalties[0] / old.penalties[0])) / np.ptp(self.frame.box[0])
+            if max(moved * self.frame.area.height(), slid * self.frame.area.width()) < 1:
+                return old
+        self._painted = new
+        return new
 
     def paint_curves(self, sketch: Sketch) -> None:
         if not (path := self.shown.path):

@@ -66,6 +66,9 @@ class Errors(PenaltyPanel):
             *(Handle(k, at, self.drag_line, partial(self._use, to)) for k, (at, to) in marks),
         ]
 
+    def curves(self) -> object:
+        return self.shown.validation, self.shown.is_current
+
     def paint_curves(self, sketch: Sketch) -> None:
         if not (found := self.shown.validation):
             return

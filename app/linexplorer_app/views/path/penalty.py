@@ -41,7 +41,11 @@ class PenaltyPanel(ChartPanel):
     def __init__(self, use: Callable[[Method], None]) -> None:
         super().__init__()
         self._use = use
-        self._curves: Memo[QPixmap] = Memo()
+        self._backdrop: Memo[QPixmap] = Memo()
+
+    @abstractmethod
+    def curves(self) -> object:
+        """What `paint_curves` shows. It is only called again when this changes."""
 
     @abstractmethod
     def paint_curves(self, sketch: Sketch) -> None:
@@ -103,7 +107,7 @@ class PenaltyPanel(ChartPanel):
             self.paint_curves(still)
 
         area, x = self.frame.area, self._line()
-        sketch.backdrop(self._curves, (self.shown, self.frame.box.tobytes()), area, paint)
+        sketch.backdrop(self._backdrop, (self.curves(), self.frame.box.tobytes()), area, paint)
         if self.penalty or not self.snapshot.is_figure:
             width = 3 if self.active_handle == LINE else 2
             stroke = Stroke(sketch.theme.fit, width, 1.0 if self.penalty else 0.5)
