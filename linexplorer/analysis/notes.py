@@ -11,6 +11,7 @@ from linexplorer.analysis.influence import Influence
 from linexplorer.arrays import Rows, lengths
 from linexplorer.fitting.fit import Fit
 from linexplorer.fitting.folds import FOLDS
+from linexplorer.fitting.methods import may_have_equals
 from linexplorer.fitting.validation import total_weight
 from linexplorer.wording import count, listing, number
 
@@ -87,7 +88,9 @@ def degeneracies(fit: Fit) -> Iterator[str]:
 
 
 def row_notes(fit: Fit) -> list[str]:
-    """Single rows that decide the result."""
+    """Single rows that decide the result, or fail to."""
+    if may_have_equals(fit):
+        return ["Other coefficients may fit equally well, as with the median of an even count."]
     if fit.is_exact or fit.estimate or not fit.rank:
         return []
     pinned, worst = [], (DECISIVE_DISTANCE, -1)

@@ -22,7 +22,9 @@ class Folds:
     ) -> None:
         n = len(observations.rows)
         count = min(count, n)
-        dealt = np.random.default_rng(0).permuted((np.arange(n) % count).astype(np.min_scalar_type(count)))
+        dealt = np.random.default_rng(0).permuted(
+            (np.arange(n) % count).astype(np.min_scalar_type(count))
+        )
         self.rows = [observations.rows[dealt == k] for k in range(count)]
         self.testing: list[Matrix] = []
         grams = _grams(observations, dealt, count, progress) if n > MANY_ROWS else None

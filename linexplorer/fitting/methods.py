@@ -7,7 +7,7 @@ import numpy as np
 
 from linexplorer.arrays import Matrix, Vector
 from linexplorer.fitting.huber import huber, huber_root
-from linexplorer.fitting.quantile import Corner, best_corner, quantile_root
+from linexplorer.fitting.quantile import Corner, best_corner, has_level_edge, quantile_root
 from linexplorer.fitting.solution import onto_kept
 from linexplorer.model.method import Method
 from linexplorer.model.observations import Batch
@@ -64,6 +64,14 @@ def robust_root(fit: "Fit") -> Matrix:
     if fit.method.name == "huber":
         return huber_root(e, fit.rank)
     return quantile_root(x, e, fit.method.quantile)
+
+
+def may_have_equals(fit: "Fit") -> bool:
+    """Whether it is a quantile fit that is perhaps one of several with the same loss."""
+    if fit.estimate is None or fit.estimate.corner is None:
+        return False
+    x, y = _rows(fit, fit.method, unwatched)
+    return has_level_edge(x, y, fit.method.quantile, fit.estimate.corner)
 
 
 def _robust(fit: "Fit", method: Method, like: Estimate | None, progress: Progress) -> Estimate:

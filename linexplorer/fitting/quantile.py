@@ -74,6 +74,11 @@ def best_corner(
     return np.asarray(_descend(x, y[None], quantile, corner, progress)[0])
 
 
+def has_level_edge(x: Matrix, y: Vector, quantile: float, corner: Corner) -> bool:
+    """Whether other fits may be as good as that through the best corner."""
+    return bool((_survey(x, y[None], quantile, corner[None])[-1] < FLAT).any())
+
+
 def quantile_root(x: Matrix, e: Vector, quantile: float) -> Matrix:
     """A square root of the coefficients' covariance, whether or not the errors' spread is equal.
 
@@ -128,25 +133,14 @@ def _descend(
     x: Matrix, ys: Matrix, quantile: float, start: Corner, progress: Progress = unwatched
 ) -> Corner:
     """The best corner for each row of `ys`. All take their steps together."""
-    n, p = x.shape
+    p = x.shape[1]
     corners, busy = np.tile(start, (len(ys), 1)), np.arange(len(ys))
     if not p:
         return corners
-    nudges = np.random.default_rng(0).random((1, n)) * 1e-150
     for step in range(1000 + 200 * p):
         progress(step / (step + 4 * p))
         corner, each = corners[busy], np.arange(len(busy))
-        edges = np.linalg.inv(x[corner])
-        e = _residuals(x, ys[busy], corner, edges)
-        e[each[:, None], corner] = 0.0
-        if np.count_nonzero(e) < len(busy) * (n - p):
-            # Rows that tie with the corner could send it round in circles, so they are nudged.
-            e = np.where(e == 0, _residuals(x, nudges.repeat(len(busy), 0), corner, edges), e)
-        pulls = quantile - (e < 0)
-        pulls[each[:, None], corner] = 0.0
-        # Along an edge the fit rises, or falls, at one row of the corner and stays at the rest.
-        gains = ((pulls @ x)[:, None] @ edges)[:, 0]
-        slopes = np.minimum(1 - quantile - gains, quantile + gains)
+        e, edges, gains, slopes = _survey(x, ys[busy], quantile, corner)
         leaving = (slopes / np.linalg.norm(edges, axis=1)).argmin(axis=1)
         slope = slopes[each, leaving]
         if not (falls := slope < -FLAT * min(quantile, 1 - quantile)).any():
@@ -157,6 +151,27 @@ def _descend(
         rises[np.arange(len(busy))[:, None], corner[falls]] = 0.0
         corners[busy, leaving] = _row_at_the_bottom(e[falls], rises, slope[falls])
     raise InputError("The quantile fit does not settle: its columns are too nearly dependent.")
+
+
+def _survey(
+    x: Matrix, ys: Matrix, quantile: float, corners: Corner
+) -> tuple[Matrix, Matrix, Matrix, Matrix]:
+    """The residuals at each corner, its edges, the other rows' pull along each, and their slopes.
+
+    Along an edge the fit rises, or falls, at one row of the corner and stays at the rest.
+    """
+    (n, p), own = x.shape, (np.arange(len(ys))[:, None], corners)
+    edges = np.linalg.inv(x[corners])
+    e = _residuals(x, ys, corners, edges)
+    e[own] = 0.0
+    if np.count_nonzero(e) < len(ys) * (n - p):
+        # Rows that tie with the corner could send it round in circles, so they are nudged.
+        nudges = np.broadcast_to(np.random.default_rng(0).random(n) * 1e-150, ys.shape)
+        e = np.where(e == 0, _residuals(x, nudges, corners, edges), e)
+    pulls = quantile - (e < 0)
+    pulls[own] = 0.0
+    gains = ((pulls @ x)[:, None] @ edges)[:, 0]
+    return e, edges, gains, np.minimum(1 - quantile - gains, quantile + gains)
 
 
 def _residuals(x: Matrix, ys: Matrix, corners: Corner, edges: Matrix) -> Matrix:

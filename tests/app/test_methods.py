@@ -27,7 +27,9 @@ DATA, FORMULA = plane_data(), "y ~ a + b + g"
 
 def handle(view, name):
     panels = view.coefficients, view.errors
-    return view.canvas.to_widget(view, next(h.at for p in panels for h in p.handles() if h.name == name))
+    return view.canvas.to_widget(
+        view, next(h.at for p in panels for h in p.handles() if h.name == name)
+    )
 
 
 def moved_rows(window):

@@ -45,7 +45,9 @@ def main():
     for method, n in CASES:
         rng = np.random.default_rng(n)
         x = rng.normal(size=(p, n))
-        data = {f"x{j}": x[j] for j in range(p)} | {"y": rng.normal(size=p) @ x + rng.standard_t(4, n)}
+        data = {f"x{j}": x[j] for j in range(p)} | {
+            "y": rng.normal(size=p) @ x + rng.standard_t(4, n)
+        }
         options = {"penalty": 0.1} if method in ("ridge", "lasso") else {}
         views = ["scatter", "path", "residuals", "summary"]
         window = explore(data, "y ~ .", views, block=False, method=method, **options)

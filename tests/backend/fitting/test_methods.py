@@ -175,6 +175,12 @@ def test_the_lasso_does_not_appear_to_predict_noise():
     assert np.mean(shares) > 0.97
 
 
+@pytest.mark.parametrize("n", [5, 6])
+def test_a_median_that_is_not_unique_says_so(n):
+    fit = lx.fit("y ~ 1", {"y": np.arange(n) ** 2}, method="quantile")
+    assert any("equally well" in note for note in fit.notes) == (n == 6)
+
+
 def test_a_refit_is_the_fit_by_that_method():
     table = columns(*data()[:2])
     fit = refit(lx.fit("y ~ .", table, method="huber"), Method("lasso", 0.1))
