@@ -7,6 +7,7 @@ import math
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
 from typing import Literal, TypeVar
 
 from linexplorer.arrays import Matrix, Vector
@@ -64,16 +65,7 @@ class Figure:
         >>> Figure(-1.5e-9, role="factor").text(), Figure(50.0, role="term").text()
         ('(−1.500×10⁻⁹)', '+ 50')
         """
-        size = abs(self.value)
-        is_whole = size < 1e4 and abs(size - round(size)) <= 1e-13 * size
-        text, _, power = number(size, self.digits, like).partition("e")
-        if is_whole:
-            text = str(round(size))
-        elif power:
-            text += "×10" + re.sub(r"\+|(?<!\d)0(?=\d)", "", power).translate(_RAISE)
-        if self.role == "term":
-            return f"{'−' if self.value < 0 else '+'} {text}"
-        return text if self.value >= 0 else f"(−{text})" if self.role == "factor" else f"−{text}"
+        return _written(self.value, self.digits, like, self.role)
 
     @property
     def latex(self) -> str:
@@ -136,7 +128,7 @@ class Section:
     note: str
     lines: Sequence[Line] = ()
 
-    @property
+    @cached_property
     def figures(self) -> list[Figure]:
         return [part for line in self.lines for part in leaves(line) if isinstance(part, Figure)]
 
@@ -181,6 +173,20 @@ def joined(terms: Iterable[Line | None], sign: str = "") -> list[Part]:
     for term in terms:
         parts += [sign or "+", r"\cdots"] if term is None else [sign, *term] if sign else term
     return parts
+
+
+@lru_cache(maxsize=1024)
+def _written(value: float, digits: int, like: float | None, role: Role) -> str:
+    size = abs(value)
+    is_whole = size < 1e4 and abs(size - round(size)) <= 1e-13 * size
+    text, _, power = number(size, digits, like).partition("e")
+    if is_whole:
+        text = str(round(size))
+    elif power:
+        text += "×10" + re.sub(r"\+|(?<!\d)0(?=\d)", "", power).translate(_RAISE)
+    if role == "term":
+        return f"{'−' if value < 0 else '+'} {text}"
+    return text if value >= 0 else f"(−{text})" if role == "factor" else f"−{text}"
 
 
 def _script(digits: str) -> str:

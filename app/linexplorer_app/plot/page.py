@@ -10,7 +10,7 @@ from PySide6.QtGui import QPixmap
 
 from linexplorer.arrays import Matrix, Vector
 from linexplorer.theory.notation import Figure, Lit, Section, leaves
-from linexplorer_app.controls.typeset import maths_font, prepare
+from linexplorer_app.controls.typeset import maths_font, plain, prepare
 from linexplorer_app.plot.flow import Flow, Flowed
 from linexplorer_app.plot.frame import Frame
 from linexplorer_app.plot.handle import Handle
@@ -113,7 +113,9 @@ class Page(Panel):
             least = LEAST_SCALE if self.may_scroll and not snapshot.is_figure else 0.0
             flowed = flow.best(area.width(), area.height(), least)
         self._laid_out, self._flowed, self.marks = key, flowed, flowed.marks
-        self._numbers = [mark for mark in self.marks if isinstance(mark.part, Figure)]
+        self._numbers = [
+            (m, _colour(m.part.lit, theme)) for m in self.marks if isinstance(m.part, Figure)
+        ]
         self.frame.reach = max(flowed.height * flowed.scale - area.height(), 0.0)
         self.frame.go_to(self.frame.offset)
 
@@ -130,7 +132,7 @@ class Page(Panel):
                     self.frame.area.top() + self.revealed * self._flowed.height * self._flowed.scale
                 )
                 sketch.card(QRectF(QPointF(self.room.left(), top), self.room.bottomRight()), 0.88)
-            if self.frame.reach:
+            if self.frame.reach and not self.snapshot.is_figure:
                 rectangle(sketch, self._thumb, sketch.theme.faint)
 
     def area_of(self, mark: Mark) -> QRectF:
@@ -195,13 +197,18 @@ class Page(Panel):
                 mark.shape.paint(sketch.painter, mark.left, mark.baseline, tint)
 
     def _paint_numbers(self, sketch: Sketch) -> None:
+        """Text is quicker than outlines, but whoever opens a figure may lack the font."""
+        painter, pen = sketch.painter, ""
         with self._on_the_page(sketch):
-            sketch.painter.setFont(maths_font(SIZE))
-            for mark, text in zip(self._numbers, self.texts, strict=True):
-                if self._is_near(mark):
-                    sketch.painter.setPen(colour(_colour(_lit_of(mark), sketch.theme)))
-                    left = mark.left + mark.shape.width - width_of(text)
-                    sketch.painter.drawText(QPointF(left, mark.baseline), text)
+            painter.setFont(maths_font(SIZE))
+            for (mark, tint), text in zip(self._numbers, self.texts, strict=True):
+                left = mark.left + mark.shape.width - width_of(text)
+                if self.snapshot.is_figure:
+                    plain(text, SIZE).paint(painter, left, mark.baseline, tint)
+                elif self._is_near(mark):
+                    if tint != pen:
+                        painter.setPen(colour(pen := tint))
+                    painter.drawText(QPointF(left, mark.baseline), text)
 
     def _paint_light(self, sketch: Sketch) -> None:
         if lit := self.snapshot.lit:

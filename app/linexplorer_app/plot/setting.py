@@ -54,6 +54,7 @@ class Box(NamedTuple):
         return [Mark(x + left, y + baseline, shape, part) for x, y, shape, part in self.marks]
 
 
+@lru_cache(maxsize=1024)
 def width_of(number: str) -> float:
     return _advance(number.translate(_ZEROS))
 

@@ -121,7 +121,7 @@ class HeatMap(Panel):
 
     def _weigh(self, cell: int | None) -> None:
         row = None if cell is None else int(self.cells.down.rows[cell])
-        if row != self._weighed:
+        if row != (self._weighed if row is None else self._workspace.snapshot.weighed):
             self._weighed = row
             self._workspace.set(weighed=row, hover=row)
 

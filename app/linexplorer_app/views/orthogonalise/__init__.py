@@ -4,8 +4,6 @@ import math
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from PySide6.QtGui import QResizeEvent
-
 from linexplorer.fitting.fit import Fit
 from linexplorer.model.design import INTERCEPT
 from linexplorer.theory.orthogonal import GramSchmidt
@@ -24,7 +22,7 @@ from linexplorer_app.views.orthogonalise.columns import Columns
 from linexplorer_app.views.orthogonalise.player import Player
 from linexplorer_app.views.orthogonalise.scatter import Scatter
 
-COLUMNS_HEIGHT, FORMULA_HEIGHT = 36, 74
+FORMULA_TOP, PLOTS_TOP = 36, 104
 TOO_ALIKE = "The columns are so alike that rounding swamps what is left of them"
 
 
@@ -38,6 +36,8 @@ class Orthogonalise(PlotView):
         self.player = Player(self, self.redraw)
         self.columns = Columns(self._reorder, self._go_to_column)
         self.page, self.arrows, self.scatter = Page(workspace), Arrows(), Scatter()
+        self.columns.share = 0, 0, 1, FORMULA_TOP
+        self.arrows.share, self.scatter.share = (0, PLOTS_TOP, 0.48, 1), (0.48, PLOTS_TOP, 1, 1)
         self.strip(*self.player.widgets, stretch=3)
         self._names: list[str] = []
         """The user's order of the columns."""
@@ -69,22 +69,14 @@ class Orthogonalise(PlotView):
         self.working = working = Working(basis, sequence[player.step])
         progress = 1.0 if snapshot.is_figure else player.progress
         self.columns.working, self.page.sections = working, [working.section()]
-        height = max(self.canvas.room.height() - 44, 150)
-        first, second = COLUMNS_HEIGHT / height, (COLUMNS_HEIGHT + FORMULA_HEIGHT) / height
-        self.columns.share = 0, 0, 1, first
         self.page.may_scroll = is_last = working.step.kind == "substitute"
         self.page.revealed = progress if is_last else 1.0
-        self.page.share = 0, first, 1, 1 if is_last else min(second, 0.42)
+        self.page.share = 0, FORMULA_TOP, 1, 1 if is_last else PLOTS_TOP
         if is_last:
             return [self.columns, self.page]
-        top = self.page.share[3]
-        self.arrows.share, self.scatter.share = (0, top, 0.48, 1), (0.48, top, 1, 1)
         for panel in (self.arrows, self.scatter):
             panel.working, panel.progress = working, progress
         return [self.columns, self.page, self.arrows, self.scatter]
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self.redraw()
 
     def rest(self) -> None:
         super().rest()
