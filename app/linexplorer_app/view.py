@@ -72,6 +72,10 @@ class View(QWidget):
         """What is on screen, in words for a screen reader. It is called after `draw`."""
         return ""
 
+    def readings(self) -> Mapping[str, float]:
+        """Numbers on screen that a lesson can quote or test, besides those in `settings`."""
+        return {}
+
     def rest(self) -> None:
         """Lets go of what is only needed while drawing."""
 

@@ -5,6 +5,7 @@ from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication
 
 from linexplorer_app import explore
+from linexplorer_app.window.main_window import MainWindow
 
 
 @pytest.fixture(autouse=True)
@@ -26,7 +27,8 @@ def open_window(qtbot):
         return window
 
     yield open_one
-    for window in windows:
+    opened_by_them = [w for w in QApplication.topLevelWidgets() if isinstance(w, MainWindow)]
+    for window in dict.fromkeys([*windows, *opened_by_them]):
         window.shut_down()
         window.deleteLater()
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)

@@ -28,7 +28,7 @@ ZOOMS: dict[int, float] = {Key.Key_Plus: 1.25, Key.Key_Equal: 1.25, Key.Key_Minu
 
 
 class Keyboard(QObject):
-    """Arrows move the handle that H has reached, or else the selection, or else the view."""
+    """Arrows move the handle that H has reached, or else the selection; with Ctrl, the view."""
 
     reached = Signal()
 
@@ -52,6 +52,8 @@ class Keyboard(QObject):
         if not self._canvas.panels:
             return False
         if key in ARROWS:
+            if not (self.gesture or self._begin_nudge(event.modifiers())):
+                return False
             self._nudge(
                 np.array(ARROWS[key]) * NUDGE * (10 if is_shifted else 1), event.modifiers()
             )
@@ -108,17 +110,20 @@ class Keyboard(QObject):
             return False
         return True
 
-    def _nudge(self, step: Vector, keys: Keys) -> None:
+    def _begin_nudge(self, keys: Keys) -> bool:
         workspace, start, plain = self._workspace, np.zeros(2), Keys.NoModifier
-        if self.gesture is None:
-            workspace.flush()
-            self._nudged = np.zeros(2)
-            if (handle := self.handle) and handle.drag:
-                self.gesture = MoveHandle(workspace, self._panel, start, plain, handle)
-            elif len(workspace.snapshot.selection) and self._panel.has_points:
-                self.gesture = MovePoints(workspace, self._panel, start, plain)
-            else:
-                self.gesture = Navigate(workspace, self._panel, start, plain)
+        workspace.flush()
+        self._nudged = np.zeros(2)
+        if (handle := self.handle) and handle.drag:
+            self.gesture = MoveHandle(workspace, self._panel, start, plain, handle)
+        elif len(workspace.snapshot.selection) and self._panel.has_points:
+            self.gesture = MovePoints(workspace, self._panel, start, plain)
+        elif keys & Keys.ControlModifier:
+            self.gesture = Navigate(workspace, self._panel, start, plain)
+        return self.gesture is not None
+
+    def _nudge(self, step: Vector, keys: Keys) -> None:
+        assert self.gesture
         self._nudged = self._nudged + step * (-4 if isinstance(self.gesture, Navigate) else 1)
         # In three dimensions, left and right have no meaning but along the floor.
         is_sideways = self._nudged[0] and not self._nudged[1]

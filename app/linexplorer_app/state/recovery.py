@@ -7,14 +7,17 @@ whose lock can be taken belongs to no living window.
 import uuid
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QLockFile, QObject, QTimer, Signal
 
-from linexplorer.document import linx
-from linexplorer.document.document import Document
+from linexplorer.lessons.lesson import SUFFIX
+from linexplorer.progress import Progress
 from linexplorer_app.state.home import home
 from linexplorer_app.state.worker import Worker
+
+Write = Callable[[Path, Progress], None]
 
 
 class Copy:
@@ -44,7 +47,8 @@ class Copy:
 def orphan() -> Copy | None:
     """The latest copy that no window owns. It is claimed, so that no other window offers it too."""
     with suppress(OSError):
-        paths = sorted(home().glob("unsaved-*.linx"), key=lambda path: -path.stat().st_mtime)
+        copies = (path for path in home().glob("unsaved-*") if path.suffix in (".linx", SUFFIX))
+        paths = sorted(copies, key=lambda path: -path.stat().st_mtime)
         return next((copy for copy in map(Copy, paths) if copy.claim()), None)
     return None
 
@@ -52,21 +56,19 @@ def orphan() -> Copy | None:
 class Recovery(QObject):
     failed = Signal(str)
 
-    def __init__(
-        self, parent: QObject, unsaved: Callable[[], tuple[Document, linx.Screen] | None]
-    ) -> None:
+    def __init__(self, parent: QObject, suffix: str, unsaved: Callable[[], Write | None]) -> None:
+        """`unsaved` gives a function that writes the work as it now is, if there is any."""
         super().__init__(parent)
         self.worker = Worker(self)
-        self._unsaved = unsaved
+        self._suffix, self._unsaved = suffix, unsaved
         self._copy: Copy | None = None
         self._pause = QTimer(self, singleShot=True)
         self._pause.timeout.connect(self._write)
 
-    def schedule(self, document: Document) -> None:
+    def schedule(self, milliseconds: int) -> None:
         """Soon, but not at every step of a quick run of edits."""
-        size = len(document.source.table) * len(document.sheet.plans)
         if not self._pause.isActive():
-            self._pause.start(250 if size < 200_000 else 2000)
+            self._pause.start(milliseconds)
 
     def adopt(self, copy: Copy) -> None:
         self.discard()
@@ -89,12 +91,12 @@ class Recovery(QObject):
 
     def _write(self) -> None:
         self._pause.stop()
-        if (unsaved := self._unsaved()) is None:
+        if (write := self._unsaved()) is None:
             return
-        self._copy = copy = self._copy or Copy(home() / f"unsaved-{uuid.uuid4().hex}.linx")
+        self._copy = copy = self._copy or Copy(home() / f"unsaved-{uuid.uuid4().hex}{self._suffix}")
         copy.claim()
         self.worker.run(
-            lambda progress: linx.write(copy.path, *unsaved, progress),
+            partial(write, copy.path),
             lambda _: None,
             lambda error: self.failed.emit(f"No copy is being kept for recovery. {error}"),
             interrupt=False,

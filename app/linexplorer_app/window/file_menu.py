@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QAction, QGuiApplication, QKeySequence
 from PySide6.QtWidgets import QMenu, QWidget
 
@@ -15,6 +16,7 @@ from linexplorer.document.document import Document
 from linexplorer.document.source import Origin
 from linexplorer.document.study import Study
 from linexplorer.errors import InputError
+from linexplorer.lessons.lesson import is_lesson
 from linexplorer.model.formula import Settings
 from linexplorer.progress import Progress
 from linexplorer.wording import count
@@ -30,6 +32,8 @@ Key = QKeySequence.StandardKey
 
 
 class FileMenu(QMenu):
+    lesson_wanted = Signal(Path)
+
     def __init__(
         self, window: QWidget, workspace: Workspace, session: Session, banner: Banner
     ) -> None:
@@ -88,6 +92,9 @@ class FileMenu(QMenu):
         settings: Settings | None = None,
     ) -> None:
         """If a table cannot be read, the banner that says so leads to the import options."""
+        if is_lesson(path):
+            self.lesson_wanted.emit(path)
+            return
 
         def refused(error: InputError) -> None:
             is_table = path.is_file() and not linx.is_document(path)

@@ -1,15 +1,24 @@
 """The window, and what scripts can ask of it."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QIcon
+from PySide6.QtGui import (
+    QCloseEvent,
+    QDragEnterEvent,
+    QDropEvent,
+    QGuiApplication,
+    QIcon,
+    QKeyEvent,
+)
 from PySide6.QtWidgets import QHBoxLayout, QMainWindow, QVBoxLayout, QWidget
 
 from linexplorer.data.table import Table
 from linexplorer.document.document import Document
+from linexplorer.document.examples import first_screen
 from linexplorer.model.formula import Settings
 from linexplorer.regression import Regression
 from linexplorer_app import theme
@@ -32,6 +41,7 @@ from linexplorer_app.window.menus import Menus
 from linexplorer_app.window.offer import RecoveryOffer
 from linexplorer_app.window.presenting import Presenting
 from linexplorer_app.window.session import Session
+from linexplorer_app.window.teaching import Teaching
 
 SIZE = 1400, 900
 
@@ -56,6 +66,10 @@ class MainWindow(QMainWindow):
         self.figures = FigureMenu(self, self.workspace, self.session, self.docks)
         self.handover = HandoverMenu(self, self.workspace, self.session, self.docks)
         self.presenting = Presenting(self, self.workspace, self.docks, self.sidebar)
+        self.teaching = Teaching(
+            self, self.workspace, self.session, self.docks, self.presenting.side_panel, _another
+        )
+        self.files.lesson_wanted.connect(self.teaching.open)
         sharing = [*self.figures.actions, None, *self.handover.actions]
         self.menus = Menus(
             self,
@@ -64,8 +78,9 @@ class MainWindow(QMainWindow):
             self.files,
             sharing,
             [*self.presenting.actions, self.presenting.side_panel],
+            self.teaching.menu,
         )
-        self.offer = RecoveryOffer(self.session)
+        self.offer = RecoveryOffer(self.session, self.teaching)
         self.sidebar.replace.setDefaultAction(self.files.replace)
         self.status.addPermanentWidget(
             WorkIndicator(self.session.writer, self.session.writer.cancel)
@@ -84,6 +99,7 @@ class MainWindow(QMainWindow):
     @property
     def fit(self) -> Regression | None:
         """The fit on screen, also in the middle of a drag; None while there is none."""
+        self.teaching.reader.wait()
         self.workspace.worker.wait()
         return self.workspace.snapshot.fit
 
@@ -117,8 +133,18 @@ class MainWindow(QMainWindow):
         self.workspace.cancel()
         self.workspace.flush()  # or the last edit would schedule a copy, and lock it, after this
         self.session.recovery.write_now()
+        self.teaching.recovery.write_now()
         self._is_leaving = True
         self.close()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Some clickers send arrows. They step through a lesson if nothing else wants them."""
+        if event.key() in (Qt.Key.Key_Right, Qt.Key.Key_Down):
+            self.teaching.next.trigger()
+        elif event.key() in (Qt.Key.Key_Left, Qt.Key.Key_Up):
+            self.teaching.back.trigger()
+        else:
+            super().keyPressEvent(event)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):
@@ -133,9 +159,10 @@ class MainWindow(QMainWindow):
     def closeEvent(self, event: QCloseEvent) -> None:
         self.session.finish_typing()
         self.session.writer.wait()
-        if not self._is_leaving and self.session.has_unsaved_work:
+        is_unsaved = self.session.has_unsaved_work or self.teaching.course.is_unsaved
+        if not self._is_leaving and is_unsaved:
             event.ignore()
-            self.session.after_asking(self._leave)
+            self.teaching.after_asking(partial(self.session.after_asking, self._leave))
             return
         if not self._is_leaving:
             self.session.recovery.discard()
@@ -148,6 +175,7 @@ class MainWindow(QMainWindow):
 
     def _leave(self) -> None:
         self.session.forget_work()
+        self.teaching.course.set(None, 0)
         self.close()
 
     def _name(self) -> None:
@@ -164,6 +192,7 @@ class MainWindow(QMainWindow):
             layout.setSpacing(0)
         above.addWidget(self.offer)
         above.addWidget(self.banner)
+        above.addWidget(self.teaching.band)
         above.addWidget(self.docks, 1)
         beside.addWidget(self.sidebar)
         beside.addLayout(above, 1)
@@ -186,3 +215,14 @@ class MainWindow(QMainWindow):
             self.setPalette(theme.palette(snapshot.theme))
             self.setStyleSheet(theme.style_sheet(snapshot.theme))
             colour_icons(self, snapshot.theme)
+
+
+_others: list[MainWindow] = []  # a window that nobody holds would vanish
+
+
+def _another() -> Teaching:
+    _others.append(window := MainWindow(first_screen()))
+    window.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    window.destroyed.connect(lambda: _others.remove(window))
+    window.show()
+    return window.teaching

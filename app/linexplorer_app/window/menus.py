@@ -44,10 +44,11 @@ class Menus(QObject):
         file: FileMenu,
         sharing: Sequence[QAction | None],
         presenting: Sequence[QAction | None],
+        lessons: QMenu,
     ) -> None:
         super().__init__(window)
         self._window, self._workspace, self._docks = window, workspace, docks
-        self.file = file
+        self.file, self._lessons = file, lessons
         self._dialogs: dict[object, QWidget] = {}
         self._followed: object = None
         self._make_edit_actions()
@@ -159,6 +160,7 @@ class Menus(QObject):
             fill_menu(view.addMenu(f"{title} views"), [self.views[each.name] for each in group])
         fill_menu(view, [None, *presenting])
         fill_menu(view.addMenu("&Theme"), list(self.themes.values()))
+        bar.addMenu(self._lessons)
         fill_menu(bar.addMenu("&Share"), sharing)
         keys = action(self, "&Mouse and keys", partial(self._open_dialog, HelpDialog), keys=["F1"])
         fill_menu(bar.addMenu("&Help"), [keys])
@@ -185,6 +187,8 @@ class Menus(QObject):
             bar.addWidget(menu_button(title, [self.layouts[name] for name in names]))
         grouped = ([None, *(self.views[each.name] for each in group)] for group in GROUPS.values())
         bar.addWidget(menu_button("Views", [each for group in grouped for each in group][1:]))
+        bar.addSeparator()
+        bar.addWidget(menu_button("Lessons", self._lessons.actions()))
 
     def _open_dialog(self, kind: Callable[[QWidget, Workspace], QWidget]) -> None:
         if kind not in self._dialogs:

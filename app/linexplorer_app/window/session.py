@@ -5,8 +5,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QEvent, QObject, Qt, Signal
-from PySide6.QtWidgets import QApplication, QMessageBox, QTableView, QWidget
+from PySide6.QtCore import QEvent, QObject, Signal
+from PySide6.QtWidgets import QApplication, QTableView, QWidget
 
 from linexplorer.document import linx
 from linexplorer.document.document import Document
@@ -16,14 +16,14 @@ from linexplorer.errors import InputError
 from linexplorer.model.formula import Settings
 from linexplorer.progress import Progress
 from linexplorer_app.controls.files import ask_for_target
+from linexplorer_app.controls.unsaved import ask_to_save
 from linexplorer_app.state import home
-from linexplorer_app.state.recovery import Copy, Recovery
+from linexplorer_app.state.recovery import Copy, Recovery, Write
 from linexplorer_app.state.snapshot import Snapshot, Tool
 from linexplorer_app.state.worker import Worker
 from linexplorer_app.state.workspace import Refused, Workspace
 from linexplorer_app.window.docks import Docks
 
-Answer = QMessageBox.StandardButton
 Opened = tuple[Document, linx.Screen | None]
 
 
@@ -40,26 +40,35 @@ class Session(QObject):
         super().__init__(window)
         self.path: Path | None = None
         self.writer = Worker(self)
-        self.recovery = Recovery(self, self._unsaved)
+        self.recovery = Recovery(self, ".linx", self._unsaved)
         self._window, self._workspace, self._docks = window, workspace, docks
         self._saved: Document | None = workspace.document
         """As it was opened or last saved; None for recovered work, which is in no file yet."""
         self._stamp: tuple[int, int] | None = None
         self._recovered_for: Path | None = None
         self._followed = workspace.document
-        self._question: QMessageBox | None = None
+        self._is_scene = False
         self.recovery.failed.connect(workspace.remarked)
         workspace.changed.connect(self._follow)
 
     @property
     def has_unsaved_work(self) -> bool:
-        """Only playing with the sliders or the model of an example is not work to ask about."""
+        """Playing with a scene, or with an example's sliders or model, is not work to ask about."""
         document, saved = self._workspace.document, self._saved
         if saved is None or document is saved:
             return saved is None
         source = document.source
+        if self._is_scene and self.path is None and source.origin is saved.source.origin:
+            return False
         is_example = bool(source.recipe or source.credit) and self.path is None
         return not is_example or bool(document.changes) or document.sheet != Sheet.of(source.table)
+
+    @property
+    def has_nothing_to_lose(self) -> bool:
+        """Whether it holds only a scene, or an example as it came."""
+        source, history = self._workspace.document.source, self._workspace.history
+        is_untouched = bool(source.recipe or source.credit) and len(history.steps) == 1
+        return (self._is_scene or is_untouched) and not (self.path or self.has_unsaved_work)
 
     def screen(self) -> linx.Screen:
         snapshot = self._workspace.snapshot
@@ -91,11 +100,13 @@ class Session(QObject):
         opened = partial(self.note_opened, path)
         self.after_asking(partial(self._workspace.start, make, opened, is_slow, refused))
 
-    def note_opened(self, path: Path | None, screen: linx.Screen | None) -> None:
-        """`screen` is that of a saved document, and None for anything else."""
+    def note_opened(
+        self, path: Path | None, screen: linx.Screen | None, is_scene: bool = False
+    ) -> None:
+        """`screen` is that of a saved document or a scene, and None for anything else."""
         self.writer.wait()  # a save that ended later would give this document the last one's path
         self.recovery.discard()
-        self._recovered_for = None
+        self._recovered_for, self._is_scene = None, is_scene
         self._settle(None if screen is None else path, self._workspace.document)
         if path and path.is_file():
             home.remember(path)
@@ -118,7 +129,7 @@ class Session(QObject):
             if isinstance(proposed := (screen or {}).get("proposed"), str):
                 self._recovered_for = Path(proposed)
             self._settle(None, None)
-            self.recovery.schedule(self._workspace.document)  # in case it was discarded meanwhile
+            self._schedule_copy()  # in case it was discarded meanwhile
             then()
 
         load = partial(linx.load, copy.path)
@@ -164,19 +175,10 @@ class Session(QObject):
         if not self.has_unsaved_work:
             then()
             return
-        if self._question:
-            self._question.reject()
         name = self.path.name if self.path else self._workspace.document.source.name
-        self._question = box = QMessageBox(self._window)
-        box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        box.setWindowTitle("Unsaved work")
-        box.setTextFormat(Qt.TextFormat.PlainText)
-        box.setText(f"Save your work on “{name}” first?")
-        box.setInformativeText("If you discard it, it is lost.")
-        box.setStandardButtons(Answer.Save | Answer.Discard | Answer.Cancel)
-        box.setDefaultButton(Answer.Save)
-        box.finished.connect(partial(self._answered, then))
-        box.open()
+        # A slow save leaves time for more edits, so it asks again.
+        save = partial(self.save, partial(self.after_asking, then))
+        ask_to_save(self._window, f"Save your work on “{name}” first?", save, then)
 
     def forget_work(self) -> None:
         self.recovery.discard()
@@ -186,13 +188,6 @@ class Session(QObject):
         source = self._workspace.document.source
         beside = source.path or Path(Path(source.name).name or "Data")
         return self.path or self._recovered_for or beside.with_suffix(".linx")
-
-    def _answered(self, then: Callable[[], object], answer: int) -> None:
-        self._question = None
-        if answer == Answer.Save.value:
-            self.save(partial(self.after_asking, then))  # a slow save leaves time for more edits
-        elif answer == Answer.Discard.value:
-            then()
 
     def _save_to(self, path: Path, then: Callable[[], object]) -> None:
         self.finish_typing()
@@ -221,15 +216,22 @@ class Session(QObject):
         self.path, self._saved, self._stamp = path, saved, _stamp(path)
         self.changed.emit()
 
-    def _unsaved(self) -> tuple[Document, linx.Screen] | None:
+    def _unsaved(self) -> Write | None:
         if not self.has_unsaved_work:
             return None
-        return self._workspace.document, {**self.screen(), "proposed": str(self._proposed())}
+        document = self._workspace.document
+        screen = {**self.screen(), "proposed": str(self._proposed())}
+        return lambda path, progress: linx.write(path, document, screen, progress)
+
+    def _schedule_copy(self) -> None:
+        document = self._workspace.document
+        is_small = len(document.source.table) * len(document.sheet.plans) < 200_000
+        self.recovery.schedule(250 if is_small else 2000)
 
     def _follow(self, snapshot: Snapshot) -> None:
         document = snapshot.study.document
         if document is self._followed or snapshot.is_moving:
             return
         self._followed = document
-        self.recovery.schedule(document) if self.has_unsaved_work else self.recovery.discard()
+        self._schedule_copy() if self.has_unsaved_work else self.recovery.discard()
         self.changed.emit()

@@ -36,7 +36,10 @@ Frames = Mapping[str, pl.DataFrame]
 
 
 def assemble(manifest: Mapping[str, Any], frames: Frames) -> Document:
-    source = _source(manifest["source"], frames)
+    return read_analysis(read_source(manifest["source"], frames), manifest, frames)
+
+
+def read_analysis(source: Source, manifest: Mapping[str, Any], frames: Frames) -> Document:
     plans = tuple(Plan(*(entry[key] for key in PLAN_KEYS)) for entry in manifest["columns"])
     _require(len({_typed(plan.name, str) for plan in plans}) == len(plans), "repeated columns")
     _require(all(plan.kind in (None, *TYPES) for plan in plans), "an unknown type")
@@ -68,7 +71,7 @@ def _split(entry: Mapping[str, Any] | None, table: Table) -> Split | None:
     return Split(entry["share"], _typed(entry["seed"], int), column, _typed(entry["value"], str))
 
 
-def _source(entry: Mapping[str, Any], frames: Frames) -> Source:
+def read_source(entry: Mapping[str, Any], frames: Frames) -> Source:
     levels, strays = (
         dict(_groups(frames["levels"], "column")),
         dict(_groups(frames["strays"], "column")),

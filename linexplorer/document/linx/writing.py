@@ -9,9 +9,10 @@ import numpy as np
 import polars as pl
 
 from linexplorer.data.generator import Recipe
-from linexplorer.data.table import Column
+from linexplorer.data.table import Column, Table
 from linexplorer.document.document import Document
-from linexplorer.document.edits import Patch
+from linexplorer.document.edits import Edits, Patch
+from linexplorer.document.source import Source
 from linexplorer.model.formula import Model
 
 RECIPE_KEYS = (
@@ -42,16 +43,23 @@ SCHEMAS: dict[str, dict[str, Any]] = {
 
 
 def describe(document: Document) -> dict[str, Any]:
-    source, sheet, split = document.source, document.sheet, document.split
+    return {"source": describe_source(document.source), **describe_analysis(document)}
+
+
+def describe_source(source: Source) -> dict[str, Any]:
     return {
-        "source": {
-            "name": source.name,
-            "credit": source.credit,
-            "options": dict(source.options),
-            "notes": source.table.notes,
-            "generator": _recipe(source.recipe),
-            "columns": [_column(name, source.table.column(name)) for name in source.table.columns],
-        },
+        "name": source.name,
+        "credit": source.credit,
+        "options": dict(source.options),
+        "notes": source.table.notes,
+        "generator": _recipe(source.recipe),
+        "columns": [_column(name, source.table.column(name)) for name in source.table.columns],
+    }
+
+
+def describe_analysis(document: Document) -> dict[str, Any]:
+    sheet, split = document.sheet, document.split
+    return {
         "columns": [{key: getattr(plan, key) for key in PLAN_KEYS} for plan in sheet.plans],
         "filters": sheet.filters,
         "label": sheet.label,
@@ -65,7 +73,10 @@ def describe(document: Document) -> dict[str, Any]:
 
 
 def frames(document: Document) -> dict[str, pl.DataFrame]:
-    table, edits = document.source.table, document.edits
+    return source_frames(document.source.table) | edit_frames(document.edits)
+
+
+def source_frames(table: Table) -> dict[str, pl.DataFrame]:
     columns = {name: table.column(name) for name in table.columns}
     parts: dict[str, list[dict[str, Any]]] = {
         "levels": [{"column": k, "level": list(c.levels)} for k, c in columns.items() if c.levels],
@@ -74,6 +85,13 @@ def frames(document: Document) -> dict[str, pl.DataFrame]:
             for name, column in columns.items()
             if column.strays
         ],
+    }
+    data = pl.DataFrame([_series(name, column) for name, column in columns.items()])
+    return {"data": data} | {name: _stacked(part, SCHEMAS[name]) for name, part in parts.items()}
+
+
+def edit_frames(edits: Edits) -> dict[str, pl.DataFrame]:
+    parts: dict[str, list[dict[str, Any]]] = {
         "cells": [
             _cells(name, patch, patches is edits.derived)
             for patches in (edits.cells, edits.derived)
@@ -86,8 +104,7 @@ def frames(document: Document) -> dict[str, pl.DataFrame]:
             if len(ids)
         ],
     }
-    data = pl.DataFrame([_series(name, column) for name, column in columns.items()])
-    return {"data": data} | {name: _stacked(parts[name], SCHEMAS[name]) for name in SCHEMAS}
+    return {name: _stacked(part, SCHEMAS[name]) for name, part in parts.items()}
 
 
 def _model(model: Model) -> dict[str, Any]:
