@@ -4,7 +4,6 @@ import html
 from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
-import qtawesome
 from PySide6.QtCore import QObject, QSize, Qt
 from PySide6.QtGui import QAction, QIcon, QKeySequence, QWheelEvent
 from PySide6.QtWidgets import (
@@ -94,6 +93,8 @@ def colour_icons(root: QObject, theme: Theme) -> None:
 
 
 def _icon(glyph: str, theme: Theme) -> QIcon:
+    import qtawesome  # slow, and figures need no icons
+
     icon: QIcon = qtawesome.icon(f"ph.{glyph}", color=theme.ink, color_disabled=theme.faint)
     return icon
 

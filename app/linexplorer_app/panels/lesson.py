@@ -26,7 +26,8 @@ class LessonBand(QFrame):
         situation: Callable[[], Situation],
         buttons: Sequence[QAction],
     ) -> None:
-        super().__init__(visible=False)
+        super().__init__()
+        self.hide()
         self.setObjectName("lesson")
         self._workspace, self._course, self._situation = workspace, course, situation
         self.title, self.place, self.mark = label(role="title"), label(role="aside"), label()
@@ -84,8 +85,8 @@ class LessonBand(QFrame):
                 widget.setStyleSheet(style)
         self.mark.setFixedWidth(5 * size)
         self.text.setVisible(bool(scene.text))
-        for widget in (self.mark, self.task):
-            widget.setVisible(bool(task))
+        self.mark.setVisible(bool(task))
+        self.task.setVisible(bool(task))
         if not snapshot.is_moving:  # or the views would shift under the mouse
             self._fit_height()
 

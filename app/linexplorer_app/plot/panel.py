@@ -22,7 +22,7 @@ class Panel(ABC):
     snapshot: Snapshot
     room = QRectF()
     share: tuple[float, float, float, float] | None = None
-    """Its left, top, right and bottom in its view, from 0 to 1; None for a cell of a grid."""
+    """Its left, top, right and bottom in its view, as shares or, above 1, as pixels."""
     pointer: Vector | None = None
     """Where the mouse is, while it is over this panel."""
     active_handle: str | None = None

@@ -101,10 +101,12 @@ class PointPanel(Panel):
         """Called when the frame has been fitted to the data anew."""
 
     def catch_up(self) -> None:
-        if self._is_measuring:
+        while self._is_measuring:
             self._extent.go_on(self.coordinates)
             if self._extent.is_complete:
                 self.frame.follow(self._extent.bounds, Follow.GROW)
+            if not self.snapshot.is_figure:
+                break
 
     def _follow(self, how: Follow) -> None:
         assert self.points
@@ -136,7 +138,7 @@ class PointPanel(Panel):
     def stage(self, sketch: Sketch) -> Stage:
         is_moving = self.snapshot.is_moving or self.is_navigating or self._is_measuring
         size = 12_000 if self.snapshot.drag else 40_000  # in a drag, all the views share the frame
-        return Stage(self.frame.area, sketch.pixel_ratio, is_moving, size)
+        return Stage(self.frame.area, sketch.pixel_ratio, is_moving, size, sketch.is_figure)
 
     def position_of(self, row: int) -> Vector | None:
         if not (self.points and self.points.shows(row)):
@@ -263,6 +265,7 @@ class FlatPanel(PointPanel):
             self.paint_under(sketch)
             self.paint_lit(sketch)
         with sketch.clipped(with_rim := self.frame.area.adjusted(-6, -6, 6, 6)):
+            self.points.paint_beneath(sketch)
             for paint in (self.points.used.paint_stalks, self.points.used.paint_points):
                 for kind in range(len(look.markers)):
                     paint(sketch, kind)

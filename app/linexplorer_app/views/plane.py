@@ -176,13 +176,7 @@ class _Panel(SlicePanel):
         return slopes
 
     def arrange(self) -> None:
-        """The box takes the shape of the room, within reason."""
-        width, height = max(self.room.width() - 100, 30), max(self.room.height() - 46, 30)
-        side = min(width / 1.41, height / 1.1)
-        upright = min((height / side - 0.52) / 0.93, 1.4)
-        tilt = abs(self.frame.elevation)
-        side = min(side, 1.03 * height / (1.41 * math.sin(tilt) + upright * math.cos(tilt)))
-        self.frame.arrange(self.room.adjusted(30, 0, 0, -24), side, (1, 1, upright))
+        self.frame.fill(self.room)
 
     def look(self) -> Look:
         near, stalk = self.data_marker(), self.residual_stroke()
@@ -212,6 +206,7 @@ class _Panel(SlicePanel):
             if snapshot.guess and len(used.rows) <= MOST_SHADOWS:
                 pixels = self.place(self.few_rows())[0]
                 paint_squares(sketch, pixels, Stroke(colour, alpha=0.5), is_rising=True)
+            self.points.paint_beneath(sketch)
             for side in (BEHIND, IN_FRONT):
                 used.paint_stalks(sketch, side)
                 used.paint_points(sketch, side)

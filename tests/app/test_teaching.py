@@ -1,0 +1,126 @@
+import pytest
+from numpy.testing import assert_allclose
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QImage
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QMessageBox
+
+from linexplorer.lessons import files
+from linexplorer_app.controls.prose import Prose
+from linexplorer_app.window.main_window import MainWindow
+from tests.app.driving import click, drag, key, pixels, plane_data, settle, tap
+
+ADD = Qt.Key.Key_A, Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.ShiftModifier
+
+
+def windows():
+    return [
+        w for w in QApplication.topLevelWidgets() if isinstance(w, MainWindow) and w.isVisible()
+    ]
+
+
+@pytest.fixture
+def written(open_window, tmp_path):
+    """A lesson of two scenes, made by clicking."""
+    window = open_window()
+    key(window, *ADD)
+    drag(window.view("scatter"), 0, 0, -60)
+    window.view("scatter").shows.squares.trigger()
+    key(window, *ADD)
+    tap(window, window.teaching.edit)
+    editor = window.teaching.editor
+    QTest.keyClicks(editor.fields["title"], "Moved")
+    QTest.keyClicks(editor.text, "The slope $b$ is ")
+    editor.numbers.menu().actions()[0].trigger()
+    QTest.keyClicks(editor.fields["task"], "Make it **fall**.")
+    editor.goals.menu().actions()[0].trigger()
+    QTest.keyClicks(editor.fields["goal"], "0")
+    click(editor.up)
+    window.teaching.save_to(path := tmp_path / "class.lesson")
+    window.session.writer.wait()
+    coef = window.fit.coef
+    window.shut_down()
+    return path, coef
+
+
+def test_a_lesson_is_made_handed_out_and_played(open_window, written, qtbot):
+    path, coef = written
+    window = open_window(path)
+    band, course = window.teaching.band, window.teaching.course
+    assert (course.count, band.title.text(), course.scene.goal) == (2, "Moved", "slope < 0")
+    assert_allclose(window.fit.coef, coef)
+    assert band.text.toPlainText() == f"The slope \ufffc is {coef[1]:.3g}"
+    assert not course.is_done
+
+    view = window.view("scatter")
+    drag(view, int(window.table["x"].argmin()), 0, -900)
+    qtbot.waitUntil(lambda: band.mark.text() == "✓ Done")
+    assert "−" in band.text.toPlainText()
+    tap(window, window.teaching.reset)
+    assert_allclose(window.fit.coef, coef)
+    assert window.view("scatter").shows.squares.isChecked()
+    assert band.mark.text() == "Your turn"
+
+
+@pytest.mark.parametrize("keys", [("PageDown", "PageUp"), ("Right", "Left")])
+def test_clicker_keys_step_through_fresh_scenes(open_window, written, keys):
+    window = open_window(written[0])
+    forward, back = (getattr(Qt.Key, f"Key_{name}") for name in keys)
+    key(window.view("scatter"), forward)
+    assert window.teaching.course.place == 1
+    assert not window.view("scatter").shows.squares.isChecked()
+    assert not window.workspace.document.changes
+    key(window.view("scatter"), back)
+    assert window.teaching.course.place == 0
+
+
+def test_opening_a_lesson_leaves_the_users_work_alone(open_window):
+    window = open_window(plane_data(), "y ~ a")
+    drag(window.view("scatter"), 0, 0, -40)
+    document = window.workspace.document
+    window.teaching.bundled[0].trigger()
+    window.teaching.reader.wait()
+    (other,) = set(windows()) - {window}
+    assert other.teaching.course.count
+    assert window.workspace.document is document
+    assert window.workspace.history.undo_label == "move"
+
+
+def test_an_unsaved_lesson_is_asked_about_and_recovered(open_window):
+    window = open_window()
+    key(window, *ADD)
+    window.close()
+    assert "Save the lesson" in window.findChild(QMessageBox).text()
+    window.shut_down()
+    again = open_window()
+    click(again.offer.answers[0])
+    again.teaching.reader.wait()
+    assert again.teaching.course.count == 1
+    assert again.teaching.course.is_unsaved
+
+
+def test_a_removed_scene_can_be_put_back(open_window, written):
+    window = open_window(written[0])
+    tap(window, window.teaching.edit)
+    click(window.teaching.editor.remove)
+    assert not window.workspace.document.changes
+    click(window.teaching.editor.put_back)
+    assert [scene.title for scene in window.teaching.course.lesson.scenes] == ["Moved", ""]
+
+
+def test_lesson_text_loads_nothing(qtbot, tmp_path):
+    (image := QImage(40, 40, QImage.Format.Format_RGB32)).fill(0xFF0000)
+    image.save(file := str(tmp_path / "red.png"))
+    prose = Prose()
+    markdown = (
+        f"![a]({file}) ![](file://{file})\n\n![b][r] <img src='{file}'> $5 and $6\n\n[r]: {file}"
+    )
+    prose.present(markdown, 14, "#000000")
+    assert not (pixels(prose) == [255, 0, 0]).all(axis=2).any()
+    assert f"<img src='{file}'> $5 and $6" in prose.toPlainText()
+    prose.deleteLater()
+    settle()
+
+
+def test_the_bundled_lessons_are_listed_in_order():
+    assert next(iter(files.bundled())) == "Guess the line"
