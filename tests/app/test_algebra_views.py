@@ -153,6 +153,17 @@ def test_the_steps_lead_to_the_coefficient(open_window):
     assert set(map(number, window.fit.coef)) <= set(view.page.texts)
 
 
+def test_keys_reach_the_columns_and_the_rows_of_h(open_window):
+    window = open_window(DATA, "y ~ a + b", ["orthogonalise", "hat"])
+    view, hat = window.view("orthogonalise"), window.view("hat")
+    for each in (Qt.Key.Key_H, Qt.Key.Key_H, Qt.Key.Key_Right):
+        key(view, each)
+    assert view.working.basis.order == [0, 2, 1]
+    for each in (Qt.Key.Key_H, Qt.Key.Key_Down, Qt.Key.Key_Down):
+        key(hat, each)
+    assert window.workspace.snapshot.weighed == np.argsort(DATA["a"])[17]
+
+
 def test_play_goes_through_every_step_and_stops(open_window, qtbot):
     view = open_window(DATA, "y ~ a", ["orthogonalise"]).view("orthogonalise")
     view.player.animation.setDuration(10)

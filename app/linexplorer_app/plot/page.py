@@ -82,7 +82,6 @@ class Page(Panel):
             self._likes, self._widths = [f.value for f in figures], [0.0] * len(figures)
             self._study = snapshot.study
         self.texts = [figure.text(like) for figure, like in zip(figures, self._likes, strict=True)]
-        self._widths = list(map(max, self._widths, map(width_of, self.texts)))
 
     def catch_up(self) -> None:
         if not self._is_ready:
@@ -103,8 +102,11 @@ class Page(Panel):
     def arrange(self) -> None:
         snapshot, theme = self.snapshot, self.snapshot.theme
         self.frame.area = area = self.room.adjusted(MARGIN, 4, -MARGIN - 2, -4)
+        if not self._is_ready:
+            return
+        self._widths = list(map(max, self._widths, map(width_of, self.texts)))
         key = area, self._widths, theme, self._study, snapshot.is_figure
-        if not self._is_ready or (self._flowed and key == self._laid_out):
+        if self._flowed and key == self._laid_out:
             return
         flow = Flow(self.sections, iter(self._widths), theme.ink, theme.muted)
         if self._flowed and snapshot.is_moving:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -71,9 +72,10 @@ def pieces(line: Line, widths: Iterator[float]) -> list[tuple[Part, Box]]:
     `widths` gives the room for each number in turn.
     """
     runs: list[list[Part]] = []
-    for part in line:
+    for part, following in pairwise([*line, ""]):
         is_term = isinstance(part, Figure) and part.role == "term"
-        if not runs or is_term or part in BREAKS:
+        is_tag = part == APART and isinstance(following, Name)
+        if not runs or is_term or (part in BREAKS and not is_tag):
             runs.append([])
         runs[-1].append(part)
     return [(run[0], _row(run, widths)) for run in runs]

@@ -70,7 +70,7 @@ class Hat(PlotView):
         fit, theme = self.snapshot.fit, self.snapshot.theme
         assert fit
         w = "W" * bool(fit.model.weights)
-        trace = f"     trace = sum of the leverages = {number(hat_trace(fit))} = p"
+        trace = f"     trace = {number(hat_trace(fit))} = p, the sum of the leverages"
         tip = self.snapshot.tip("; point at one")
         return [
             [

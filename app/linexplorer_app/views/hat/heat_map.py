@@ -12,6 +12,7 @@ from PySide6.QtGui import QColor
 from linexplorer.arrays import Vector
 from linexplorer.wording import number
 from linexplorer_app.plot.handle import Handle
+from linexplorer_app.plot.keyboard import NUDGE
 from linexplorer_app.plot.markers import Marker
 from linexplorer_app.plot.panel import Panel
 from linexplorer_app.plot.qt_arrays import image
@@ -59,7 +60,12 @@ class HeatMap(Panel):
 
     def arrange(self) -> None:
         room = self.room.adjusted(LEFT, TOP, -RIGHT, -BELOW)
-        side = max(math.floor(min(room.height() - 30 * self._has_legend, 0.8 * room.width())), 20)
+        side = max(
+            math.floor(
+                min(room.height() - 30 * self._has_legend, room.width() - max(room.width() / 5, 56))
+            ),
+            20,
+        )
         bars = min(max(room.width() - side - GAP, 10), 150)
         left = room.left() + max((room.width() - side - GAP - bars) // 2, 0)
         top = room.top() + max((room.height() - 30 - side) // 2, 0)
@@ -96,7 +102,8 @@ class HeatMap(Panel):
         """It lets the keyboard go through the rows."""
 
         def choose(to: Vector, keys: Qt.KeyboardModifier) -> None:
-            self._weigh(self.cells.down.at(to[1]))
+            pace = np.diff(self.cells.down.edges[:2])[0] / NUDGE if self.pointer is None else 1
+            self._weigh(self.cells.down.at(at[1] + (to[1] - at[1]) * pace))
 
         if (i := self.cells.down.find(self.snapshot.weighed)) is None:
             i = len(self.cells.down.rows) // 2

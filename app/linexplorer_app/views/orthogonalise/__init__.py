@@ -4,11 +4,14 @@ import math
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from PySide6.QtGui import QResizeEvent
+
 from linexplorer.fitting.fit import Fit
 from linexplorer.model.design import INTERCEPT
 from linexplorer.theory.orthogonal import GramSchmidt
 from linexplorer.theory.orthogonal_steps import Step, Working, steps
 from linexplorer.wording import listing
+from linexplorer_app.controls.faults import reported
 from linexplorer_app.plot.memo import Memo
 from linexplorer_app.plot.page import Page
 from linexplorer_app.plot.panel import Panel
@@ -37,7 +40,6 @@ class Orthogonalise(PlotView):
         self.columns = Columns(self._reorder, self._go_to_column)
         self.page, self.arrows, self.scatter = Page(workspace), Arrows(), Scatter()
         self.columns.share = 0, 0, 1, FORMULA_TOP
-        self.arrows.share, self.scatter.share = (0, PLOTS_TOP, 0.48, 1), (0.48, PLOTS_TOP, 1, 1)
         self.strip(*self.player.widgets, stretch=3)
         self._names: list[str] = []
         """The user's order of the columns."""
@@ -74,9 +76,17 @@ class Orthogonalise(PlotView):
         self.page.share = 0, FORMULA_TOP, 1, 1 if is_last else PLOTS_TOP
         if is_last:
             return [self.columns, self.page]
+        if (room := self.canvas.room).height() > 1.4 * room.width():
+            self.arrows.share, self.scatter.share = (0, PLOTS_TOP, 1, 0.55), (0, 0.55, 1, 1)
+        else:
+            self.arrows.share, self.scatter.share = (0, PLOTS_TOP, 0.48, 1), (0.48, PLOTS_TOP, 1, 1)
         for panel in (self.arrows, self.scatter):
             panel.working, panel.progress = working, progress
         return [self.columns, self.page, self.arrows, self.scatter]
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        with reported():
+            self.redraw()
 
     def rest(self) -> None:
         super().rest()

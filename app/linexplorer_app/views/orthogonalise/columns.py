@@ -9,6 +9,7 @@ from PySide6.QtCore import QRectF, Qt
 from linexplorer.arrays import Vector
 from linexplorer.theory.orthogonal_steps import Working
 from linexplorer_app.plot.handle import Handle
+from linexplorer_app.plot.keyboard import NUDGE
 from linexplorer_app.plot.page import Scroll
 from linexplorer_app.plot.panel import Panel
 from linexplorer_app.plot.rectangle import rectangle
@@ -78,6 +79,9 @@ class Columns(Panel):
 
     def _drag(self, order: list[int], position: int, to: Vector, keys: Qt.KeyboardModifier) -> None:
         first = int(self.working.basis.fit.model.intercept)
+        if self.pointer is None:  # an arrow key moves it by a whole place
+            start = self._card(position).center().x()
+            to = start + (to - start) * self._pitch / NUDGE
         low, high = (self._card(each).center().x() for each in (first, len(order) - 1))
         self._held = order[position], (x := min(max(float(to[0]), low), high))
         others = order[:position] + order[position + 1 :]
