@@ -108,10 +108,9 @@ class Profiler(PlotView):
                 Words(f"   {level} for a new observation", theme.muted),
             ],
         ]
-        if model.method.is_least_squares:
-            return lines
-        shown = lines[: 1 + model.method.is_robust]
-        return [*shown, [Words(intervals_of(model), theme.muted)]]
+        if model.method.is_penalised:
+            return [lines[0], [Words(intervals_of(model), theme.muted)]]
+        return lines[:2] if model.method.is_robust else lines
 
     def _build_sliders(self, fit: Regression) -> None:
         before, self._built_for = self._built_for, fit.observations

@@ -69,19 +69,18 @@ class PenaltyPath(PlotView):
         fit, theme, shown = self.snapshot.fit, self.snapshot.theme, self.errors.shown
         assert fit
         first = [Words(f"{fit.method.label}     ", theme.fit, 15, bold=True)]
-        if fit.method.is_penalised:
+        if not shown.is_current or fit.is_updating:
+            state = "Stopped" if self._validation.is_stopped else "Updating…"
+            first.append(Words(f"{state}     ", theme.muted))
+        if fit.method.name == "lasso":
             slopes = fit.coef[int(fit.model.intercept) :]
             kept = f"{np.count_nonzero(slopes)} of {count(len(slopes), 'coefficient')} left     "
-            first.append(Words(kept * (shown.name == "lasso"), theme.ink, 12, bold=True))
-        if self._validation.is_stopped:
-            state = "Stopped"
-        elif not shown.is_current or fit.is_updating:
-            state = "Updating…"
-        else:
-            state = "λ chosen by cross-validation" * (fit.model.method != fit.method)
+            first.append(Words(kept, theme.ink, 12, bold=True))
+        if fit.model.method != fit.method:
+            first.append(Words("λ chosen by cross-validation", theme.muted))
         problem = self._path.problem or self._validation.problem
         hint = f"{HINTS[shown.name]} {self.snapshot.tip('Drag the line.')}"
-        return [[*first, Words(state, theme.muted)], [Words(str(problem or hint), theme.muted)]]
+        return [first, [Words(str(problem or hint), theme.muted)]]
 
     def describe(self) -> str:
         if not (found := self.errors.shown.validation):
