@@ -45,7 +45,7 @@ class LessonBand(QFrame):
         column.addLayout(line := row(self.mark, self.task, stretch=1))
         line.setAlignment(self.mark, Qt.AlignmentFlag.AlignTop)
         self._pause = QTimer(self, singleShot=True, interval=PAUSE)
-        self._pause.timeout.connect(self._write)
+        self._pause.timeout.connect(self.refresh)
         workspace.changed.connect(self._follow)
         course.changed.connect(self._begin)
 
@@ -59,13 +59,13 @@ class LessonBand(QFrame):
         if course.lesson and course.scene:
             self.title.setText(course.scene.title or f"Scene {course.place + 1}")
             self.place.setText(f"  {course.place + 1} of {course.count}  ·  {course.lesson.title}")
-            self._write()
+            self.refresh()
 
     def _follow(self, snapshot: Snapshot) -> None:
         if self._course.scene and not self._pause.isActive():
             self._pause.start()
 
-    def _write(self) -> None:
+    def refresh(self) -> None:
         snapshot, course = self._workspace.snapshot, self._course
         is_too_slow = snapshot.is_moving and snapshot.fit and not is_small(snapshot.fit)
         if not (scene := course.scene) or is_too_slow:
