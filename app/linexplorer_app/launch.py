@@ -16,6 +16,7 @@ from linexplorer.document.linx import Screen, is_document
 from linexplorer.document.opening import open_path
 from linexplorer.document.source import Source
 from linexplorer.errors import InputError
+from linexplorer.lessons.lesson import is_lesson
 from linexplorer.model.formula import Settings
 
 if TYPE_CHECKING:
@@ -61,12 +62,18 @@ def explore(
     for IPython or a script to drive. `settings` are `weights`, `se`, `level` and `reference`.
     """
     chosen, path, screen = Settings(**settings), None, None
-    if isinstance(data, str | os.PathLike):
+    lesson = Path(data) if isinstance(data, str | os.PathLike) and is_lesson(Path(data)) else None
+    if lesson:
+        document = first_screen()
+    elif isinstance(data, str | os.PathLike):
         document, screen = open_path(path := Path(data), formula, chosen)
     else:
         source = first_screen().source if data is None else Source(as_table(data), "Data")
         document = Document.of(source, formula, chosen)
     window = _show(document, views, path, screen)
+    if lesson:
+        window.open(lesson)
+        window.workspace.worker.wait()
     if block:
         _run_until_closed(window)
     return window
@@ -79,18 +86,19 @@ def open_window(
     settings: Settings,
     options: Mapping[str, Any],
 ) -> None:
-    """For the command line. A large file is read in the background, once the window is up."""
+    """For the command line. A large file or a lesson is read once the window is up."""
     path = Path(file) if file else None
     is_large = bool(path and path.is_file() and path.stat().st_size > 20_000_000)
     if path and views and is_document(path):  # opened later, its own layout would replace them
         is_large = False
-    if path and not is_large:
+    is_later = is_large or bool(path and is_lesson(path))
+    if path and not is_later:
         document, screen = open_path(path, formula, settings, options)
         window = _show(document, views, path, screen)
     else:
-        model = () if is_large else (formula, settings)
+        model = () if is_later else (formula, settings)
         window = _show(Document.of(first_screen().source, *model), views)
-    if path and is_large:
+    if path and is_later:
         window.open(path, options, formula, settings)
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Qt's loop would swallow Ctrl+C
     _run_until_closed(window)

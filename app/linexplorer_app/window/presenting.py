@@ -15,11 +15,17 @@ SLIDE = QSize(720, 540)  # about what is shown, magnified to fill the screen
 ZOOMS = 1.0, 4.0
 LARGE_TYPE = """
 #view QWidget {{ font-size: {controls}px; }}
+#view QToolButton {{ padding: 3px; }}
 #view QTableView, #view QHeaderView, #view #headline, #view #notes, #view #sentence, #title {{
   font-size: {reading}px;
 }}
 """
-CLOSE_TOGETHER = "QToolButton { padding: 3px 1px; } #menu { padding-right: 12px; }"
+CLOSE_TOGETHER = """
+QToolBar { spacing: 0; }
+QToolBar::separator { margin: 4px 3px; }
+QToolButton { padding: 3px 1px; }
+#menu { padding-right: 12px; }
+"""
 
 
 def zoom_for(screen: QSize) -> float:
@@ -113,7 +119,7 @@ class Presenting(QObject):
         if snapshot.zoom != self._zoom:
             self._zoom = zoom = snapshot.zoom
             # Controls grow half as much: they are for the speaker, and take room from the plots.
-            sizes = {"reading": round(12 * zoom), "controls": round(6 + 6 * zoom)}
+            sizes = {"reading": round(11 * zoom), "controls": round(6 + 6 * zoom)}
             self._docks.setStyleSheet(LARGE_TYPE.format(**sizes) if zoom > 1 else "")
 
     def _follow_docks(self) -> None:
