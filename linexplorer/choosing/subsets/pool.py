@@ -2,9 +2,10 @@
 
 import copy
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import Self
+from functools import wraps
+from typing import Any, Self, TypeVar
 
 import numpy as np
 
@@ -18,7 +19,9 @@ from linexplorer.model.rebasing import Conversion
 Subset = frozenset[int]
 """Terms, by their positions in the model."""
 
-REMEMBERED_CELLS = 2_500_000
+T = TypeVar("T")
+
+REMEMBERED_CELLS = 1_000_000
 TIE = 1e-11  # sums of squares that differ by a smaller share than this count as equal
 
 
@@ -32,6 +35,20 @@ class Candidate:
     columns: Rows
     gamma: Vector
     """The coefficients of the pool's `columns`, the last of which is the response, with −1."""
+
+
+def remembered(work: Callable[["Pool", Subset], T]) -> Callable[["Pool", Subset], T]:
+    """Paths and searches keep meeting the same subsets. The pool keeps only so many results."""
+
+    @wraps(work)
+    def recall(pool: "Pool", subset: Subset) -> T:
+        if (result := pool.memory.get((work, subset))) is None:
+            if len(pool.memory) * pool.matrix.size > REMEMBERED_CELLS:
+                pool.memory.clear()
+            result = pool.memory[work, subset] = work(pool, subset)
+        return result
+
+    return recall
 
 
 class Pool:
@@ -82,15 +99,9 @@ class Pool:
     def fitted(self, subset: Subset) -> Candidate:
         return self.solved(subset)[0]
 
+    @remembered
     def solved(self, subset: Subset) -> tuple[Candidate, Solution]:
         """Fits as a model is fitted, so the same columns count as redundant."""
-        if (solved := self._solved.get(subset)) is None:
-            if len(self._solved) * self.matrix.size > REMEMBERED_CELLS:
-                self._solved.clear()
-            solved = self._solved[subset] = self._solve(subset)
-        return solved
-
-    def _solve(self, subset: Subset) -> tuple[Candidate, Solution]:
         columns = np.flatnonzero(np.append(self.mask(subset), True)[self.owners])
         unchanged, rounding = np.eye(len(columns)), np.diag(self._magnified[columns])
         conversion = Conversion(unchanged, rounding, np.ones(len(columns)), self.has_intercept)
@@ -109,4 +120,4 @@ class Pool:
         self.noise: Vector = DATA_ROUNDING * magnitudes + EPSILON * math.sqrt(n) * sizes
         """The length up to which what is left of a column is only rounding error."""
         self._magnified = magnitudes / np.where(sizes > 0, sizes, 1.0)
-        self._solved: dict[Subset, tuple[Candidate, Solution]] = {}
+        self.memory: dict[object, Any] = {}

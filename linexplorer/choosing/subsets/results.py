@@ -118,13 +118,13 @@ class Subsets(Scores):
         path = getattr(self, name)
         if not len(path):
             is_blocked = name in self._found.paths
-            return "needs more rows than columns" if is_blocked else "has not finished"
+            return "has too few rows to start" if is_blocked else "has not finished"
         is_miss = self.misses(path)
         if name == "stepwise":
             end = f"stops at {count(int(path.size[-1]), 'term')}"
-            return f"{end}, {'not the best' if is_miss[-1] else 'the best'} of that size"
+            return f"{end}, and misses" if is_miss[-1] else end
         sizes = [str(size) for size in sorted(path.size[is_miss])]
-        return f"misses at {listing(sizes, most=4)}" if sizes else "misses nowhere"
+        return f"misses at {listing(sizes, most=3)}" if sizes else "misses nowhere"
 
     @property
     def notes(self) -> list[str]:
@@ -139,7 +139,7 @@ class Subsets(Scores):
         if not self.fit.df_residual:
             notes.append(
                 "There are too few rows for all the terms, so Cp is undefined, and the other "
-                "criteria favour subsets that nearly fit exactly. Trust only cross-validation."
+                "criteria favour subsets that nearly fit exactly. Only cross-validation can choose."
             )
         return notes
 

@@ -73,13 +73,17 @@ class Scores:
         return np.array([goodness.schwarz(*each, self.fit.n) for each in self._likelihoods])
 
     def preferred(self, criterion: str) -> int | None:
-        """The place of the subset that a criterion prefers; of equals, the first."""
+        """The place of the subset that a criterion prefers; of equals, the first.
+
+        With too few rows for all the terms, each would prefer whatever nearly fits exactly.
+        """
         if len(exact := np.flatnonzero((self._rss == 0) & (self.rank < self.fit.n))):
             return int(exact[0])
         values = getattr(self, criterion) * (-1 if criterion == "adjusted_r2" else 1)
-        if np.isnan(values).all():
+        if np.isnan(values).all() or not self.fit.df_residual:
             return None
-        return int(np.isclose(values, np.nanmin(values), rtol=1e-12, atol=1e-12).argmax())
+        least = np.fmin.reduce(values)
+        return int((values <= least + 1e-12 * max(abs(least), 1)).argmax())
 
     @cached_property
     def _likelihoods(self) -> list[tuple[float, int]]:

@@ -84,7 +84,7 @@ def _polish(leaders: Leaders) -> Iterator[float]:
         waiting.remove(size := min(waiting))
         subset = leaders.best[size].terms
         for moves in (steps.additions(pool, subset), steps.removals(pool, subset)):
-            if moves and leaders.offer(other := steps.least(moves), moves[other][0]):
+            if moves.terms and leaders.offer(other := moves.least(), min(moves.rss)):
                 waiting.add(len(other))
         yield 0.0
 

@@ -1,12 +1,13 @@
 """The best single term to add to a subset or to drop from it, and the paths made of such steps."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from linexplorer.arrays import Matrix, Vector, lengths
-from linexplorer.choosing.subsets.pool import TIE, Candidate, Pool, Subset
+from linexplorer.choosing.subsets.pool import TIE, Candidate, Pool, Subset, remembered
 from linexplorer.choosing.subsets.projecting import fit_each, orthonormalise, squares, starts
 
 REDUNDANT = 1e10
@@ -17,7 +18,7 @@ def forward(pool: Pool) -> Iterator[Candidate]:
     """From the forced terms up, adds the term that lowers the RSS most."""
     yield (current := pool.fitted(pool.forced))
     for _ in pool.sizes[1:]:
-        yield (current := pool.fitted(least(additions(pool, current.terms))))
+        yield (current := pool.fitted(additions(pool, current.terms).least()))
 
 
 def backward(pool: Pool) -> Iterator[Candidate]:
@@ -28,7 +29,7 @@ def backward(pool: Pool) -> Iterator[Candidate]:
     if (current := pool.fitted(pool.everything)).rank < pool.n:
         yield current
         for _ in pool.free:
-            yield (current := pool.fitted(least(removals(pool, current.terms))))
+            yield (current := pool.fitted(removals(pool, current.terms).least()))
 
 
 def stepwise(pool: Pool) -> Iterator[Candidate]:
@@ -40,7 +41,7 @@ def stepwise(pool: Pool) -> Iterator[Candidate]:
     yield (current := pool.fitted(pool.forced))
     while current.rss > 0:
         moves = (additions(pool, current.terms), removals(pool, current.terms))
-        tried = [pool.fitted(least(each, score)) for each in moves if each]
+        tried = [pool.fitted(each.least(score)) for each in moves if each.terms]
         best = min([current, *tried], key=lambda each: score(each.rss, each.rank))
         if score(best.rss, best.rank) >= score(current.rss * (1 - TIE), current.rank):
             return
@@ -49,32 +50,42 @@ def stepwise(pool: Pool) -> Iterator[Candidate]:
 
 PATHS = {"forward": forward, "backward": backward, "stepwise": stepwise}
 
-Moves = dict[Subset, tuple[float, int]]
-"""Subsets that are one step away, each with its RSS and rank."""
+
+class Moves(NamedTuple):
+    """The terms that may join a subset, or leave it; and the RSS and rank that each would give."""
+
+    subset: Subset
+    terms: Sequence[int] = ()
+    rss: Sequence[float] = ()
+    rank: Sequence[int] = ()
+
+    def least(self, score: Callable[[float, int], float] = lambda rss, _: rss) -> Subset:
+        _, term = min(zip(map(score, self.rss, self.rank), self.terms, strict=True))
+        return self.subset ^ {term}
 
 
+@remembered
 def additions(pool: Pool, subset: Subset) -> Moves:
     is_out = ~pool.mask(subset)
     allowed = np.flatnonzero(is_out & ~(pool.needs @ is_out)).tolist()
     if not allowed:
-        return {}
+        return Moves(subset)
     rss, gained = fit_each(*remainders(pool, subset, allowed), pool.widths_of(allowed))
-    results = zip(rss.tolist(), (pool.fitted(subset).rank + gained).tolist(), strict=True)
-    return dict(zip((subset | {term} for term in allowed), results, strict=True))
+    return Moves(subset, allowed, rss.tolist(), (pool.fitted(subset).rank + gained).tolist())
 
 
+@remembered
 def removals(pool: Pool, subset: Subset) -> Moves:
     is_in = pool.mask(subset)
     allowed = np.flatnonzero(is_in & ~(is_in @ pool.needs) & ~pool.mask(pool.forced)).tolist()
     if not allowed:
-        return {}
+        return Moves(subset)
     fitted, widths = pool.fitted(subset), pool.widths_of(allowed)
     vectors, target = duals(pool, subset, allowed)
     rss = fitted.rss + np.add.reduceat((vectors @ target) ** 2, starts(widths))
     # A vector that points into the null space belongs to a column that others replace.
     lost = np.add.reduceat(squares(vectors[:, : fitted.rank]), starts(widths)).round()
-    results = zip(rss.tolist(), (fitted.rank - lost.astype(int)).tolist(), strict=True)
-    return dict(zip((subset - {term} for term in allowed), results, strict=True))
+    return Moves(subset, allowed, rss.tolist(), (fitted.rank - lost.astype(int)).tolist())
 
 
 def remainders(pool: Pool, subset: Subset, terms: list[int]) -> tuple[Matrix, Vector]:
@@ -101,7 +112,3 @@ def duals(pool: Pool, subset: Subset, terms: list[int]) -> tuple[Matrix, Vector]
     vectors = rows[np.searchsorted(fitted.columns, pool.columns_of(terms))]
     orthonormalise(vectors, pool.widths_of(terms))
     return vectors, np.append(solution.effects, np.zeros(null.shape[1]))
-
-
-def least(moves: Moves, score: Callable[[float, int], float] = lambda rss, _: rss) -> Subset:
-    return min(moves, key=lambda subset: score(*moves[subset]))

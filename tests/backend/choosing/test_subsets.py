@@ -216,7 +216,8 @@ def test_a_search_that_cannot_finish_gives_the_best_so_far():
         found = lx.best_subsets("y ~ .", data, time_limit=0.3)
     assert (found.is_proven, found.proven[0]) == (False, True)
     assert "Proven" in str(found)
-    assert found.verdict("backward") == "needs more rows than columns"
+    assert found.verdict("backward") == "has too few rows to start"
+    assert found.chosen("bic") is None
 
 
 def test_an_interrupted_search_has_proven_its_small_sizes():
