@@ -38,9 +38,6 @@ def digits_needed(fit: Fit) -> int:
     return 3 + min(int(math.log10(cancelled)), 12) if 10 < cancelled < math.inf else 3
 
 
-_digits_needed = digits_needed
-
-
 def changes(fit: Fit, before: Fit) -> str:
     """How each coefficient has changed, as "Δ intercept +0.12   Δ x −0.30"."""
     parts = []

@@ -13,7 +13,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QFileDialog
+from PySide6.QtWidgets import QFileDialog, QProgressDialog
 
 from linexplorer_app.cli import main
 from tests.app.driving import choose, click, drag, key
@@ -91,6 +91,14 @@ def test_the_menus_report_discloses_a_drag(open_window, qtbot, save_as, tmp_path
     page = target.read_text(encoding="utf-8")
     assert "1 row moved or edited in dist:</b> row 49." in page
     assert "<svg" in page
+
+
+def test_cancelling_a_report_writes_nothing(open_window, monkeypatch, tmp_path):
+    window = open_window(CARS, "dist ~ speed", views=["scatter"])
+    monkeypatch.setattr(QProgressDialog, "wasCanceled", lambda _: True)
+    window.handover.report_to(tmp_path / "cars.pdf")
+    window.session.writer.wait()
+    assert not list(tmp_path.iterdir())
 
 
 def test_the_script_is_shown_followed_copied_and_saved(open_window, save_as, tmp_path):

@@ -1,10 +1,12 @@
 """Shows how far a worker has come, with a way to stop it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 
-from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QProgressBar, QWidget
+from PySide6.QtCore import QCoreApplication, Qt, QTimer
+from PySide6.QtWidgets import QProgressBar, QProgressDialog, QWidget
 
+from linexplorer.progress import Cancelled, Progress
 from linexplorer_app.controls.basic import button, configured, row
 from linexplorer_app.state.worker import Worker
 
@@ -33,3 +35,26 @@ class WorkIndicator(QWidget):
     def _tick(self) -> None:
         self.bar.setValue(round(100 * self._worker.share_done))
         self.show()
+
+
+@contextmanager
+def waiting(window: QWidget, text: str) -> Iterator[Progress]:
+    """For work that needs the main thread. If it is slow, Cancel offers to leave the block."""
+    dialog = QProgressDialog(text, "Cancel", 0, 100, window)
+    dialog.setWindowModality(Qt.WindowModality.ApplicationModal)
+    dialog.setMinimumDuration(300)
+    dialog.setValue(0)
+
+    def progress(share: float) -> None:
+        dialog.setValue(min(round(100 * share), 99))
+        if dialog.isVisible():
+            QCoreApplication.processEvents()
+        if dialog.wasCanceled() or not window.isVisible():
+            raise Cancelled
+
+    try:
+        with suppress(Cancelled):
+            yield progress
+    finally:
+        dialog.reset()
+        dialog.deleteLater()

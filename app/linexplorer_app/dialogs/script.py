@@ -77,13 +77,9 @@ class ScriptDialog(QDialog):
         for each in (self.copy, self.save):
             each.setEnabled(bool(script))
 
-    def _show(self, script: str) -> None:
+    def _show(self, written: tuple[str, str]) -> None:
+        script, advice = written
         self._offer(script)
-        source = self._workspace.document.source
-        is_read = "This script holds them" not in script
-        advice = (
-            f"Run it in the folder that holds {source.name}." if is_read else "It holds the data."
-        )
         if len(script) > MOST_SHOWN:
             script = f"{script[: MOST_SHOWN // 2]}\n\n    ⋮\n\n{script[-MOST_SHOWN // 2 :]}"
             advice += " Its middle is not shown here."
@@ -113,7 +109,10 @@ class ScriptDialog(QDialog):
             self.save_to(path)
 
 
-def _write(study: Study, language: str, progress: Progress) -> str:
-    from linexplorer.handover.scripts import write_script  # it needs polars, which is slow to load
+def _write(study: Study, language: str, progress: Progress) -> tuple[str, str]:
+    """The script, and how to run it."""
+    from linexplorer.handover.scripts import HOLDS_DATA, write_script  # polars is slow to load
 
-    return write_script(study, language.lower(), progress=progress)
+    script = write_script(study, language.lower(), progress=progress)
+    advice = f"Run it in the folder that holds {study.document.source.name}."
+    return script, "It holds its own data." if HOLDS_DATA in script else advice

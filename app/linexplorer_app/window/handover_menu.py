@@ -4,19 +4,20 @@ from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
 
-from PySide6.QtCore import QCoreApplication, QObject, Qt
+from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction, QGuiApplication
-from PySide6.QtWidgets import QMenu, QProgressDialog, QWidget
+from PySide6.QtWidgets import QMenu, QWidget
 
 from linexplorer.document.study import Study
 from linexplorer.export.markup import CELLS, EQUATION_FORMS, TABLE_FORMS
 from linexplorer.export.tables import coefficient_table
 from linexplorer.handover.report import compose_report
 from linexplorer.handover.report.blocks import Report
-from linexplorer.progress import Cancelled, Progress, part_of, unwatched
+from linexplorer.progress import Progress, part_of, unwatched
 from linexplorer_app.controls.basic import action, fill_menu
 from linexplorer_app.controls.files import ask_for_target, beside, protect
 from linexplorer_app.controls.printing import REPORT_KINDS, picture_kind, save_report
+from linexplorer_app.controls.progress import waiting
 from linexplorer_app.dialogs.script import ScriptDialog
 from linexplorer_app.figures.offstage import Picture, pictures_of
 from linexplorer_app.figures.size import Size
@@ -67,7 +68,8 @@ class HandoverMenu(QObject):
             return compose_report(study, progress)
 
         def finish(report: Report) -> None:
-            if (pictures := self._drawn(study, report, picture_kind(path))) is not None:
+            with waiting(self._window, "Drawing the report's plots…") as progress:
+                pictures = draw_for_report(study, report, picture_kind(path), progress)
                 done = partial(self._workspace.remarked.emit, f"Saved the report as {path.name}")
                 writer.wait()
                 work = partial(save_report, path, report, pictures)
@@ -75,26 +77,6 @@ class HandoverMenu(QObject):
 
         writer.wait()
         writer.run(compose, finish, self._session.report)
-
-    def _drawn(self, study: Study, report: Report, kind: str) -> dict[str, Picture] | None:
-        """None if the user cancels."""
-        waiting = QProgressDialog("Drawing the report's plots…", "Cancel", 0, 100, self._window)
-        waiting.setWindowModality(Qt.WindowModality.WindowModal)
-        waiting.setMinimumDuration(400)
-
-        def progress(share: float) -> None:
-            waiting.setValue(round(99 * share))
-            QCoreApplication.processEvents()
-            if waiting.wasCanceled():
-                raise Cancelled
-
-        try:
-            return draw_for_report(study, report, kind, progress)
-        except Cancelled:
-            return None
-        finally:
-            waiting.reset()
-            waiting.deleteLater()
 
     def _choose_report(self) -> None:
         proposed = beside(self._workspace.document.source, " report.html")

@@ -18,13 +18,15 @@ PLOTS = "residuals", "qq", "spread", "influence"
 
 
 def checks(study: Study, fit: Regression) -> Section:
-    blocks: list[Block] = []
-    if fit.method.is_least_squares and not fit.is_exact:
-        table = TextTable(["Question", "Test", "Finding"], list(_tests(fit)))
-        blocks.append(Tabled("", table, is_prose=True))
+    if fit.is_exact:
+        return Section("Checks", [])
+    if not fit.method.is_least_squares:  # the tests and the other plots assume it
+        return Section("Checks", [Plots(["residuals"], is_wide=True)])
+    table = TextTable(["Question", "Test", "Finding"], list(_tests(fit)))
+    blocks: list[Block] = [Tabled("", table, is_prose=True)]
     if notes := row_notes(fit):
         blocks.append(Sentences(notes))
-    return Section("Checks", [] if fit.is_exact else [*blocks, Plots(PLOTS)])
+    return Section("Checks", [*blocks, Plots(PLOTS)])
 
 
 def _tests(fit: Regression) -> Iterator[tuple[str, str, str]]:

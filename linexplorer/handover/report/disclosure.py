@@ -34,7 +34,7 @@ def rows(study: Study, fit: Regression) -> Section:
     if not blocks:
         return Section(TITLE, [Paragraph("None: every row was used as it was loaded.")])
     numbering = "Rows count from 1 in the table as it was loaded, and on from there for added ones."
-    return Section(TITLE, [Paragraph(numbering, "remark"), *blocks])
+    return Section(TITLE, [*blocks, Paragraph(numbering, "remark")])
 
 
 def _edited(document: Document, whole: Table) -> Iterator[Block]:

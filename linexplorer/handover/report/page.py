@@ -24,8 +24,9 @@ from linexplorer.handover.report.blocks import (
 from linexplorer.handover.rows import runs
 
 PRINT_WIDTH = 640
-RUNS_IN_LINE, RUNS_OF_A_RULE = 60, 1000
+RUNS_IN_LINE = 60
 MOST_RUNS_ON_SCREEN, MOST_RUNS_IN_PRINT = 50_000, 3000
+"""A tenth of that is listed of rows that follow from a rule."""
 POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:"
 
 
@@ -79,7 +80,8 @@ class _Writer(NamedTuple):
                     pieces.append(self._block(block))
             if pieces:
                 yield from [_text("h2", section.title) + pieces[0], *pieces[1:]]
-        yield _text("p", "Made with linexplorer.", "colophon")
+        if not self.for_print:
+            yield _text("p", "Made with linexplorer.", "colophon")
 
     def _block(self, block: Paragraph | Sentences | Facts | Tabled | RowList) -> str:
         match block:
@@ -110,7 +112,7 @@ class _Writer(NamedTuple):
 
     def _row_list(self, block: RowList) -> str:
         most = MOST_RUNS_IN_PRINT if self.for_print else MOST_RUNS_ON_SCREEN
-        shown = runs(block.numbers)[: RUNS_OF_A_RULE if block.follows_rule else most]
+        shown = runs(block.numbers)[: most // 10 if block.follows_rule else most]
         text = ", ".join(str(a) if a == b else f"{a}–{b}" for a, b in shown)
         if more := int((block.numbers > shown[-1][1]).sum()):
             where = "" if block.follows_rule else "; the exported script lists them all"

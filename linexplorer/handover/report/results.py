@@ -89,13 +89,17 @@ def _effects(fit: Regression) -> Iterator[str]:
     model = fit.model
     uses = Counter(name for term in model.terms for name in columns_of(term))
     entangled: list[str] = []
+    dropped = [j for j, b in enumerate(fit.coef) if b == 0 and fit.method.is_penalised]
+    if dropped:
+        labels = [fit.design.columns[j].label for j in dropped]
+        yield f"The penalty sets the estimate to zero for {listing(labels)}."
     for position, term in enumerate(model.terms):
         if len(term) > 1 or read_curve(term[0]) or any(uses[k] > 1 for k in columns_of(term)):
             entangled += [name for variable in term for name in variable.inputs]
             continue
         places = [j for j, column in enumerate(fit.design.columns) if column.term == position]
         for j in places:
-            if not math.isnan(fit.coef[j]):
+            if not (math.isnan(fit.coef[j]) or j in dropped):
                 yield _effect(fit, term, j, len(places))
     if names := list(dict.fromkeys(entangled)):
         yield (
@@ -109,11 +113,11 @@ def _effect(fit: Regression, term: Term, j: int, siblings: int) -> str:
     family, k = next(iter(fit.design.columns[j].product))
     y, is_quantile = fit.model.response.label, fit.method.name == "quantile"
     y = f"the {fit.method.quantile:g} quantile of {y} is" if is_quantile else f"{y} is on average"
-    size = f"{'lower' if b < 0 else 'higher'} by {_amount(fit, abs(b))}" if b else "the same"
+    size = f"{'lower' if b < 0 else 'higher'} by {_amount(fit, abs(b), j)}" if b else "the same"
     if isinstance(family, Levels):
         where = f"Where {family.source.label} is {family.labels[k - 1]}"
         if siblings == len(family.labels):  # it stands in for the intercept
-            return f"{where}, the intercept is {_amount(fit, b)}{_interval(fit, j, 1)}."
+            return f"{where}, the intercept is {_amount(fit, b, j)}{_interval(fit, j, 1)}."
         where += f" rather than {family.labels[0]}"
     elif isinstance(variable, Call) and variable.function == "scale":
         where = f"Where {variable.operands[0].label} is higher by one standard deviation"
@@ -132,13 +136,19 @@ def _interval(fit: Regression, j: int, sign: int) -> str:
     if not fit.se[j] > 0:
         return ""
     ends = sorted([sign * fit.low[j], sign * fit.high[j]])
-    digits = 3 + max(0, min(int(math.log10(abs(fit.t[j]) or 1)) - 1, 9))
-    low, high = (number(end, digits, like=max(abs(fit.coef[j]), fit.se[j])) for end in ends)
+    low, high = (_like_estimate(fit, end, j) for end in ends)
     return f" ({fit.model.level_label} interval {low} to {high})"
 
 
-def _amount(fit: Regression, value: float) -> str:
+def _amount(fit: Regression, value: float, j: int | None = None) -> str:
     response = fit.model.response
     is_column = isinstance(response, Name)
     unit = fit.observations.table.column(response.label).unit if is_column else ""
-    return f"{number(value, 3)} {unit}".rstrip()
+    return f"{number(value, 3) if j is None else _like_estimate(fit, value, j)} {unit}".rstrip()
+
+
+def _like_estimate(fit: Regression, value: float, j: int) -> str:
+    """To three digits of estimate j, or to more if its interval is narrow."""
+    size, se = abs(fit.coef[j]), fit.se[j]
+    more = int(math.log10(size / se)) - 1 if size > 10 * se > 0 else 0
+    return number(value, 3 + min(more, 9), like=se if se > size else size)

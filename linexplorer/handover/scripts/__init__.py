@@ -21,6 +21,8 @@ from linexplorer.handover.scripts.syntax import Syntax, comment
 from linexplorer.progress import Progress, unwatched
 from linexplorer.regression import Regression
 
+HOLDS_DATA = "This script holds them"
+
 
 @dataclass(frozen=True)
 class Language:
@@ -79,10 +81,13 @@ def _loading(
     )
     with suppress(Irregular):
         return [*dates, *writer.read(syntax, rehearse(source, columns, path, progress))]
-    why = "This script holds them, as it has no file to read."
+    why = f"{HOLDS_DATA}, as it has no file to read."
     if source.path:
-        why = (
-            "This script holds them as they were read, as it could not get the same from the file."
-        )
+        why = f"{HOLDS_DATA} as they were read, as it could not get the same from the file."
     credit = f" ({source.credit})" * bool(source.credit)
-    return [comment(f"The data: {source.name}{credit}. {why}"), *dates, *syntax.hold(columns)]
+    return [
+        comment(f"The data: {source.name}{credit}."),
+        comment(why),
+        *dates,
+        *syntax.hold(columns),
+    ]

@@ -8,14 +8,16 @@ from linexplorer.handover.scripts.syntax import Syntax, comment
 from linexplorer.regression import Regression
 from linexplorer.wording import listing
 
+ORTHONORMAL = "# The columns are ill-conditioned, so the fit is made in an orthonormal basis."
 DIFFERENT = "These estimates are not the ones that linexplorer found."
 
 
 def method_of(fit: Regression) -> str:
-    """A penalty of zero, or one with no slope to act on, leaves least squares."""
+    """Least squares, where the method has nothing to act on: other programs stop there."""
     method = fit.method
-    is_idle = not method.penalty or len(fit.coef) == fit.model.intercept
-    return "ols" if method.name in ("ridge", "lasso") and is_idle else method.name
+    if method.is_penalised:
+        return method.name if method.penalty and len(fit.coef) > fit.model.intercept else "ols"
+    return "ols" if fit.ordinary.is_exact else method.name
 
 
 def is_ill_scaled(fit: Regression) -> bool:

@@ -13,7 +13,7 @@ from linexplorer.model.expression import Expression
 
 WIDTH = 96
 MOST_LISTED = 2000
-"""Longer columns are written as one string, which is far quicker to parse than a list."""
+"""Longer lists are written in a form that is quicker to parse."""
 
 Cell = float | str | None
 
@@ -53,7 +53,7 @@ class Syntax(ABC):
             "\n" in item for item in items
         ):
             return f"{opening}{', '.join(items)}{closing}"
-        lines = _filled(items, ", ") if fill else items
+        lines = filled(items, ", ") if fill else items
         body = ",\n".join(lines).replace("\n", f"\n{self.indent}")
         return f"{opening}\n{self.indent}{body}\n{closing}"
 
@@ -66,9 +66,6 @@ class Syntax(ABC):
 
     def values(self, cells: Iterable[Cell]) -> str:
         return self.vector(map(self.literal, cells))
-
-    def as_words(self, values: Iterable[float]) -> str:
-        return "\n".join(_filled(map(self.number, values), " ")).replace("np.", "")
 
     @abstractmethod
     def vector(self, items: Iterable[str]) -> str: ...
@@ -143,10 +140,10 @@ def _visible(sign: str) -> str:
     return f"\\u{ord(sign):04x}" if ord(sign) <= 0xFFFF else f"\\U{ord(sign):08x}"
 
 
-def _filled(items: Iterable[str], gap: str) -> list[str]:
+def filled(items: Iterable[str], gap: str, width: int = WIDTH - 12) -> list[str]:
     lines: list[str] = []
     for item in items:
-        if lines and len(lines[-1]) + len(item) < WIDTH - 12:
+        if lines and len(lines[-1]) + len(item) < width:
             lines[-1] += gap + item
         else:
             lines.append(item)

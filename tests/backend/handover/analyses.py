@@ -163,8 +163,9 @@ def changed_since(folder):
 
 
 def generated(folder):
-    document = Document.generated(Recipe(n=2500, coefficients=(1.0, 2.0, 3.0)), "A plane")
-    return document.with_edits(document.edits.excluding(np.arange(5, 900)))
+    document = Document.generated(Recipe(n=8000, coefficients=(1.0, 2.0, 3.0)), "A plane")
+    document = document.with_edits(document.edits.excluding(np.arange(5, 900)))
+    return replace(document, split=Split(0.5))
 
 
 FORMULAS = [
@@ -189,6 +190,8 @@ FROM_FILES = {
         }.items()
         for formula, weights in [("y ~ x + z", None), ("y ~ x + g", "w"), ("y ~ 0 + x", "w")]
     },
+    "huber on timestamps": plain("y ~ x + stamp", method="huber", weights="w"),
+    "quantile on timestamps": plain("y ~ x + stamp", method="quantile", quantile=0.31),
     "cross-validated": plain("y ~ x + z + gap", method="lasso"),
     "ridge with a constant": plain("y ~ x + I(0.1 + 0 * z)", method="ridge", penalty=0.1),
     "title and commas": opened("title.csv", "y ~ x + g"),

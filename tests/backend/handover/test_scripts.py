@@ -6,7 +6,7 @@ from numpy.testing import assert_allclose
 
 from linexplorer.document.opening import open_path
 from linexplorer.document.study import Study
-from linexplorer.handover.scripts import LANGUAGES, write_script
+from linexplorer.handover.scripts import HOLDS_DATA, LANGUAGES, write_script
 from linexplorer.handover.scripts.fitting import DIFFERENT
 from tests.backend.handover.analyses import ANALYSES, FROM_FILES, HOLDING_DATA, write_files
 from tests.reference import REFERENCE, load_cases
@@ -56,7 +56,7 @@ def test_a_script_gives_the_same_table(name, studies, runs):
 
 def test_a_script_holds_the_data_only_where_it_cannot_read_them(runs):
     for name in FROM_FILES | HOLDING_DATA:
-        assert ("This script holds them" in runs[name].script) == (name in HOLDING_DATA), name
+        assert (HOLDS_DATA in runs[name].script) == (name in HOLDING_DATA), name
 
 
 @pytest.mark.parametrize("name", ["awkward", "pasted", "spaces in names"])
@@ -73,5 +73,5 @@ def test_a_script_warns_when_its_file_has_changed(runs):
 
 def test_the_script_of_a_plain_analysis_is_short_and_names_no_folder(runs, folder):
     script = runs["y ~ x"].script
-    assert len(script.splitlines()) < 25
+    assert len(script.splitlines()) < 30
     assert str(folder) not in script

@@ -107,26 +107,41 @@ def _least_squares(syntax: Python, fit: Regression) -> list[str]:
 
 
 def _huber(syntax: Python, fit: Regression) -> list[str]:
-    arrays = "y * w**0.5, X.mul(w**0.5, axis=0)" if fit.design.weights else "y, X"
+    before, arrays, after = _robust_arrays(syntax, fit, "w**0.5")
     columns = {"estimate": "fit.params", "se": "fit.bse", "t": "fit.tvalues"}
+    caveat = (
+        "# Standard errors differ slightly from rlm's: one variance has the divisor n, not n - 1."
+    )
     return [
+        *before,
         "# k = 1.345 times the MAD scale, whose divisor is rounded to 0.6745 as in R's rlm.",
         "loss = sm.robust.norms.HuberT(1.345 * 0.6744897502 / 0.6745)",
-        "# Standard errors differ slightly from rlm's: one variance has the divisor n, not n - 1.",
         f'fit = sm.RLM({arrays}, loss).fit(maxiter=2000, tol=1e-12, conv="coefs")',
-        f"table = {syntax.frame(columns)}",
+        *(after or [caveat, f"table = {syntax.frame(columns)}"]),
     ]
 
 
 def _quantile(syntax: Python, fit: Regression) -> list[str]:
-    arrays = "y * w, X.mul(w, axis=0)" if fit.design.weights else "y, X"
+    before, arrays, after = _robust_arrays(syntax, fit, "w")
     share = syntax.number(fit.method.quantile)
     return [
+        *before,
         "# Where several fits are equally good, statsmodels may find another of them. It estimates",
         "# the standard errors in another way, so they are left out.",
         f"fit = sm.QuantReg({arrays}).fit(q={share}, max_iter=100_000, p_tol=1e-10)",
-        'table = fit.params.to_frame("estimate")',
+        *(after or ['table = fit.params.to_frame("estimate")']),
     ]
+
+
+def _robust_arrays(
+    syntax: Python, fit: Regression, factor: str
+) -> tuple[list[str], str, list[str]]:
+    """What to fit, with the lines that change the basis before and after, if that is needed."""
+    y, x = (f"y * {factor}", f"X.mul({factor}, axis=0)") if fit.design.weights else ("y", "X")
+    if not fitting.is_ill_scaled(fit):
+        return [], f"{y}, {x}", []
+    table = syntax.frame({"estimate": "np.linalg.solve(R, fit.params)"}, ", index=X.columns")
+    return [fitting.ORTHONORMAL, f"Q, R = np.linalg.qr({x})"], f"{y}, Q", [f"table = {table}"]
 
 
 def _penalised(syntax: Python, fit: Regression) -> list[str]:

@@ -7,7 +7,7 @@ import numpy as np
 
 from linexplorer.arrays import Rows
 from linexplorer.handover.scripts.reading import Wanted
-from linexplorer.handover.scripts.syntax import MOST_LISTED, Cell, Syntax
+from linexplorer.handover.scripts.syntax import MOST_LISTED, Cell, Syntax, filled
 from linexplorer.model.arithmetic import COMPARISONS, LOGIC, Constant
 from linexplorer.model.computing import Computation
 from linexplorer.model.expression import Call, Chain, Expression, Name, Number, Text
@@ -133,7 +133,8 @@ class Python(Syntax):
                 kind = "float" if column.is_numeric else "object"
                 code = f"pd.Series({self.values(column.cells().tolist())}, dtype={kind})"
             else:
-                code = f'np.fromstring("""\n{self.as_words(column.values.tolist())}\n""", sep=" ")'
+                words = "\n".join(filled(map(repr, column.values.tolist()), " "))
+                code = f'np.fromstring("""\n{words}\n""", sep=" ")'
                 if not column.is_numeric:
                     code = f"pd.Series({code}).map(dict(enumerate({self.values(column.levels)})))"
             written[wanted.name] = code

@@ -17,7 +17,8 @@ from linexplorer.regression import Regression
 def write_fit(syntax: R, fit: Regression, screening: list[str]) -> list[str]:
     method, weights = fitting.method_of(fit), fit.design.weights
     is_penalised = method in ("ridge", "lasso")
-    if has_formula := _suits_a_formula(fit):
+    needs_basis = method in ("huber", "quantile") and fitting.is_ill_conditioned(fit)
+    if has_formula := _suits_a_formula(fit) and not needs_basis:
         lines, formula = [*screening, *_factors(syntax, fit)], _formula(syntax, fit)
         model = [formula, "data = data"]
         model += [f"weights = {syntax.value_of(weights)}"] if weights else []
@@ -31,9 +32,15 @@ def write_fit(syntax: R, fit: Regression, screening: list[str]) -> list[str]:
         lines = [*matrix.learning, *screening, *matrix.preparing, *fitting.remarks(fit)]
         lines.append(syntax.named(f"X <- {numeric}with(data, cbind(", matrix.columns, "))"))
         lines += _vectors(syntax, fit)
-        model = ["y ~ 0 + X", *["weights = w"] * bool(weights)]
+        lines += [fitting.ORTHONORMAL, "basis <- qr(X, tol = 0)"] * needs_basis
+        model = [
+            f"y ~ 0 + {'qr.Q(basis)' if needs_basis else 'X'}",
+            *["weights = w"] * bool(weights),
+        ]
     writers = {"ols": _least_squares, "huber": _huber, "quantile": _quantile}
     lines += _penalised(syntax, fit) if is_penalised else writers[method](syntax, fit, model)
+    if needs_basis:
+        lines[-1] = "table <- cbind(estimate = backsolve(qr.R(basis), coef(fit)))"
     lines += ["rownames(table) <- colnames(X)"] * (is_penalised or not has_formula)
     prints_as_it_is = all("\\" not in c.label and c.label.isprintable() for c in fit.design.columns)
     return [

@@ -4,11 +4,14 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 
 from linexplorer.arrays import Rows
+from linexplorer.data.table import Table
 from linexplorer.handover.scripts.reading import Wanted
-from linexplorer.handover.scripts.syntax import MOST_LISTED, Cell, Syntax
+from linexplorer.handover.scripts.syntax import MOST_LISTED, Cell, Syntax, filled
 from linexplorer.model.arithmetic import COMPARISONS, LOGIC, Constant
 from linexplorer.model.expression import Call, Chain, Expression, Name, Number, Text
 from linexplorer.model.variables import read_curve
+
+LONGEST_LINE = 3000
 
 _is_bare = re.compile(
     r"(?!(if|else|repeat|while|function|for|in|next|break|TRUE|FALSE|NULL|Inf|NaN|NA|NA_[a-z]+_)$)"
@@ -24,8 +27,19 @@ def is_speakable(name: str) -> bool:
 class R(Syntax):
     missing_number, missing_text, infinity, indent = "NA", "NA", "Inf", "  "
 
+    def __init__(self, table: Table) -> None:
+        super().__init__(table)
+        self._long: list[str] = []
+
     def vector(self, items: Iterable[str]) -> str:
+        """Rscript parses a statement again at each of its lines, so a long one comes in pieces."""
         items = list(items)
+        if len(items) > MOST_LISTED:
+            name = f"long{len(self._long) + 1}"
+            pieces = enumerate(filled(items, ", ", LONGEST_LINE), 1)
+            lines = (f"{name}[[{k}]] <- c({piece})" for k, piece in pieces)
+            self._long.append("\n".join([f"{name} <- list()", *lines]))
+            return f"unlist({name})"
         return items[0] if len(items) == 1 else self.call("c(", items) if items else "logical()"
 
     def span(self, first: int, last: int) -> str:
@@ -81,16 +95,7 @@ class R(Syntax):
         return self.value_of(comparison if is_alone else Call("", [comparison]))
 
     def hold(self, columns: Sequence[Wanted]) -> list[str]:
-        written = {}
-        for wanted in columns:
-            column = wanted.column
-            if len(column.values) <= MOST_LISTED:
-                code = self.values(column.cells().tolist())
-            else:
-                code = f'scan(quiet = TRUE, text = "\n{self.as_words(column.values.tolist())}\n")'
-                if not column.is_numeric:
-                    code = f"{self.values(column.levels)}[1 + {code}]"
-            written[wanted.name] = code
+        written = {each.name: self.values(each.column.cells().tolist()) for each in columns}
         return [f"data <- {self.frame(written)}"]
 
     def number_rows(self, loaded: int, added: int) -> list[str]:
@@ -138,8 +143,10 @@ class R(Syntax):
 
     def preamble(self, body: str) -> list[str]:
         lines = ["library(splines)"] * bool(re.search(r"\bns\(", body))
-        if not body.isascii() or re.search(r"fileEncoding|\\[uU]", body):
+        if not all(map(str.isascii, [body, *self._long])) or re.search(
+            r"fileEncoding|\\[uU]", body
+        ):
             lines.append(
                 'if (!l10n_info()[["UTF-8"]]) invisible(Sys.setlocale("LC_CTYPE", "C.UTF-8"))'
             )
-        return ["\n".join(lines)] * bool(lines)
+        return ["\n".join(lines)] * bool(lines) + self._long
