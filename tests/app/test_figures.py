@@ -68,7 +68,9 @@ def test_every_view_comes_out_as_on_screen(open_window, name):
     window = open_window(DATA, "y ~ a + b", [name])
     window.resize(900, 560)
     view = window.view(name)
-    drawn = {kind: figure(view).content(kind, SIZE) for kind in ("png", "svg", "pdf")}
+    ready, before = figure(view), view.settings()
+    drawn = {kind: ready.content(kind, SIZE) for kind in ("png", "svg", "pdf")}
+    assert view.settings() == before
     for kind in ("svg", "pdf"):
         assert not re.findall(ADVICE, text := text_of(drawn[kind], kind))
         assert re.search(r"\d", text)
@@ -250,6 +252,16 @@ def test_plot_has_the_size_asked_for(qapp, tmp_path, size, dots):
 def test_sizes_that_make_no_sense(text):
     with pytest.raises(InputError):
         Size.read(text)
+
+
+@pytest.mark.parametrize(("terms", "heights"), [("x0", (120, 200)), (".", (800, 960))])
+def test_a_table_on_its_own_is_as_high_as_its_rows(qapp, tmp_path, terms, heights):
+    names, values = [f"x{k}" for k in range(36)], np.random.default_rng(0).normal(size=(90, 37))
+    data, target = tmp_path / "a.csv", tmp_path / "a.svg"
+    np.savetxt(data, values, delimiter=",", header=",".join(["y", *names]), comments="")
+    assert main(["plot", str(data), f"y ~ {terms}", "--view", "summary", "-o", str(target)]) == 0
+    assert heights[0] < len(rendered(target.read_bytes(), "svg")) < heights[1]
+    assert "Showing" not in text_of(target.read_bytes(), "svg")
 
 
 def test_plot_needs_no_display(tmp_path):

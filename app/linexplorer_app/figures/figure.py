@@ -3,6 +3,7 @@
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 
 from PySide6.QtCore import QCoreApplication, QEventLoop, QRectF
 from PySide6.QtGui import QImage
@@ -11,8 +12,8 @@ from linexplorer.errors import InputError
 from linexplorer.progress import Progress, unwatched
 from linexplorer_app.controls.basic import Choice
 from linexplorer_app.figures import formats
-from linexplorer_app.figures.parts import paint_parts, parts_of, text_part
-from linexplorer_app.figures.size import Size
+from linexplorer_app.figures.parts import Part, paint_parts, parts_of, text_part
+from linexplorer_app.figures.size import LEAST_ROOM, PIXELS_PER, Size
 from linexplorer_app.plot.plot_view import PlotView
 from linexplorer_app.plot.sketch import Sketch
 from linexplorer_app.plot.words import Words
@@ -69,21 +70,35 @@ class Figure:
             return formats.as_pdf(self.paint, size, self.title)
         return formats.as_png(self.image(size))
 
+    def snug(self, size: Size) -> Size:
+        """A table on its own is as high as its rows, up to a page; a plot keeps the size."""
+        view, *others = self._views
+        if others or isinstance(view, PlotView):
+            return size
+        width = size.pixels[0] / size.zoom
+        with _posed(view):
+            height = sum(p.height for p in (*self._parts(view, width), *self._notes(width))) + 6
+        height = min(max(height, LEAST_ROOM[1] + 1), 1.4 * width) * size.zoom
+        return replace(size, height=round(height / PIXELS_PER[size.unit], 2))
+
     def paint(self, sketch: Sketch, room: QRectF) -> None:
-        if self._disclosure:
-            note = text_part(Words(self._disclosure, LIGHT.problem, 11), room.width())
-            room = room.adjusted(0, 0, 0, -note.height)
-            with sketch.inside(QRectF(0, room.bottom(), room.width(), note.height)) as box:
-                note.paint(sketch, box)
+        notes = self._notes(room.width())
+        above = room.adjusted(0, 0, 0, -sum(note.height for note in notes))
+        paint_parts(sketch, notes, room.adjusted(0, above.height(), 0, 0))
         for done, (view, shares) in enumerate(self._views.items()):
             self._progress(done / len(self._views))
-            sides = zip(shares, room.size().toTuple() * 2, strict=True)
+            sides = zip(shares, above.size().toTuple() * 2, strict=True)
             left, top, right, bottom = (round(share * side) for share, side in sides)
             with _posed(view), sketch.inside(QRectF(left, top, right - left, bottom - top)) as box:
-                parts = parts_of(view, box.width())
-                if heading := self._heading(view):
-                    parts.insert(0, text_part(Words(heading, LIGHT.ink, bold=True), box.width()))
-                paint_parts(sketch, parts, box)
+                paint_parts(sketch, self._parts(view, box.width()), box)
+
+    def _parts(self, view: View, width: float) -> list[Part]:
+        heading = Words(self._heading(view), LIGHT.ink, bold=True)
+        return [text_part(heading, width)] * bool(heading.text) + parts_of(view, width)
+
+    def _notes(self, width: float) -> list[Part]:
+        note = Words(self._disclosure, LIGHT.problem, 11)
+        return [text_part(note, width)] * bool(note.text)
 
     @property
     def _disclosure(self) -> str:

@@ -1,7 +1,7 @@
 """Figures of a study that no window shows. Call these on the main thread."""
 
 import sys
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
@@ -14,7 +14,7 @@ from linexplorer.document.study import Study
 from linexplorer.errors import InputError
 from linexplorer.progress import Progress, unwatched
 from linexplorer_app.figures.catalogue import restore, view_type
-from linexplorer_app.figures.figure import WHOLE, Box, Figure
+from linexplorer_app.figures.figure import WHOLE, Figure
 from linexplorer_app.figures.size import Size
 from linexplorer_app.state.worker import Worker
 from linexplorer_app.state.workspace import Workspace
@@ -44,20 +44,6 @@ def pictures_of(
                 content = figure.content(kind, size or Size())
                 pictures[name] = Picture(figure.title, figure.description, content)
     return pictures
-
-
-def figure_of(
-    study: Study,
-    places: Mapping[str, Box],
-    kind: str,
-    size: Size,
-    screen: Screen | None = None,
-    is_layout: bool = False,
-) -> bytes:
-    """Several views in one figure."""
-    with offstage(study, places, screen) as views:
-        boxes = {views[name]: box for name, box in places.items()}
-        return Figure(boxes, is_layout=is_layout).content(kind, size)
 
 
 @contextmanager
