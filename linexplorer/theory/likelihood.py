@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from linexplorer.analysis.goodness import log_weights
 from linexplorer.arrays import Vector
 from linexplorer.fitting.fit import Fit
 from linexplorer.model.observations import Batch, Move
@@ -26,13 +27,13 @@ class Likelihood(NamedTuple):
     @staticmethod
     def of(fit: Fit) -> "Likelihood":
         """With weights, this passes over the rows."""
-        batches = fit.observations.batches() if fit.design.weights else ()
-        return Likelihood(fit.n, _log_weights(batches))
+        return Likelihood(fit.n, log_weights(fit))
 
     def moved(self, batches: Iterable[Batch], move: Move) -> "Likelihood":
         """After a move of some rows, on which their weights may depend."""
-        changes = (_log_weights([b.changed(move(b))]) - _log_weights([b]) for b in batches)
-        return Likelihood(self.n, self.log_weights + sum(changes))
+        pairs = ((batch.changed(move(batch)).weights, batch.weights) for batch in batches)
+        changes = (np.log(new / old).sum() for new, old in pairs if not (new is None or old is None))
+        return Likelihood(self.n, self.log_weights + float(sum(changes)))
 
     def log(self, rss: Vector | float, sigma: Vector | float) -> Vector:
         """ℓ = −n·log(σ√(2π)) − RSS/2σ² + ½·Σ log w"""
@@ -57,7 +58,3 @@ def log_density(residuals: Vector, spreads: Vector) -> Vector:
 
 def density(residuals: Vector, spreads: Vector) -> Vector:
     return np.exp(log_density(residuals, spreads))
-
-
-def _log_weights(batches: Iterable[Batch]) -> float:
-    return sum(float(np.log(b.weights).sum()) for b in batches if b.weights is not None)

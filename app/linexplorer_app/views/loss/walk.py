@@ -56,9 +56,8 @@ class Walk:
             widget.setEnabled(is_possible)
 
     def name_slider(self, is_short: bool) -> None:
-        name = self.slider.name
-        name.setText("η" if is_short else "Step size η")
-        name.setFixedWidth(name.sizeHint().width() + 6)
+        self.slider.name.setText("η" if is_short else "Step size η")
+        self.slider.set_widths(14 if is_short else 72, 44)
 
     def set_share(self, share: float) -> None:
         self.share = float(np.clip(share, *SHARES))

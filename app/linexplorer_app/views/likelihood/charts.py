@@ -1,0 +1,177 @@
+"""ℓ along a coefficient for several σ, and along σ² for the line."""
+
+import math
+from abc import abstractmethod
+from collections.abc import Callable, Sequence
+
+import numpy as np
+from PySide6.QtCore import Qt
+
+from linexplorer.arrays import Matrix, Vector
+from linexplorer.model.symbols import symbol
+from linexplorer.theory.loss import Loss, Section
+from linexplorer.wording import number
+from linexplorer_app.plot.chart import ChartPanel
+from linexplorer_app.plot.handle import Handle
+from linexplorer_app.plot.labels import Labels
+from linexplorer_app.plot.markers import Marker
+from linexplorer_app.plot.own_line import paint_handle
+from linexplorer_app.plot.sketch import Sketch, Stroke, text_box
+from linexplorer_app.plot.ticks import Ruler
+from linexplorer_app.plot.words import Words
+from linexplorer_app.views.likelihood.state import State
+
+OTHER_SIGMAS = 0.55, 1.5, 2.2
+"""As multiples of the best one; their peaks lie well apart."""
+
+
+class _Chart(ChartPanel):
+    """ℓ is upright, and a handle marks where the line and σ are now."""
+
+    state: State
+    heading: str
+    handle_name: str
+
+    @property
+    @abstractmethod
+    def position(self) -> float: ...
+
+    @abstractmethod
+    def mover(self) -> Callable[[float], None]:
+        """What goes to another position, from the state as it is now."""
+
+    @abstractmethod
+    def paint_curves(self, sketch: Sketch, labels: Labels, x: Vector) -> None: ...
+
+    def handles(self) -> Sequence[Handle]:
+        move = self.mover()
+
+        def drag(to: Vector, keys: Qt.KeyboardModifier) -> None:
+            move(float(self.frame.point_at(to)[0].clip(*self.frame.box[0])))
+
+        place = np.clip([self.position, self.state.log], *self.frame.box.T)
+        return [Handle(self.handle_name, self.at(*place), drag)]
+
+    def at(self, x: float, height: float | Vector) -> Vector:
+        return self.frame.pixels(np.array([[x], [float(height)]]))[:, 0]
+
+    def paint_chart(self, sketch: Sketch) -> None:
+        area = self.frame.area
+        labels = Labels(sketch, area)
+        heading = Words(self.heading, sketch.theme.ink, 12, True).shrunk(area.width() - 8, 10)
+        top = area.center().x(), area.top() + 8
+        labels.reserve(text_box(top, heading, (0.5, 0.5)))
+        self.paint_curves(sketch, labels, np.linspace(self.frame.box[0, 0], self.frame.box[0, 1], 81))
+        sketch.text(top, heading.elided(area.width()), (0.5, 0.5), backed=True)
+
+    def paint(self, sketch: Sketch) -> None:
+        super().paint(sketch)
+        at, colour = self.handles()[0].at, self.state.colour
+        if self.snapshot.is_figure:
+            sketch.dots(at, Marker(4.5, colour, sketch.theme.paper))
+        else:
+            paint_handle(sketch, at, colour, bool(self.active_handle))
+
+    def paint_upright(self, sketch: Sketch, x: float, stroke: Stroke) -> None:
+        sketch.segments(self.at(x, self.frame.box[1, 0]), self.at(x, self.state.greatest), stroke)
+
+    def paint_peak(self, sketch: Sketch, at: Vector, colour: str) -> None:
+        sketch.dots(at, Marker(3.4, colour, sketch.theme.paper, outline=3))
+
+
+class AlongSlope(_Chart):
+    """The other coefficients are at their best for each slope."""
+
+    heading, handle_name = "Every σ peaks at the same line", "The slope"
+    share = 0.6, 0.0, 1.0, 0.5
+
+    def __init__(self, set_line: Callable[[Vector], None]) -> None:
+        super().__init__()
+        self._set_line = set_line
+
+    def look_along(self, column: int) -> None:
+        line = self.state.line
+        held = np.where(np.isnan(line.fit.coef), line.coef, np.nan)  # or there would be no peak
+        self._column, self._section = column, Section(Loss(line.fit), [column], held)
+
+    @property
+    def position(self) -> float:
+        return float(self.state.line.coef[self._column])
+
+    def mover(self) -> Callable[[float], None]:
+        section = self._section
+        return lambda slope: self._set_line(section.completed(np.array([slope])))
+
+    def rulers(self) -> Sequence[Ruler]:
+        design = self.state.resting.design
+        name = symbol(design, design.columns[self._column])
+        return Ruler(f"slope of {name}" if name else "intercept"), Ruler("ℓ")
+
+    def bounds(self) -> Matrix:
+        best, reach = self._section.best[0], self._section.contours.reach[0]
+        half = max(reach * math.sqrt(self.state.least), abs(self.position - best))
+        return np.array([[best - half, best + half], self.state.heights])
+
+    def paint_curves(self, sketch: Sketch, labels: Labels, x: Vector) -> None:
+        state, theme, best = self.state, sketch.theme, self._section.best[0]
+        rss, log = self._section.rss(x[None]), state.likelihood.log
+        others = [state.usual_sigma * ratio for ratio in OTHER_SIGMAS]
+        self.paint_upright(sketch, best, Stroke(theme.fit, 1.2))
+        for sigma in [*others, state.sigma]:
+            stroke = Stroke(theme.ink, 2) if sigma is state.sigma else Stroke(theme.faint, 1.2)
+            sketch.curve(self.frame.pixels(np.array([x, log(rss, sigma)])), stroke)
+            self.paint_peak(sketch, self.at(best, log(state.least, sigma)), theme.fit)
+        own = self.position
+        at_best = self.at(own, log(self._section.rss(np.array([[own]]))[0], state.sigma))
+        sketch.segments(self.at(own, state.log), at_best, Stroke(state.colour, 1.2, 1, (1.5, 3)))
+        for sigma, colour in [(state.sigma, theme.ink), *((s, theme.muted) for s in others)]:
+            side = 1 if sigma is state.sigma else -1
+            place = best + side * 0.2 * np.ptp(x) * min(sigma / state.usual_sigma, 1.5) ** 2 / 1.5
+            at = self.at(place, log(self._section.rss(np.array([[place]]))[0], sigma))
+            words = Words(f"σ = {number(sigma, 3, state.usual_sigma)}", colour, 10)
+            labels.put(at, words, (side, -1) if side > 0 else (-1, 0), 3, backed=True)
+
+
+class AlongVariance(_Chart):
+    heading, handle_name = "The best σ² is RSS/n", "σ"
+    share = 0.6, 0.5, 1.0, 1.0
+
+    def __init__(self, set_sigma: Callable[[float], None]) -> None:
+        super().__init__()
+        self._set_sigma = set_sigma
+
+    @property
+    def position(self) -> float:
+        return self.state.sigma**2
+
+    def mover(self) -> Callable[[float], None]:
+        least = (0.3 * self.state.usual_sigma) ** 2
+        return lambda variance: self._set_sigma(math.sqrt(max(variance, least)))
+
+    def rulers(self) -> Sequence[Ruler]:
+        return Ruler("σ²"), Ruler("ℓ")
+
+    def bounds(self) -> Matrix:
+        state = self.state
+        fit, own = state.line.fit, state.line.rss / state.likelihood.n
+        high = max(3 * state.usual_sigma**2, 1.5 * fit.sigma**2, 1.3 * own, self.position)
+        return np.array([[0.066 * high, high], state.heights])
+
+    def paint_curves(self, sketch: Sketch, labels: Labels, x: Vector) -> None:
+        state, theme = self.state, sketch.theme
+        x = np.geomspace(max(x[0], 1e-3 * x[-1]), x[-1], len(x)) if x[-1] > 0 else x
+        log, n = state.likelihood.log, state.likelihood.n
+        best, unbiased = state.least / n, state.line.fit.sigma**2
+        self.paint_upright(sketch, best, Stroke(theme.fit, 1.2))
+        self.paint_upright(sketch, unbiased, Stroke(theme.muted, 1.2, 1, (3, 2)))
+        lines = [(state.least, Stroke(theme.fit, 2))]
+        if self.snapshot.guess:
+            lines.append((state.line.rss, Stroke(theme.guess, 2, 1, (7, 1.5))))
+        for rss, stroke in lines:
+            sketch.curve(self.frame.pixels(np.array([x, log(rss, np.sqrt(x))])), stroke)
+            self.paint_peak(sketch, self.at(rss / n, log(rss, math.sqrt(rss / n))), stroke.colour)
+        names = (best, "RSS/n", theme.fit, 24), (unbiased, "RSS/(n − p)", theme.muted, 9)
+        for variance, name, colour, rise in names:
+            foot = self.at(variance, self.frame.box[1, 0]) - [0, rise]
+            words = Words(f"{name} = {number(variance, like=best)}", colour, 11)
+            labels.put(foot, words, (1, 0), 5, backed=True)
