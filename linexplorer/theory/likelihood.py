@@ -32,7 +32,9 @@ class Likelihood(NamedTuple):
     def moved(self, batches: Iterable[Batch], move: Move) -> "Likelihood":
         """After a move of some rows, on which their weights may depend."""
         pairs = ((batch.changed(move(batch)).weights, batch.weights) for batch in batches)
-        changes = (np.log(new / old).sum() for new, old in pairs if not (new is None or old is None))
+        changes = (
+            np.log(new / old).sum() for new, old in pairs if not (new is None or old is None)
+        )
         return Likelihood(self.n, self.log_weights + float(sum(changes)))
 
     def log(self, rss: Vector | float, sigma: Vector | float) -> Vector:

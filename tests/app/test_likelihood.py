@@ -90,7 +90,11 @@ def test_bars_are_as_long_as_the_densities(open_window):
     lengths = []
     for row in (0, 1):
         start = view.position_of(row)
-        reached = (k for k in range(120, 0, -2) if has_colour(view, start + QPoint(k, 0), LIGHT.residual, 1))
+        reached = (
+            k
+            for k in range(120, 0, -2)
+            if has_colour(view, start + QPoint(k, 0), LIGHT.residual, 1)
+        )
         lengths.append(next(reached) - 3)
     densities = stats.norm.pdf(window.fit.residuals[:2], scale=view.state.sigma)
     assert lengths[1] / lengths[0] == pytest.approx(densities[1] / densities[0], abs=0.06)

@@ -35,7 +35,7 @@ NARROWEST, WIDEST, FURTHEST = 0.4, 2.5, 1e3  # multiples of the best σ: slid to
 class Likelihood(PlotView):
     name, title = "likelihood", "Likelihood"
     needs_least_squares = True
-    caption_lines, footer_lines = 2, 1
+    caption_lines = 2
     hint = "Each bar is a point’s density under its Normal curve; ℓ adds up their logarithms"
 
     def __init__(self, workspace: Workspace) -> None:
@@ -94,6 +94,7 @@ class Likelihood(PlotView):
         self.slider.show_value(state.sigma)
         self.best_sigma.setChecked(self._sigma is None)
         self.best_line.setEnabled(snapshot.guess is not None)
+        self.footer_lines = 1 + bool(self._small_print())
         return [self.panel, self.along_slope, self.along_variance]
 
     def set_sigma(self, sigma: float) -> None:
@@ -107,29 +108,31 @@ class Likelihood(PlotView):
         if len(state.line.coef) == 2 and state.resting.model.intercept:
             a, b = map(number, state.line.coef, (4, 4), state.resting.coef)
             line = f"a = {a},  b = {b}"
-        digits = max(4, len(str(state.likelihood.n)) + 2)
         sigma = number(state.sigma, like=state.usual_sigma)
-        now = f"ℓ({line},  σ = {sigma}) = {number(state.log, digits, like)}     "
-        greatest = f"greatest {number(state.greatest, digits, like)}"
+        now = f"ℓ({line},  σ = {sigma}) = {number(state.log, self._digits, like)}     "
+        greatest = f"greatest {number(state.greatest, self._digits, like)}"
         return [
             [Words(now, state.colour, 14, bold=True), Words(greatest, theme.muted)],
             [Words(self._about_the_pointed_row() or self.hint, theme.muted)],
         ]
 
     def footer(self) -> Caption:
-        notes = [self.panel.cut.explanation]
-        if weights := self.state.resting.model.weights:
-            notes.append(f"A row’s variance is σ²/{weights.label}")
-        if self.state.likelihood.n > MOST_DOTS:
-            notes.append("ℓ is over every row, though only a few get a bar")
-        return [[Words(".  ".join(filter(None, notes)), self.snapshot.theme.muted, 11)]]
+        theme, (best, unbiased) = self.snapshot.theme, self.state.variances
+        digits, like = self._digits - 1, self.state.usual_sigma**2
+        variances = [
+            Words(f"Best σ² = RSS/n = {number(best, digits, like)}     ", theme.fit, bold=True),
+            Words(f"unbiased: RSS/(n − p) = {number(unbiased, digits, like)}", theme.muted),
+        ]
+        return [variances, [Words(self._small_print(), theme.muted, 11)]]
 
     def describe(self) -> str:
-        least, fit = self.state.least, self.state.line.fit
-        return (
-            f"{super().describe()}. The best line is the same for every σ. The best σ² is RSS/n = "
-            f"{number(least / fit.n)}, and RSS/(n − p) = {number(fit.sigma**2)}."
-        )
+        variances = "".join(words.text for words in self.footer()[0])
+        return f"{super().describe()}. The best line is the same for every σ. {variances}."
+
+    @property
+    def _digits(self) -> int:
+        """Enough to show a change of one row in n."""
+        return max(5, len(str(self.state.likelihood.n)) + 2)
 
     def settings(self) -> dict[str, Any]:
         return super().settings() | {"sigma": self._sigma}
@@ -158,6 +161,14 @@ class Likelihood(PlotView):
         sigma = min(max(self._sigma or best, best / FURTHEST), best * FURTHEST)
         colour = snapshot.theme.guess if snapshot.guess else snapshot.theme.fit
         return State(now, line, sigma, colour, resting)
+
+    def _small_print(self) -> str:
+        notes = [self.panel.cut.explanation]
+        if weights := self.state.resting.model.weights:
+            notes.append(f"A row’s variance is σ²/{weights.label}")
+        if self.state.likelihood.n > MOST_DOTS:
+            notes.append("ℓ is over every row, though only a few get a bar")
+        return ".  ".join(filter(None, notes))
 
     def _about_the_pointed_row(self) -> str:
         row, state = self.snapshot.hover, self.state

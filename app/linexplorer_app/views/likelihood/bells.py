@@ -16,7 +16,7 @@ from linexplorer_app.plot.point_panel import FlatPanel, SlicePanel
 from linexplorer_app.plot.points import MOST_DOTS
 from linexplorer_app.plot.sketch import Sketch, Stroke
 from linexplorer_app.state.workspace import Workspace
-from linexplorer_app.views.likelihood.state import State
+from linexplorer_app.views.likelihood.state import DIVIDE, State
 
 EVERY_ROW_UP_TO, BELLS = 12, 5
 CROWD = 150  # more points than this would hide the curves, which then go on top
@@ -27,7 +27,7 @@ DEVIATES = np.linspace(-3.2, 3.2, 49)
 class Bells(SlicePanel, FlatPanel):
     """A curve stands at a row's own x and has its own spread, so that row's bar ends on it."""
 
-    share = 0.0, 0.0, 0.6, 1.0
+    share = 0.0, 0.0, DIVIDE, 1.0
     state: State
 
     def __init__(self, workspace: Workspace) -> None:
@@ -85,7 +85,9 @@ class Bells(SlicePanel, FlatPanel):
         hover = self.snapshot.hover
         pointed = np.array([] if hover is None else [hover], np.intp)
         pointed = pointed[contains(self.observations.rows, pointed)]
-        batch = self.snapshot.rows_now(union(self._standing.get(self.cut, self._spread_out), pointed))
+        batch = self.snapshot.rows_now(
+            union(self._standing.get(self.cut, self._spread_out), pointed)
+        )
         x, _, foot = self.place(batch)[0]
         colour, scale = self.state.colour, self._pixels_per_density
         for place, middle, spread in zip(x, foot, spreads(batch, self.state.sigma), strict=True):

@@ -19,7 +19,8 @@ from linexplorer_app.plot.own_line import paint_handle
 from linexplorer_app.plot.sketch import Sketch, Stroke, text_box
 from linexplorer_app.plot.ticks import Ruler
 from linexplorer_app.plot.words import Words
-from linexplorer_app.views.likelihood.state import State
+from linexplorer_app.theme import Theme
+from linexplorer_app.views.likelihood.state import DIVIDE, State
 
 OTHER_SIGMAS = 0.55, 1.5, 2.2
 """As multiples of the best one; their peaks lie well apart."""
@@ -41,7 +42,10 @@ class _Chart(ChartPanel):
         """What goes to another position, from the state as it is now."""
 
     @abstractmethod
-    def paint_curves(self, sketch: Sketch, labels: Labels, x: Vector) -> None: ...
+    def paint_curves(self, sketch: Sketch, x: Vector) -> None: ...
+
+    @abstractmethod
+    def name_curves(self, theme: Theme, labels: Labels) -> None: ...
 
     def handles(self) -> Sequence[Handle]:
         move = self.mover()
@@ -56,13 +60,14 @@ class _Chart(ChartPanel):
         return self.frame.pixels(np.array([[x], [float(height)]]))[:, 0]
 
     def paint_chart(self, sketch: Sketch) -> None:
+        """In a small chart, words would cover the curves; the footer has the numbers."""
         area = self.frame.area
-        labels = Labels(sketch, area)
-        heading = Words(self.heading, sketch.theme.ink, 12, True).shrunk(area.width() - 8, 10)
-        top = area.center().x(), area.top() + 8
-        labels.reserve(text_box(top, heading, (0.5, 0.5)))
-        self.paint_curves(sketch, labels, np.linspace(self.frame.box[0, 0], self.frame.box[0, 1], 81))
-        sketch.text(top, heading.elided(area.width()), (0.5, 0.5), backed=True)
+        self.paint_curves(sketch, np.linspace(self.frame.box[0, 0], self.frame.box[0, 1], 49))
+        if area.height() >= 85 and area.width() >= 160:
+            heading = Words(self.heading, sketch.theme.ink, 12, True).shrunk(area.width() - 4, 10)
+            sketch.text(top := (area.center().x(), area.top() + 6), heading, (0.5, 0.5), backed=True)
+            (labels := Labels(sketch, area)).reserve(text_box(top, heading, (0.5, 0.5)))
+            self.name_curves(sketch.theme, labels)
 
     def paint(self, sketch: Sketch) -> None:
         super().paint(sketch)
@@ -83,7 +88,7 @@ class AlongSlope(_Chart):
     """The other coefficients are at their best for each slope."""
 
     heading, handle_name = "Every σ peaks at the same line", "The slope"
-    share = 0.6, 0.0, 1.0, 0.5
+    share = DIVIDE, 0.0, 1.0, 0.5
 
     def __init__(self, set_line: Callable[[Vector], None]) -> None:
         super().__init__()
@@ -112,29 +117,33 @@ class AlongSlope(_Chart):
         half = max(reach * math.sqrt(self.state.least), abs(self.position - best))
         return np.array([[best - half, best + half], self.state.heights])
 
-    def paint_curves(self, sketch: Sketch, labels: Labels, x: Vector) -> None:
+    def paint_curves(self, sketch: Sketch, x: Vector) -> None:
         state, theme, best = self.state, sketch.theme, self._section.best[0]
-        rss, log = self._section.rss(x[None]), state.likelihood.log
-        others = [state.usual_sigma * ratio for ratio in OTHER_SIGMAS]
         self.paint_upright(sketch, best, Stroke(theme.fit, 1.2))
-        for sigma in [*others, state.sigma]:
-            stroke = Stroke(theme.ink, 2) if sigma is state.sigma else Stroke(theme.faint, 1.2)
-            sketch.curve(self.frame.pixels(np.array([x, log(rss, sigma)])), stroke)
-            self.paint_peak(sketch, self.at(best, log(state.least, sigma)), theme.fit)
-        own = self.position
-        at_best = self.at(own, log(self._section.rss(np.array([[own]]))[0], state.sigma))
-        sketch.segments(self.at(own, state.log), at_best, Stroke(state.colour, 1.2, 1, (1.5, 3)))
-        for sigma, colour in [(state.sigma, theme.ink), *((s, theme.muted) for s in others)]:
-            side = 1 if sigma is state.sigma else -1
-            place = best + side * 0.2 * np.ptp(x) * min(sigma / state.usual_sigma, 1.5) ** 2 / 1.5
-            at = self.at(place, log(self._section.rss(np.array([[place]]))[0], sigma))
+        others = [(state.usual_sigma * ratio, Stroke(theme.faint)) for ratio in OTHER_SIGMAS]
+        for sigma, stroke in [*others, (state.sigma, Stroke(theme.ink, 2))]:
+            sketch.curve(self._on_curve(x, sigma), stroke)
+            self.paint_peak(sketch, self._on_curve(best, sigma), theme.fit)
+        ends = self.at(self.position, state.log), self._on_curve(self.position, state.sigma)
+        sketch.segments(*ends, Stroke(state.colour, 1.2, 1, (1.5, 3)))
+
+    def name_curves(self, theme: Theme, labels: Labels) -> None:
+        state, best, span = self.state, self._section.best[0], np.ptp(self.frame.box[0])
+        others = [(state.usual_sigma * ratio, theme.muted, -1) for ratio in OTHER_SIGMAS]
+        for sigma, colour, side in [(state.sigma, theme.ink, 1), *others]:
+            place = best + side * 0.13 * span * min(sigma / state.usual_sigma, 1.2)
             words = Words(f"σ = {number(sigma, 3, state.usual_sigma)}", colour, 10)
-            labels.put(at, words, (side, -1) if side > 0 else (-1, 0), 3, backed=True)
+            labels.put(self._on_curve(place, sigma)[:, 0], words, (side, 0), 8, backed=True)
+
+    def _on_curve(self, slopes: Vector | float, sigma: float) -> Matrix:
+        points = np.atleast_2d(slopes)
+        heights = self.state.likelihood.log(self._section.rss(points), sigma)
+        return self.frame.pixels(np.vstack([points, heights]))
 
 
 class AlongVariance(_Chart):
     heading, handle_name = "The best σ² is RSS/n", "σ"
-    share = 0.6, 0.5, 1.0, 1.0
+    share = DIVIDE, 0.5, 1.0, 1.0
 
     def __init__(self, set_sigma: Callable[[float], None]) -> None:
         super().__init__()
@@ -153,15 +162,15 @@ class AlongVariance(_Chart):
 
     def bounds(self) -> Matrix:
         state = self.state
-        fit, own = state.line.fit, state.line.rss / state.likelihood.n
-        high = max(3 * state.usual_sigma**2, 1.5 * fit.sigma**2, 1.3 * own, self.position)
+        own = state.line.rss / state.likelihood.n
+        high = max(3 * state.usual_sigma**2, 1.5 * state.variances[1], 1.3 * own, self.position)
         return np.array([[0.066 * high, high], state.heights])
 
-    def paint_curves(self, sketch: Sketch, labels: Labels, x: Vector) -> None:
+    def paint_curves(self, sketch: Sketch, x: Vector) -> None:
         state, theme = self.state, sketch.theme
         x = np.geomspace(max(x[0], 1e-3 * x[-1]), x[-1], len(x)) if x[-1] > 0 else x
         log, n = state.likelihood.log, state.likelihood.n
-        best, unbiased = state.least / n, state.line.fit.sigma**2
+        best, unbiased = state.variances
         self.paint_upright(sketch, best, Stroke(theme.fit, 1.2))
         self.paint_upright(sketch, unbiased, Stroke(theme.muted, 1.2, 1, (3, 2)))
         lines = [(state.least, Stroke(theme.fit, 2))]
@@ -170,8 +179,10 @@ class AlongVariance(_Chart):
         for rss, stroke in lines:
             sketch.curve(self.frame.pixels(np.array([x, log(rss, np.sqrt(x))])), stroke)
             self.paint_peak(sketch, self.at(rss / n, log(rss, math.sqrt(rss / n))), stroke.colour)
+
+    def name_curves(self, theme: Theme, labels: Labels) -> None:
+        best, unbiased = self.state.variances
         names = (best, "RSS/n", theme.fit, 24), (unbiased, "RSS/(n − p)", theme.muted, 9)
         for variance, name, colour, rise in names:
             foot = self.at(variance, self.frame.box[1, 0]) - [0, rise]
-            words = Words(f"{name} = {number(variance, like=best)}", colour, 11)
-            labels.put(foot, words, (1, 0), 5, backed=True)
+            labels.put(foot, Words(name, colour, 11), (1, 0), 5, backed=True)

@@ -8,6 +8,9 @@ from linexplorer.fitting.fit import Fit
 from linexplorer.theory.guess import Guess
 from linexplorer.theory.likelihood import Likelihood
 
+DIVIDE = 0.56
+"""The share of the width that the points get; the charts have the rest."""
+
 
 @dataclass(frozen=True, eq=False)
 class State:
@@ -22,6 +25,11 @@ class State:
     @property
     def least(self) -> float:
         return self.line.fit.residual_length**2
+
+    @property
+    def variances(self) -> tuple[float, float]:
+        """RSS/n and RSS/(n − p) of the best line."""
+        return self.least / self.likelihood.n, self.line.fit.sigma**2
 
     @property
     def usual_sigma(self) -> float:
@@ -40,4 +48,4 @@ class State:
         """The range of ℓ to draw, with room above for a heading."""
         n = self.likelihood.n
         depth = float(np.clip(1.1 * (self.greatest - self.log), 0.8 * n, 4 * n))
-        return [self.greatest - depth, self.greatest + 0.2 * depth]
+        return [self.greatest - depth, self.greatest + 0.24 * depth]

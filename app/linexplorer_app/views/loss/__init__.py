@@ -28,7 +28,6 @@ from linexplorer_app.views.loss.scene import Scene
 from linexplorer_app.views.loss.walk import Walk
 
 MOST_TRIES = 8
-ROOMY = 560  # pixels
 
 
 class Loss(PlotView):
@@ -75,6 +74,7 @@ class Loss(PlotView):
         self._is_paired = False
         """Whether the pair of coefficients was chosen, and not just offered."""
         for choice in (self.first, self.second):
+            choice.setMaximumWidth(120)
             choice.activated.connect(self._keep_pair)
 
     def find_obstacle(self, snapshot: Snapshot) -> Obstacle | None:
@@ -125,7 +125,7 @@ class Loss(PlotView):
         return f"The residual sum of squares over {' and '.join(floor)}; {super().describe()}"
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self.walk.name_slider(is_short=self.width() < ROOMY)
+        self.walk.fit_into(self.width())
 
     def rest(self) -> None:
         super().rest()

@@ -134,13 +134,6 @@ class Scene:
 
     def _start(self) -> Vector:
         """Off both axes of the bowl, so that descent from it has something to show."""
-        contours = self.section.contours
-        if len(self.reach) == 1:
-            return contours.centre - 0.75 * self.radius * self.reach
-        _, (steep, gentle) = Ellipses(contours.centre, contours.root * self.reach).axes()
-        steep, gentle = (
-            self.reach * v * math.copysign(1, v[1] + v[0] / 9) for v in (steep, gentle)
-        )
-        steepness = math.hypot(*contours.root @ steep) or 1.0
-        start: Vector = contours.centre + self.radius * (0.55 * steep / steepness + 0.5 * gentle)
+        way = [-0.68, math.copysign(0.36, self.section.hessian[0, -1])][: len(self.reach)]
+        start: Vector = self.section.best + self.radius * self.reach * way
         return start

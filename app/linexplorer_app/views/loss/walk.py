@@ -14,6 +14,7 @@ from linexplorer_app.plot.plot_view import PlotView
 from linexplorer_app.views.loss.scene import Scene
 
 MOST_STEPS, LONGEST_SECONDS = 1_000_000, 8
+ROOMY = 540  # pixels
 SHARES = 0.001, 1.5
 STOPS = [k / 100 for k in range(2, 111)]
 
@@ -28,6 +29,7 @@ class Walk:
         self.is_shown = view.switch("Gradient descent and Newton’s step")
         tip = "Walk down from your line by gradient descent, beside Newton’s single step"
         self.button = tool_button(action(view, "▶ Descend", self.play, tip=tip))
+        self.button.setAccessibleName("Descend")
         self.slider = Slider(
             "Step size", STOPS, self._slide, self, "{:.0%}".format, _read_percentage
         )
@@ -55,9 +57,12 @@ class Walk:
         for widget in (self.button, self.slider):
             widget.setEnabled(is_possible)
 
-    def name_slider(self, is_short: bool) -> None:
-        self.slider.name.setText("η" if is_short else "Step size η")
-        self.slider.set_widths(14 if is_short else 72, 44)
+    def fit_into(self, width: int) -> None:
+        """In a narrow view the names give way to the slider."""
+        is_roomy = width >= ROOMY
+        self.button.defaultAction().setText("▶ Descend" if is_roomy else "▶")
+        self.slider.name.setText("Step size η" if is_roomy else "η")
+        self.slider.set_widths(72 if is_roomy else 12, 44)
 
     def set_share(self, share: float) -> None:
         self.share = float(np.clip(share, *SHARES))
