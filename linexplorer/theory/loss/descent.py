@@ -20,7 +20,7 @@ class Descent:
 
     def __init__(self, section: Section, start: Vector, share: float) -> None:
         self.section, self.start, self.share = section, start, share
-        steepness, self._directions = section.contours.axes()
+        steepness, self._directions = section.contours.axes
         self._offsets = self._directions @ (start - section.best)
         self._is_steep = steepness > 0
         self.limit = float(1 / steepness[0] ** 2) if steepness[0] else math.inf

@@ -1,6 +1,7 @@
 """The contours of a quadratic, in a form that stays exact as they stretch into parallel lines."""
 
-from typing import NamedTuple
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -9,7 +10,8 @@ from linexplorer.arrays import Matrix, Vector, lengths
 TURN = (1 - np.cos(np.linspace(0, np.pi, 41))) / 2  # from 0 to 1, closer together at the ends
 
 
-class Ellipses(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Ellipses:
     """The sets ‖root · (x − centre)‖ = radius. Points are columns.
 
     `root` has a row for each direction in which they are bounded: a trough has one.
@@ -30,6 +32,7 @@ class Ellipses(NamedTuple):
         with np.errstate(divide="ignore"):
             return 1 / sizes if np.count_nonzero(sizes) == 1 else np.full(len(sizes), np.inf)
 
+    @cached_property
     def axes(self) -> tuple[Vector, Matrix]:
         """The radius gained per unit along each axis, steepest first; and the axes, as rows."""
         size = len(self.centre)
@@ -39,13 +42,16 @@ class Ellipses(NamedTuple):
             steepness[1] = abs(np.linalg.det(self.root / steepness[0])) * steepness[0]
         return steepness, directions
 
+    def in_units_of(self, units: Vector) -> "Ellipses":
+        return Ellipses(self.centre / units, self.root * units)
+
     def outlines(self, radii: Vector, box: Matrix) -> Matrix:
         """A closed polygon for each radius: radii × 2 × corners.
 
         `box` holds the low and high end of each axis. Well outside it the polygons are cut short.
         """
         middle, half = box.mean(axis=1), np.diff(box)[:, 0] / 2
-        (steep, gentle), directions = Ellipses(self.centre, self.root * half).axes()
+        (steep, gentle), directions = self.in_units_of(half).axes
         across, along = (directions @ ((self.centre - middle) / half)).tolist()
         radii = radii[:, None]
         with np.errstate(divide="ignore"):

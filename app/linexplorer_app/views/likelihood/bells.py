@@ -4,8 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from linexplorer.arrays import Matrix, Rows, contains, union
-from linexplorer.model.observations import Batch
+from linexplorer.arrays import Matrix, Rows, Vector, contains, union
 from linexplorer.theory.likelihood import density, spreads
 from linexplorer_app.plot.curves import Curve
 from linexplorer_app.plot.handle import Handle
@@ -52,7 +51,8 @@ class Bells(SlicePanel, FlatPanel):
         if len(rows) <= MOST_DOTS:
             alpha = float(np.interp(len(rows), [20, 200, MOST_DOTS], [0.7, 0.4, 0.2]))
             stroke = Stroke(sketch.theme.residual, 1, alpha)
-            self._paint_bars(sketch, self.snapshot.rows_now(rows), stroke, 1.5)
+            batch = self.snapshot.rows_now(rows)
+            self._paint_bars(sketch, self.place(batch)[0], spreads(batch, self.state.sigma), stroke)
 
     def paint_over(self, sketch: Sketch) -> None:
         if len(self.observations.rows) > CROWD:
@@ -88,27 +88,25 @@ class Bells(SlicePanel, FlatPanel):
         batch = self.snapshot.rows_now(
             union(self._standing.get(self.cut, self._spread_out), pointed)
         )
-        x, _, foot = self.place(batch)[0]
-        colour, scale = self.state.colour, self._pixels_per_density
-        for place, middle, spread in zip(x, foot, spreads(batch, self.state.sigma), strict=True):
-            errors = spread * DEVIATES
-            base = np.array([np.full(len(errors), place), middle + errors * self._pixels_per_unit])
-            bell = base + np.outer([scale, 0], density(errors, spread))
+        pixels, sigmas = self.place(batch)[0], spreads(batch, self.state.sigma)[:, None]
+        (x, y, foot), errors, colour = pixels, sigmas * DEVIATES, self.state.colour
+        across = x[:, None] + self._pixels_per_density * density(errors, sigmas)
+        down = foot[:, None] + self._pixels_per_unit * errors
+        for bell in np.stack([across, down], axis=1):
             if backed:
                 sketch.area(bell, sketch.theme.paper, 0.6)
             sketch.area(bell, colour, 0.13)
-            sketch.segments(base[:, 0], base[:, -1], Stroke(colour, 1, 0.45))
             sketch.curve(bell, Stroke(colour, 1, 0.95))
-        self._paint_bars(sketch, batch, Stroke(sketch.theme.residual, 2.4), 3)
+        sketch.segments([x, down[:, 0]], [x, down[:, -1]], Stroke(colour, 1, 0.45), smooth=False)
+        self._paint_bars(sketch, pixels, sigmas[:, 0], Stroke(sketch.theme.residual, 2.4))
         if backed:
-            sketch.dots(self.place(batch)[0][:2], self.data_marker()._replace(radius=4))
+            sketch.dots([x, y], self.data_marker()._replace(radius=4))
 
-    def _paint_bars(self, sketch: Sketch, batch: Batch, stroke: Stroke, tip: float) -> None:
-        x, y, foot = self.place(batch)[0]
-        densities = density((foot - y) / self._pixels_per_unit, spreads(batch, self.state.sigma))
-        ends = [x + densities * self._pixels_per_density, y]
+    def _paint_bars(self, sketch: Sketch, pixels: Matrix, sigmas: Vector, stroke: Stroke) -> None:
+        x, y, foot = pixels
+        ends = [x + self._pixels_per_density * density((foot - y) / self._pixels_per_unit, sigmas), y]
         sketch.segments([x, y], ends, stroke, smooth=False)
-        sketch.dots(ends, Marker(tip, stroke.colour, stroke.colour, 0, stroke.alpha))
+        sketch.dots(ends, Marker(stroke.width + 0.5, stroke.colour, stroke.colour, 0, stroke.alpha))
 
     def _spread_out(self) -> Rows:
         """The rows whose curves are drawn: all of a few, or else some at even intervals."""

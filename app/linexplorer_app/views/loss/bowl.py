@@ -12,7 +12,6 @@ from linexplorer.arrays import Matrix, Vector
 from linexplorer_app.plot.cage import paint_cage
 from linexplorer_app.plot.camera import Camera
 from linexplorer_app.plot.handle import Handle
-from linexplorer_app.plot.labels import Labels
 from linexplorer_app.plot.markers import Marker
 from linexplorer_app.plot.memo import Memo
 from linexplorer_app.plot.sketch import Sketch, Stroke
@@ -31,7 +30,6 @@ class Bowl(LossPanel):
     def __init__(self, set_line: Callable[[Vector], None]) -> None:
         super().__init__(set_line)
         self.frame = Camera(AZIMUTHS[0], ELEVATION)
-        self._cage: Memo[QPixmap] = Memo()
 
     @property
     def stage(self) -> QRectF:
@@ -44,7 +42,7 @@ class Bowl(LossPanel):
         """A long bowl is seen from near one end, where its curve shows."""
         super().fit_to_data()
         contours, spans = self.scene.section.contours, np.diff(self.frame.box[:2])[:, 0]
-        (steep, gentle), (_, (x, y)) = contours._replace(root=contours.root * spans).axes()
+        (steep, gentle), (_, (x, y)) = contours.in_units_of(spans).axes
         along = math.degrees(math.atan2(x, -y))
         askew = (abs((azimuth - along + 90) % 180 - 90) - ASKEW for azimuth in AZIMUTHS)
         best = int(np.abs(list(askew)).argmin()) if steep > 2 * gentle else 0
@@ -65,13 +63,10 @@ class Bowl(LossPanel):
     def plain_at(self, point: Vector, height: float) -> Vector:
         return self.at(point, self.frame.box[2, 0])
 
-    def paint(self, sketch: Sketch) -> None:
-        rulers = self.scene.rulers
-        cage = partial(paint_cage, camera=self.frame, rulers=rulers)
-        sketch.backdrop(self._cage, (self.frame.state, rulers), self.room, cage)
-        super().paint(sketch)
+    def paint_frame(self, sketch: Sketch) -> None:
+        paint_cage(sketch, self.frame, self.scene.rulers)
 
-    def paint_surface(self, sketch: Sketch, labels: Labels) -> None:
+    def paint_surface(self, sketch: Sketch) -> None:
         scene, box, theme = self.scene, self.frame.box, sketch.theme
         section = scene.section
         depth = box[2, 1] - section.least
@@ -80,10 +75,8 @@ class Bowl(LossPanel):
         rings = self._within(section.contours.outlines(radii, box[:2]))
         floor.paint_rings(sketch, [self._on_floor(ring) for ring in rings[DRAWN]], 0.7)
         floor.paint_map(sketch, self, lambda points: self._on_floor(self._within(points)))
-        for point, colour in ((section.best, theme.fit), (scene.point, theme.guess)):
-            shadow = self.plain_at(point, 0)
-            sketch.segments(shadow, self.at(point), Stroke(colour, 1.2, 1, DOTTED))
-            sketch.dots(shadow, Marker(3.5, colour, theme.paper))
+        shadow = self.plain_at(section.best, 0)
+        sketch.segments(shadow, self.at(section.best), Stroke(theme.muted, 1.2, 1, DOTTED))
         if is_seen:
             self._paint_wall(sketch, rings, section.least + radii**2)
 

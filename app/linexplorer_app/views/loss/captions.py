@@ -47,7 +47,7 @@ def what_to_see(scene: Scene) -> str:
         return "Least squares is the bottom of the parabola, where its slope is zero"
     if section.is_trough:
         return "A trough: the columns are dependent, and its whole floor fits best"
-    (steep, gentle), angle = section.contours.axes()[0], section.angle
+    (steep, gentle), angle = section.contours.axes[0], section.angle
     is_net = len(scene.loss.best) > 2 and not scene.recoding.orthogonal
     columns = "net of the rest, the columns" if is_net else "the columns"
     if steep < 1.01 * gentle:

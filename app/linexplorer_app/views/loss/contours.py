@@ -9,7 +9,6 @@ from PySide6.QtCore import QRectF, Qt
 from linexplorer.arrays import Matrix, Vector
 from linexplorer.wording import number
 from linexplorer_app.plot.axes import Axes
-from linexplorer_app.plot.labels import Labels
 from linexplorer_app.plot.sketch import Sketch, text_box
 from linexplorer_app.plot.words import Words
 from linexplorer_app.views.loss import floor
@@ -52,51 +51,46 @@ class Contours(LossPanel):
     def _state(self) -> object:
         return QRectF(self.room), self.frame.box.tobytes(), self.frame.rulers
 
-    def paint(self, sketch: Sketch) -> None:
+    def paint_frame(self, sketch: Sketch) -> None:
         self.frame.paint(sketch)
-        super().paint(sketch)
 
-    def paint_surface(self, sketch: Sketch, labels: Labels) -> None:
-        scene, box, theme = self.scene, self.frame.box, sketch.theme
+    def paint_surface(self, sketch: Sketch) -> None:
+        scene, box = self.scene, self.frame.box
         contours, corners = scene.section.contours, floor.corners_of(box)
         radii = contours.radius_at(corners)
         rises = floor.round_rises(float(radii.max() ** 2))
         per_pixel = math.hypot(*(contours.root * self.frame.shift(np.ones(2), NO_KEYS)).ravel())
         rises = rises[np.sqrt(rises) > 6 * per_pixel]  # thinner ones would run together
         rings = contours.outlines(np.sqrt(rises), box)
-        floor.paint_rings(sketch, [self.frame.pixels(ring) for ring in rings])
+        floor.paint_rings(sketch, list(map(self.frame.pixels, rings)))
         if scene.ball:
             self.frame.paint_crosshair(sketch, *self.at(np.zeros(2)))
         floor.paint_map(sketch, self, self.frame.pixels)
-        self._name_rings(sketch, labels, rises, corners[:, radii[:2].argmax()], radii[:2].max())
         if self.overlays.axes and len(contours.root) and not scene.ball:
-            self._name_axes(theme.muted)
+            self._name_axes(sketch)
+        self._name_rings(sketch, rises, corners[:, radii[:2].argmax()], radii[:2].max())
 
-    def _name_rings(
-        self, sketch: Sketch, labels: Labels, rises: Vector, corner: Vector, radius: float
-    ) -> None:
+    def _name_rings(self, sketch: Sketch, rises: Vector, corner: Vector, radius: float) -> None:
         """By how far each is above the least, along the way from there to a corner."""
         best = self.scene.section.best
         places = self.frame.pixels(best[:, None] + np.outer(corner - best, np.sqrt(rises) / radius))
-        last = self.at(best)
-        for at, rise in zip(places.T, rises, strict=True):
-            words = Words(f"+{number(rise, 1)}", sketch.theme.residual, 10)
-            box = text_box(at, words, (0.5, 0.5))
-            is_clear = math.dist(at, self.at(best)) > 70 and math.dist(at, last) > words.width
-            if is_clear and self.stage.contains(box):
-                sketch.text(last := at, words, (0.5, 0.5), backed=True)
-                labels.reserve(box)
+        is_clear = np.hypot(*(places.T - self.at(best)).T) > 70
+        for at, rise in zip(places.T[is_clear], rises[is_clear], strict=True):
+            self._write(sketch, at, Words(f"+{number(rise, 1)}", sketch.theme.residual, 10))
 
-    def _name_axes(self, colour: str) -> None:
-        contours, box = self.scene.section.contours, self.frame.box
-        steepness, directions = contours.axes()
-        centre = self.at(contours.centre)
-        for name, each, direction in zip(("λ₁", "λ₂"), steepness, directions, strict=True):
-            ends = self.frame.pixels(floor.chord(contours.centre, direction, box))
-            end = ends[:, int((ends[0] - ends[1] / 9).argmax())]
-            self.label(
-                centre + 0.9 * (end - centre),
-                f"{name} = {number(2 * each**2, 3) if each else 0}",
-                colour,
-                (-1, -1),
-            )
+    def _name_axes(self, sketch: Sketch) -> None:
+        contours, area = self.scene.section.contours, self.stage
+        for name, steepness, direction in zip(("λ₁", "λ₂"), *contours.axes, strict=True):
+            ends = self.frame.pixels(floor.chord(contours.centre, direction, self.frame.box))
+            value = number(2 * steepness**2, 3) if steepness else "0"
+            words = Words(f"{name} = {value}", sketch.theme.muted, 11)
+            inset = np.array([words.width / 2 + 6, 12])
+            low, high = area.topLeft().toTuple() + inset, area.bottomRight().toTuple() - inset
+            self._write(sketch, ends[:, (ends[0] + ends[1] / 9).argmax()].clip(low, high), words)
+
+    def _write(self, sketch: Sketch, at: Vector, words: Words) -> None:
+        """If there is room."""
+        box = text_box(at, words, (0.5, 0.5)).adjusted(-3, -1, 3, 1)
+        if self.stage.contains(box) and not any(map(box.intersects, self.written)):
+            sketch.text(at, words, (0.5, 0.5), backed=True)
+            self.written.append(box)

@@ -75,7 +75,7 @@ def paint_map(sketch: Sketch, panel: LossPanel, place: Place) -> None:
         radius = contours.radius_at(scene.estimate[:, None])
         if radius[0]:
             sketch.curve(place(contours.outlines(radius, box)[0]), Stroke(theme.fit, 1.8))
-    steepness, directions = contours.axes()
+    steepness, directions = contours.axes
     for k, direction in enumerate(directions if len(contours.root) else ()):
         ends = chord(contours.centre, direction, box)
         if not steepness[k]:

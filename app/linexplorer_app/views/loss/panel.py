@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QPixmap
 
 from linexplorer.arrays import Matrix, Vector
 from linexplorer.theory.loss import Descent
@@ -16,8 +17,9 @@ from linexplorer_app.plot.frame import Follow
 from linexplorer_app.plot.handle import Handle
 from linexplorer_app.plot.labels import Labels
 from linexplorer_app.plot.markers import Marker
+from linexplorer_app.plot.memo import Memo
 from linexplorer_app.plot.panel import Panel
-from linexplorer_app.plot.sketch import Sketch, Stroke
+from linexplorer_app.plot.sketch import Pair, Sketch, Stroke
 from linexplorer_app.plot.words import Words
 from linexplorer_app.state.snapshot import Snapshot
 from linexplorer_app.views.loss.scene import Scene
@@ -50,12 +52,21 @@ class LossPanel(Panel):
 
     def __init__(self, set_line: Callable[[Vector], None]) -> None:
         self._set_line = set_line
+        self._frame_picture: Memo[QPixmap] = Memo()
+        self._surface_picture: Memo[QPixmap] = Memo()
+        self.written: list[QRectF] = []
+        """Where there are words on the surface."""
+        self._names: list[tuple[Vector, Words, Pair]] = []
 
     @abstractmethod
     def bounds(self) -> Matrix: ...
 
     @abstractmethod
-    def paint_surface(self, sketch: Sketch, labels: Labels) -> None: ...
+    def paint_frame(self, sketch: Sketch) -> None: ...
+
+    @abstractmethod
+    def paint_surface(self, sketch: Sketch) -> None:
+        """All that does not depend on the user's line. It is kept while only that moves."""
 
     def lifted(self, points: Matrix, heights: Vector | None = None) -> Matrix:
         """In pixels: on the surface, or at the given heights."""
@@ -103,25 +114,35 @@ class LossPanel(Panel):
         return Handle(name, at, drag)
 
     def paint(self, sketch: Sketch) -> None:
-        scene, labels = self.scene, Labels(sketch, self.stage)
-        self._later: list[tuple[Vector, Words, Vector | tuple[float, float]]] = []
+        scene, overlays = self.scene, self.overlays
+        framing = self.frame.settings(), self.frame.area.getRect(), scene.rulers
+        surface = scene.fit, scene.recoding, scene.is_blind, overlays.axes, overlays.region
+
+        def paint_still(sketch: Sketch) -> None:
+            sketch.backdrop(self._frame_picture, framing, self.room, self.paint_frame)
+            self.written = []
+            if not scene.is_blind:
+                with sketch.clipped(self.stage):
+                    self.paint_surface(sketch)
+
+        sketch.backdrop(self._surface_picture, (framing, surface), self.room, paint_still)
+        labels, self._names = Labels(sketch, self.stage), []
+        for box in self.written:
+            labels.reserve(box)
         with sketch.clipped(self.stage):
             if scene.is_blind:
                 self._paint_tries(sketch)
             else:
-                self.paint_surface(sketch, labels)
-                if self.overlays.descent:
-                    self._paint_descent(sketch, labels, self.overlays.descent)
+                if overlays.descent:
+                    self._paint_descent(sketch, labels, overlays.descent)
                 self._paint_estimates(sketch, labels)
             self._paint_own(sketch, labels)
-            for at, words, direction in reversed(self._later):
+            for at, words, direction in reversed(self._names):
                 labels.put(at, words, direction, 9, backed=True)
 
-    def label(
-        self, at: Vector, text: str, colour: str, direction: Vector | tuple[float, float]
-    ) -> None:
-        """Labels go on top of all else, and those asked for last get the best places."""
-        self._later.append((at, Words(text, colour, 11), direction))
+    def _name(self, at: Vector, text: str, colour: str, direction: Pair) -> None:
+        """Names go on top of all else, and those asked for last get the best places."""
+        self._names.append((at, Words(text, colour, 11), direction))
 
     def _suits(self) -> bool:
         needed = self.scene.bounds(0.0)
@@ -137,7 +158,7 @@ class LossPanel(Panel):
         colour = sketch.theme.guess
         for point, rss in self.overlays.tried:
             sketch.dots(at := self.at(point, rss), Marker(3.5, colour, colour, 0, 0.45))
-            self.label(at, number(rss), sketch.theme.muted, (1, 0))
+            self._name(at, number(rss), sketch.theme.muted, (1, 0))
 
     def _paint_descent(self, sketch: Sketch, labels: Labels, descent: Descent) -> None:
         theme, last = sketch.theme, self.overlays.steps
@@ -151,7 +172,7 @@ class LossPanel(Panel):
             sketch.arrow(start, tip, Stroke(theme.fit, 1.8, 1, (3, 2)))
             labels.keep_off(start, end)
             aside = (start - end)[::-1] * [-1, 1]
-            self.label((start + end) / 2, "Newton: 1 step", theme.fit, -aside * np.sign(aside[1]))
+            self._name((start + end) / 2, "Newton: 1 step", theme.fit, -aside * np.sign(aside[1]))
 
     def _paint_estimates(self, sketch: Sketch, labels: Labels) -> None:
         scene, theme = self.scene, sketch.theme
@@ -163,28 +184,30 @@ class LossPanel(Panel):
         for at, colour, text, direction in marks:
             sketch.dots(at, Marker(4.2, colour, theme.paper, 1.2, outline=3))
             labels.reserve(QRectF(at[0] - 5, at[1] - 5, 10, 10))
-            self.label(at, text, colour, direction)
+            self._name(at, text, colour, direction)
 
     def _paint_own(self, sketch: Sketch, labels: Labels) -> None:
         scene, theme, snapshot = self.scene, sketch.theme, self.snapshot
         if snapshot.is_figure and not (snapshot.guess or self.overlays.descent):
             return
-        at, on_surface = self.at(scene.point, scene.height), self.at(scene.point)
+        at = self.at(scene.point, scene.height)
         away = np.array([0.0, -1.0])
         if not scene.is_blind:
-            sketch.segments(at, on_surface, Stroke(theme.guess, 1.2, 1, DOTTED))
+            tail = self.plain_at(scene.point, scene.rss_at(scene.point))
+            if math.dist(at, tail) > 1:
+                sketch.segments(at, tail, Stroke(theme.guess, 1.2, 1, DOTTED))
+                sketch.dots(tail, Marker(3.5, theme.guess, theme.paper))
             if self.overlays.gradient and (arrow := self._gradient_arrow()).any():
-                tail = self.plain_at(scene.point, scene.rss_at(scene.point))
                 sketch.arrow(tail, tail + arrow, Stroke(theme.ink, 1.8))
                 labels.keep_off(tail, tail + arrow)
-                self.label(tail + arrow, "gradient", theme.ink, arrow)
+                self._name(tail + arrow, "gradient", theme.ink, arrow)
                 away = np.array([-arrow[1], arrow[0]])
         if self.active_handle:
             sketch.dots(at, Marker(12, theme.guess, theme.guess, 0, 0.22))
         fill, edge = (theme.guess, theme.paper) if snapshot.guess else (theme.paper, theme.guess)
         sketch.dots(at, Marker(6.5, fill, edge, 2))
         labels.reserve(QRectF(at[0] - 6, at[1] - 6, 12, 12))
-        self.label(
+        self._name(
             at, "your line" if snapshot.guess else snapshot.tip("drag me"), theme.guess, away
         )
 
@@ -200,6 +223,6 @@ class LossPanel(Panel):
         height = scene.rss_at(scene.point)
         on_screen = self.plain_at(scene.point + step, height + float(gradient @ step))
         on_screen -= self.plain_at(scene.point, height)
-        steepest = 2 * scene.radius * section.contours.axes()[0][0]
+        steepest = 2 * scene.radius * section.contours.axes[0][0]
         longest = 0.17 * min(self.stage.width(), self.stage.height())
         return on_screen / math.hypot(*on_screen) * (16 + longest * min(size / steepest, 1))

@@ -6,7 +6,6 @@ import numpy as np
 
 from linexplorer.arrays import Matrix, Vector
 from linexplorer_app.plot.axes import Axes
-from linexplorer_app.plot.labels import Labels
 from linexplorer_app.plot.sketch import Sketch, Stroke
 from linexplorer_app.views.loss.floor import corners_of
 from linexplorer_app.views.loss.panel import DASHED, LossPanel
@@ -26,11 +25,10 @@ class Parabola(LossPanel):
         self.frame.rulers = self.scene.rulers
         self.frame.arrange(self.room, self.snapshot.is_moving or self.is_navigating)
 
-    def paint(self, sketch: Sketch) -> None:
+    def paint_frame(self, sketch: Sketch) -> None:
         self.frame.paint(sketch)
-        super().paint(sketch)
 
-    def paint_surface(self, sketch: Sketch, labels: Labels) -> None:
+    def paint_surface(self, sketch: Sketch) -> None:
         scene, theme = self.scene, sketch.theme
         if self.overlays.region and scene.region:
             half = scene.region.reach[0]
