@@ -7,6 +7,7 @@ from PySide6.QtCore import QPoint, Qt
 
 from linexplorer.model.method import Method
 from linexplorer_app.state import commands
+from linexplorer_app.theme import LIGHT
 from tests.app.driving import (
     choose,
     click,
@@ -59,7 +60,7 @@ def test_dragging_the_point_moves_the_line_in_scatter_and_is_one_undo_step(open_
         assert is_near(handle_of(loss), start + step)
         a, b = loss.panel.frame.point_at(loss.panel.handles()[0].at)
         on_line = scatter.panel.frame.pixels(np.array([[2.2], [a + 2.2 * b]]))[:, 0]
-        assert has_colour(scatter, scatter.canvas.to_widget(scatter, on_line), "#6a3fc8")
+        assert has_colour(scatter, scatter.canvas.to_widget(scatter, on_line), LIGHT.guess)
         assert loss.panel.scene.height == pytest.approx(
             np.sum((DATA["y"] - X[:, :2] @ [a, b]) ** 2)
         )

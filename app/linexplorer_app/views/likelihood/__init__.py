@@ -134,6 +134,11 @@ class Likelihood(PlotView):
         """Enough to show a change of one row in n."""
         return max(5, len(str(self.state.likelihood.n)) + 2)
 
+    def readings(self) -> Mapping[str, float]:
+        if self.obstacle or not self.canvas.panels:
+            return {}
+        return {"sigma": self.state.sigma, "log": self.state.log, "greatest": self.state.greatest}
+
     def settings(self) -> dict[str, Any]:
         return super().settings() | {"sigma": self._sigma}
 

@@ -104,7 +104,10 @@ class Bells(SlicePanel, FlatPanel):
 
     def _paint_bars(self, sketch: Sketch, pixels: Matrix, sigmas: Vector, stroke: Stroke) -> None:
         x, y, foot = pixels
-        ends = [x + self._pixels_per_density * density((foot - y) / self._pixels_per_unit, sigmas), y]
+        ends = [
+            x + self._pixels_per_density * density((foot - y) / self._pixels_per_unit, sigmas),
+            y,
+        ]
         sketch.segments([x, y], ends, stroke, smooth=False)
         sketch.dots(ends, Marker(stroke.width + 0.5, stroke.colour, stroke.colour, 0, stroke.alpha))
 

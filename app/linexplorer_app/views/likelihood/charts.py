@@ -65,7 +65,9 @@ class _Chart(ChartPanel):
         self.paint_curves(sketch, np.linspace(self.frame.box[0, 0], self.frame.box[0, 1], 49))
         if area.height() >= 85 and area.width() >= 160:
             heading = Words(self.heading, sketch.theme.ink, 12, True).shrunk(area.width() - 4, 10)
-            sketch.text(top := (area.center().x(), area.top() + 6), heading, (0.5, 0.5), backed=True)
+            sketch.text(
+                top := (area.center().x(), area.top() + 6), heading, (0.5, 0.5), backed=True
+            )
             (labels := Labels(sketch, area)).reserve(text_box(top, heading, (0.5, 0.5)))
             self.name_curves(sketch.theme, labels)
 

@@ -2,18 +2,14 @@
 
 import math
 from collections.abc import Callable, Sequence
-from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QRectF
-from PySide6.QtGui import QPixmap
 
 from linexplorer.arrays import Matrix, Vector
 from linexplorer_app.plot.cage import paint_cage
 from linexplorer_app.plot.camera import Camera
 from linexplorer_app.plot.handle import Handle
-from linexplorer_app.plot.markers import Marker
-from linexplorer_app.plot.memo import Memo
 from linexplorer_app.plot.sketch import Sketch, Stroke
 from linexplorer_app.views.loss import floor
 from linexplorer_app.views.loss.panel import DOTTED, OWN, LossPanel
