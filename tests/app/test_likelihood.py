@@ -4,11 +4,12 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QColor
 from scipy import stats
 
 from linexplorer_app.state import commands
 from linexplorer_app.theme import LIGHT
-from tests.app.driving import has_colour, hold, key, plane_data, settle, trace, type_into
+from tests.app.driving import hold, key, pixels, plane_data, settle, trace, type_into
 
 DATA = plane_data()
 
@@ -84,17 +85,11 @@ def test_each_point_lies_its_own_residual_from_the_users_line(open_window):
 
 
 def test_bars_are_as_long_as_the_densities(open_window):
-    data = {"x": [0, 1, 2, 3], "y": [0.2, 0.2, 3, 2.6]}
-    window = open_window(data, "y ~ x", ["likelihood"])
-    view = window.view("likelihood")
-    lengths = []
+    window = open_window({"x": [0, 1, 2, 3], "y": [0.6, 0, 3, 2.2]}, "y ~ x", ["likelihood"])
+    view, lengths = window.view("likelihood"), []
+    is_bar = np.abs(pixels(view) - QColor(LIGHT.residual).getRgb()[:3]).max(axis=2) < 30
     for row in (0, 1):
-        start = view.position_of(row)
-        reached = (
-            k
-            for k in range(120, 0, -2)
-            if has_colour(view, start + QPoint(k, 0), LIGHT.residual, 1)
-        )
-        lengths.append(next(reached) - 3)
+        x, y = view.position_of(row).toTuple()
+        lengths.append(np.flatnonzero(is_bar[y, x:]).max() - 2)
     densities = stats.norm.pdf(window.fit.residuals[:2], scale=view.state.sigma)
-    assert lengths[1] / lengths[0] == pytest.approx(densities[1] / densities[0], abs=0.06)
+    assert lengths[1] / lengths[0] == pytest.approx(densities[1] / densities[0], abs=0.04)

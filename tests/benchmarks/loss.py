@@ -25,6 +25,7 @@ def gestures(window):
     window.workspace.undo()
     window.workspace.undo()
     loss.descent.trigger()
+    loss.bowl.trigger()
     window.docks.use_layout("Likelihood")
     settle()
     view = window.view("likelihood")
