@@ -76,6 +76,15 @@ class View(QWidget):
         """Numbers on screen that a lesson can quote or test, besides those in `settings`."""
         return {}
 
+    def take_focus(self) -> None:
+        """Itself if it takes keys, and otherwise its first control that does."""
+        takers = (
+            w
+            for w in [self, *self.findChildren(QWidget)]
+            if w.focusPolicy() & Qt.FocusPolicy.TabFocus
+        )
+        next((w for w in takers if w.isVisible()), self).setFocus(Qt.FocusReason.TabFocusReason)
+
     def rest(self) -> None:
         """Lets go of what is only needed while drawing."""
 

@@ -19,6 +19,7 @@ from PySide6.QtWidgets import (
 )
 
 from linexplorer.errors import AmbiguousInput, InputError
+from linexplorer.export.glossary import explain
 from linexplorer.model.expression import FormulaError
 from linexplorer_app.theme import Theme
 
@@ -47,6 +48,11 @@ def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
 
 def tooltip(text: str) -> str:
     return f"<qt>{html.escape(text)}</qt>" if text else ""
+
+
+def explanation(text: str) -> str:
+    """A tooltip on the statistics that the text names."""
+    return "".join(f"<p>{html.escape(sentence)}</p>" for sentence in explain(text))
 
 
 def reason_of(error: InputError) -> str:

@@ -4,14 +4,16 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from typing import Any, Generic, TypeVar
 
-from PySide6.QtCore import QPoint, Qt
-from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
+from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
+from PySide6.QtGui import QAction, QHelpEvent
+from PySide6.QtWidgets import QHBoxLayout, QToolTip, QVBoxLayout, QWidget
 
 from linexplorer.regression import Regression
 from linexplorer.wording import count
-from linexplorer_app.controls.basic import Choice, action, row, tool_button
+from linexplorer_app.controls.basic import Choice, action, explanation, row, tool_button
+from linexplorer_app.controls.faults import reported
 from linexplorer_app.plot.canvas import Canvas
+from linexplorer_app.plot.explaining import text_at
 from linexplorer_app.plot.frame import Frame
 from linexplorer_app.plot.handling import Handling
 from linexplorer_app.plot.markers import Marker
@@ -137,6 +139,29 @@ class PlotView(View):
             if (position := panel.position_of(row)) is not None:
                 return self.canvas.to_widget(self, position)
         return super().position_of(row)
+
+    def explanation_at(self, at: QPoint) -> str:
+        def paint(sketch: Sketch) -> None:
+            for panel in self.canvas.panels:
+                panel.paint(sketch)
+            self.paint_on_top(sketch)
+
+        place, ratio = (
+            self.canvas.from_widget(self, QPointF(at)),
+            self.devicePixelRatioF() * self.snapshot.zoom,
+        )
+        return (
+            explanation(text_at(place, paint, self.snapshot.theme, ratio))
+            if self.canvas.panels
+            else ""
+        )
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip:
+            with reported():
+                QToolTip.showText(event.globalPos(), self.explanation_at(event.pos()), self)
+            return True
+        return super().event(event)
 
     def paint_on_top(self, sketch: Sketch) -> None:
         bottom = self.canvas.room.height() - LINE_HEIGHT * self.footer_lines - 2

@@ -1,12 +1,12 @@
-"""The menus and the toolbar, and their keys."""
+"""The commands of the menus and the toolbar, and their keys."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QObject, QSize, Qt
+from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QAction, QActionGroup, QGuiApplication, QKeySequence
-from PySide6.QtWidgets import QMainWindow, QMenu, QSizePolicy, QToolButton, QWidget
+from PySide6.QtWidgets import QMainWindow, QMenu, QWidget
 
 from linexplorer.analysis.influence import MEASURES
 from linexplorer.arrays import common
@@ -14,6 +14,7 @@ from linexplorer_app import theme
 from linexplorer_app.controls.basic import action, fill_menu, menu_button
 from linexplorer_app.dialogs.calibration import CalibrationDialog
 from linexplorer_app.dialogs.help import HelpDialog
+from linexplorer_app.dialogs.palette import Palette, commands_in
 from linexplorer_app.dialogs.scoring import ScoringDialog
 from linexplorer_app.figures.catalogue import VIEW_TYPES
 from linexplorer_app.sheet.menus import ask_for_reason
@@ -24,8 +25,10 @@ from linexplorer_app.views import GROUPS
 from linexplorer_app.window.docks import Docks
 from linexplorer_app.window.file_menu import FileMenu
 from linexplorer_app.window.layouts import CHOOSING, EVERYDAY, LAYOUTS, THEORY
+from linexplorer_app.window.toolbar import Toolbar
 
 Key = QKeySequence.StandardKey
+DIRECT = Qt.FindChildOption.FindDirectChildrenOnly
 LAYOUT_MENUS = {"Theory": THEORY, "Choose": CHOOSING}
 TOOLS = {
     Tool.MOVE: ("arrows-out-cardinal", "M", "Drag points, or the background to look around"),
@@ -158,37 +161,58 @@ class Menus(QObject):
         view.addSeparator()
         for title, group in GROUPS.items():
             fill_menu(view.addMenu(f"{title} views"), [self.views[each.name] for each in group])
-        fill_menu(view, [None, *presenting])
+        onward = action(self, "&Next view", partial(self._focus_next, 1), keys=["F6"])
+        back = action(self, "Previous view", partial(self._focus_next, -1), keys=["Shift+F6"])
+        fill_menu(view, [None, onward, back, None, *presenting])
         fill_menu(view.addMenu("&Theme"), list(self.themes.values()))
         bar.addMenu(self._lessons)
         fill_menu(bar.addMenu("&Share"), sharing)
         keys = action(self, "&Mouse and keys", partial(self._open_dialog, HelpDialog), keys=["F1"])
-        fill_menu(bar.addMenu("&Help"), [keys])
+        self.find = action(
+            self, "Find a &command…", self._list_commands, keys=["Ctrl+K", "Ctrl+Shift+P"]
+        )
+        fill_menu(bar.addMenu("&Help"), [self.find, keys])
 
     def _fill_toolbar(self) -> None:
-        bar = self.toolbar = self._window.addToolBar("Tools")
-        bar.setMovable(False)
-        bar.setIconSize(QSize(17, 17))
-        bar.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-        bar.addActions([self.file.open, self.file.save])
+        self._window.addToolBar(bar := Toolbar())
+        self.toolbar = bar
+        bar.add_icons(self.file.open, self.file.save)
         bar.addWidget(menu_button("Samples", self.file.samples))
         bar.addWidget(menu_button("Generate", self.file.presets))
-        for group in ([self.undo, self.redo], [*self.tools.values()], [self.lock]):
-            bar.addSeparator()
-            bar.addActions(group)
-        for each in (self.file.open, self.file.save, self.undo, self.redo, self.lock):
-            if isinstance(widget := bar.widgetForAction(each), QToolButton):
-                widget.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonIconOnly)
-        gap = QWidget()
-        gap.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
-        bar.addWidget(gap)
-        bar.addActions([self.layouts[name] for name in EVERYDAY])
+        bar.addWidget(menu_button("Lessons", self._lessons.actions()))
+        bar.addSeparator()
+        bar.add_icons(self.undo, self.redo)
+        bar.addSeparator()
+        bar.add_tools(*self.tools.values())
+        bar.add_icons(self.lock)
+        bar.add_gap()
+        bar.add_foldable("Layouts", [self.layouts[name] for name in EVERYDAY])
         for title, names in LAYOUT_MENUS.items():
             bar.addWidget(menu_button(title, [self.layouts[name] for name in names]))
         grouped = ([None, *(self.views[each.name] for each in group)] for group in GROUPS.values())
         bar.addWidget(menu_button("Views", [each for group in grouped for each in group][1:]))
-        bar.addSeparator()
-        bar.addWidget(menu_button("Lessons", self._lessons.actions()))
+
+    def _list_commands(self) -> None:
+        """Those of the menus, and the switches of the views on screen."""
+        found = list(commands_in(self._window.menuBar().actions()))
+        for view in self._docks.on_screen:
+            found += commands_in(view.findChildren(QAction, options=DIRECT), view.title)
+        Palette(self._window, found)
+
+    def _focus_next(self, step: int) -> None:
+        if views := list(self._docks.on_screen):
+            current = self._docks.current
+            has_focus = current and (
+                current.hasFocus()
+                or current.isAncestorOf(self._window.focusWidget() or self._window)
+            )
+            view = (
+                views[(views.index(current) + step) % len(views)]
+                if current and has_focus
+                else views[0]
+            )
+            view.take_focus()
+            self._workspace.remarked.emit(view.title)
 
     def _open_dialog(self, kind: Callable[[QWidget, Workspace], QWidget]) -> None:
         if kind not in self._dialogs:

@@ -1,0 +1,94 @@
+"""Every command in one list, found by typing."""
+
+from collections.abc import Iterable, Iterator
+
+from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtGui import QAction, QKeyEvent, QKeySequence
+from PySide6.QtWidgets import (
+    QDialog,
+    QHeaderView,
+    QLineEdit,
+    QMenu,
+    QTreeWidget,
+    QTreeWidgetItem,
+    QVBoxLayout,
+    QWidget,
+)
+
+from linexplorer_app.controls.basic import RIGHT, configured
+
+BROWSING = Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown
+
+
+def commands_in(actions: Iterable[QAction], where: str = "") -> Iterator[tuple[str, QAction]]:
+    """Each with the menus that lead to it."""
+    for each in actions:
+        if isinstance(menu := each.menu(), QMenu):
+            yield from commands_in(menu.actions(), f"{where} › {each.iconText()}".strip(" ›"))
+        elif each.isVisible() and not each.isSeparator():
+            yield where, each
+
+
+class Palette(QDialog):
+    def __init__(self, parent: QWidget, commands: Iterable[tuple[str, QAction]]) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Commands")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.resize(620, 440)
+        self._commands = list(commands)
+        self.search = configured(
+            QLineEdit(placeholderText="Type to find a command"), accessibleName="Find a command"
+        )
+        self.list = configured(
+            QTreeWidget(columnCount=3),
+            accessibleName="Commands",
+            headerHidden=True,
+            rootIsDecorated=False,
+        )
+        self.list.header().setStretchLastSection(False)
+        self.list.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
+        self.list.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+        self.list.setFocusProxy(self.search)
+        self.list.itemClicked.connect(self._run)
+        self.search.textChanged.connect(self._find)
+        self.search.returnPressed.connect(self._run)
+        self.search.installEventFilter(self)
+        column = QVBoxLayout(self)
+        column.addWidget(self.search)
+        column.addWidget(self.list)
+        self._find("")
+        self.open()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        is_press = isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress
+        if isinstance(event, QKeyEvent) and is_press and event.key() in BROWSING:
+            self.list.keyPressEvent(event)
+            return True
+        return False
+
+    def _find(self, typed: str) -> None:
+        """Commands that can be used come first, and of those the ones with the words in their name."""
+        words = typed.casefold().split()
+
+        def holds(*texts: str) -> bool:
+            return all(word in " ".join(texts).casefold() for word in words)
+
+        found = [c for c in self._commands if holds(c[0], c[1].iconText(), c[1].toolTip())]
+        self._found = sorted(
+            found, key=lambda c: (not c[1].isEnabled(), not holds(c[1].iconText()))
+        )
+        self.list.clear()
+        for where, each in self._found:
+            keys = each.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+            item = QTreeWidgetItem(
+                self.list, [each.iconText() + "  ✓" * each.isChecked(), where, keys]
+            )
+            item.setForeground(1, self.palette().placeholderText())
+            item.setTextAlignment(2, RIGHT)
+            item.setDisabled(not each.isEnabled())
+        self.list.setCurrentIndex(self.list.model().index(0, 0))
+
+    def _run(self) -> None:
+        if (place := self.list.currentIndex().row()) >= 0 and self._found[place][1].isEnabled():
+            self.accept()
+            self._found[place][1].trigger()

@@ -1,0 +1,96 @@
+import pytest
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractItemView,
+    QComboBox,
+    QHeaderView,
+    QLineEdit,
+    QPlainTextEdit,
+    QSlider,
+    QToolButton,
+)
+
+import linexplorer as lx
+from linexplorer.export import tables
+from linexplorer.export.glossary import MEANINGS, explain
+from linexplorer_app.dialogs.palette import Palette
+from linexplorer_app.views import VIEWS
+from tests.app.driving import CONTROL, key, plane_data, settle
+
+DATA = plane_data()
+
+
+def test_a_command_is_found_by_typing_and_shows_its_key(open_window):
+    window = open_window(DATA, "y ~ a")
+    key(window, Qt.Key.Key_K, CONTROL)
+    palette = window.findChild(Palette)
+    QTest.keyClicks(palette.search, "diagn")
+    first = palette.list.topLevelItem(0)
+    assert [first.text(k) for k in range(3)] == ["Diagnose", "View", "Ctrl+3"]
+    palette.search.clear()
+    QTest.keyClicks(palette.search, "residuals as")
+    key(palette.search, Qt.Key.Key_Down)
+    key(palette.search, Qt.Key.Key_Return)
+    assert window.view("scatter").shows.squares.isChecked()
+
+
+def test_one_key_goes_round_the_views(open_window):
+    window = open_window(DATA, "y ~ a", ["scatter", "summary", "data"])
+    visited = []
+    for _ in range(4):
+        key(window, Qt.Key.Key_F6)
+        visited.append(window.docks.current.name)
+    assert visited == ["scatter", "summary", "data", "scatter"]
+
+
+def test_every_control_has_a_name_and_every_view_a_description(open_window):
+    window = open_window(None, None, [view.name for view in VIEWS])
+    settle()
+    unnamed = [
+        each
+        for kind in (
+            QComboBox,
+            QLineEdit,
+            QPlainTextEdit,
+            QSlider,
+            QAbstractItemView,
+            QAbstractButton,
+        )
+        for each in window.findChildren(kind)
+        if each.isVisible() and not isinstance(each, QHeaderView)
+        if not isinstance(each.parent(), QComboBox | QAbstractItemView)
+        if not (
+            each.accessibleName() or each.property("text") or each.objectName().startswith("qt_")
+        )
+    ]
+    assert [(type(each).__name__, type(each.parent()).__name__) for each in unnamed] == []
+    assert [view.name for view in window.docks.on_screen if not view.accessibleDescription()] == []
+
+
+def test_every_statistic_in_the_tables_is_explained():
+    fit = lx.fit("y ~ a + g", DATA)
+    shown = [tables.coefficient_table(fit.inference, 4)]
+    shown += [
+        make(fit, 4) for make in (tables.anova_table, tables.collinearity_table, tables.row_table)
+    ]
+    names = [name for table in shown for name in table.header[1:]]
+    names += [*tables.headline(fit.inference, 4), *(r[0] for r in tables.checks_table(fit, 4).rows)]
+    assert [name for name in names if len(explain(name)) != 1] == []
+    assert all(sentence.endswith(".") and ". " not in sentence for sentence in MEANINGS.values())
+
+
+def test_a_statistic_in_a_plot_is_explained_where_it_stands(open_window):
+    view = open_window(DATA, "y ~ a", ["scatter"]).view("scatter")
+    assert "share of the variation" in view.explanation_at(QPoint(25, 33))
+    assert view.explanation_at(view.rect().center()) == ""
+
+
+@pytest.mark.parametrize("width", [800, 1024, 1366])
+def test_the_toolbar_fits(open_window, width):
+    window = open_window()
+    window.resize(width, 700)
+    settle()
+    assert window.width() == width
+    assert not window.menus.toolbar.findChild(QToolButton, "qt_toolbar_ext_button").isVisible()
