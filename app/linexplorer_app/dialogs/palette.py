@@ -67,7 +67,7 @@ class Palette(QDialog):
         return False
 
     def _find(self, typed: str) -> None:
-        """Commands that can be used come first, and of those the ones with the words in their name."""
+        """Usable commands come first, and of those the ones with the words in their name."""
         words = typed.casefold().split()
 
         def holds(*texts: str) -> bool:

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QWidget
 from linexplorer.arrays import Vector
 from linexplorer_app.plot import gestures
 from linexplorer_app.plot.canvas import Canvas
-from linexplorer_app.plot.gestures import Gesture, MoveHandle, MovePoints
+from linexplorer_app.plot.gestures import Gesture, MoveHandle
 from linexplorer_app.plot.handle import Handle, nearest
 from linexplorer_app.plot.keyboard import Keyboard
 from linexplorer_app.plot.panel import Panel
@@ -100,8 +100,9 @@ class Handling(QObject):
         else:
             gesture.has_moved |= math.dist(at, gesture.start) >= DRAG_THRESHOLD
             if gesture.has_moved:
+                before = self._workspace.snapshot
                 gesture.move(at, event.modifiers())
-                if not isinstance(gesture, MovePoints):  # whose snapshot brings the next frame
+                if self._workspace.snapshot is before:  # a new one brings the next frame itself
                     self._canvas.refresh()
 
     def _release(self, event: QMouseEvent) -> None:

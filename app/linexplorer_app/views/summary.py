@@ -13,7 +13,7 @@ from linexplorer.export.tables import TextTable
 from linexplorer.model.method import Method
 from linexplorer.regression import Regression
 from linexplorer.wording import number
-from linexplorer_app.controls.basic import Choice, configured, label
+from linexplorer_app.controls.basic import Choice, configured, explanation, label
 from linexplorer_app.controls.table import TableView
 from linexplorer_app.state.lagging import Lagging
 from linexplorer_app.state.snapshot import Snapshot
@@ -45,6 +45,7 @@ class Summary(View):
         self.controls.append(self.shown)
         self.remembered = {"table": self.shown}
         self.headline, self.table = label(role="headline", wrap=True), TableView()
+        self.table.setAccessibleName("The table of results")
         self.notes = label(role="notes", wrap=True)
         self.lag = label(LAGGING, "notes", wrap=True)
         self._row_notes = Lagging(self, self._notes_on_rows, self.redraw)
@@ -93,6 +94,8 @@ class Summary(View):
         self.table.present(table, steady=snapshot.is_moving)
         figures = tables.headline(inference, DIGITS) + ["Updating…"] * fit.is_updating
         self.headline.setText("     ".join(figure.replace(" ", "\u00a0") for figure in figures))
+        if not snapshot.is_moving:
+            self.headline.setToolTip("".join(map(explanation, figures)))
         # Notes about single rows would come and go during a drag, and make the table jump.
         at_rest = replace(snapshot, drag=None)
         notes = [*fit_notes(fit), *(self._row_notes.get(at_rest) or [])]

@@ -37,7 +37,7 @@ EVERYDAY = {
 THEORY = {
     "Guess the line": in_columns((58, {FIT: 100}), (42, {"loss": 100})),
     "Loss": in_columns((40, {FIT: 62, "summary": 38}), (60, {"loss": 100})),
-    "Likelihood": in_columns((66, {"likelihood": 100}), (34, {"loss": 55, "residuals": 45})),
+    "Likelihood": in_columns((72, {"likelihood": 100}), (28, {"residuals": 50, "qq": 50})),
     "Hat matrix": in_columns((50, {"scatter": 62, "influence": 38}), (50, {"hat": 100})),
     "Orthogonalise": in_columns((68, {"orthogonalise": 100}), (32, {FIT: 60, "summary": 40})),
     "Formulas": in_columns((44, {FIT: 58, "projection": 42}), (56, {"formulas": 100})),
@@ -45,7 +45,7 @@ THEORY = {
 }
 CHOOSING = {
     "Subsets": in_columns((66, {"subsets": 100}), (34, {"observed": 50, "summary": 50})),
-    "Shrinkage": in_columns((56, {"path": 100}), (44, {"loss": 58, "summary": 42})),
+    "Shrinkage": in_columns((56, {"path": 100}), (44, {"loss": 66, "summary": 34})),
     "Flexibility": in_columns((50, {"scatter": 68, "residuals": 32}), (50, {"flexibility": 100})),
     "Compare": in_columns((66, {"compare": 100}), (34, {FIT: 55, "residuals": 45})),
 }

@@ -82,9 +82,8 @@ class MainWindow(QMainWindow):
         )
         self.offer = RecoveryOffer(self.session, self.teaching)
         self.sidebar.replace.setDefaultAction(self.files.replace)
-        self.status.addPermanentWidget(
-            WorkIndicator(self.session.writer, self.session.writer.cancel)
-        )
+        for worker in (self.session.writer, self.teaching.reader):
+            self.status.addPermanentWidget(WorkIndicator(worker, worker.cancel))
         self.session.changed.connect(self._name)
         self._lay_out()
         self._theme: theme.Theme | None = None
