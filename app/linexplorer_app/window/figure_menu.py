@@ -1,19 +1,20 @@
 """Saves views as figures, or copies them."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject, QSizeF, Qt
+from PySide6.QtCore import QObject, QSizeF
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QApplication, QMenu, QProgressDialog, QWidget
+from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
 from linexplorer.errors import InputError
 from linexplorer.export.atomic import replacing
-from linexplorer.progress import Cancelled, Progress
+from linexplorer.progress import Progress
 from linexplorer_app.controls.basic import action, fill_menu
-from linexplorer_app.controls.files import ask_for_target, protect
+from linexplorer_app.controls.files import ask_for_target, beside, protect
+from linexplorer_app.controls.progress import waiting
 from linexplorer_app.figures.dialog import FigureDialog
 from linexplorer_app.figures.figure import WHOLE, Figure
 from linexplorer_app.figures.formats import as_png
@@ -84,39 +85,23 @@ class FigureMenu(QObject):
     @contextmanager
     def _drawing(self) -> Iterator[Progress]:
         """Offers Cancel if it takes long, and shows what goes wrong in the banner."""
-        dialog = QProgressDialog("Drawing the figure…", "Cancel", 0, 100, self._window)
-        dialog.setWindowModality(Qt.WindowModality.ApplicationModal)
-        dialog.setMinimumDuration(300)
-        dialog.setValue(0)
-
-        def progress(share: float) -> None:
-            dialog.setValue(min(round(100 * share), 99))
-            if dialog.isVisible():
-                QApplication.processEvents()
-            if dialog.wasCanceled() or not self._window.isVisible():
-                raise Cancelled
-
         try:
-            with suppress(Cancelled):
+            with waiting(self._window, "Drawing the figure…") as progress:
                 yield progress
         except InputError as error:
             self._session.report(error)
-        finally:
-            dialog.reset()
-            dialog.deleteLater()
 
     def _ask(self) -> None:
         FigureDialog(self._window, self._subjects(), self._last_size, self._save_as, self._copy_as)
 
     def _save_as(self, subject: str, size: Size) -> bool:
-        source = self._workspace.document.source
-        near = self._session.path or source.path or Path(Path(source.name).name)
-        name = f"{near.stem} {'layout' if subject == LAYOUT else subject.lower()}"
-        last = self._last_path or near.with_name("figure.png")
-        kinds = dict(sorted(KINDS.items(), key=lambda kind: kind[1] != last.suffix))
-        path = ask_for_target(
-            self._window, "Save the figure", last.with_name(name + last.suffix), kinds
-        )
+        ending = self._last_path.suffix if self._last_path else ".png"
+        name = "layout" if subject == LAYOUT else subject.lower()
+        proposed = beside(self._workspace.document.source, f" {name}{ending}")
+        if near := self._last_path or self._session.path:
+            proposed = near.with_name(proposed.name)
+        kinds = dict(sorted(KINDS.items(), key=lambda kind: kind[1] != ending))
+        path = ask_for_target(self._window, "Save the figure", proposed, kinds)
         if path:
             self._last_size, self._last_path = size, path
             self.save(subject, size, path)
