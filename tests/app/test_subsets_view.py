@@ -136,6 +136,7 @@ def test_cross_validation_arrives(opened, qtbot):
     qtbot.waitUntil(lambda: view.scene.validation is not None, timeout=20_000)
     assert_allclose(view.scene.validation.error, lx.best_subsets(ALL, greedy_trap()).cv.error)
     assert "CV error: 2 terms" in view.accessibleDescription()
+    assert view.readings()["cv"] == view.readings()["bic"] == 2
 
 
 def test_a_long_search_shows_the_best_so_far_and_can_be_stopped(opened, qtbot):

@@ -124,7 +124,9 @@ class Subsets(Scores):
             end = f"stops at {count(int(path.size[-1]), 'term')}"
             return f"{end}, and misses" if is_miss[-1] else end
         sizes = [str(size) for size in sorted(path.size[is_miss])]
-        return f"misses at {listing(sizes, most=3)}" if sizes else "misses nowhere"
+        if sizes:
+            return f"misses at {listing(sizes, most=3)}"
+        return "misses nowhere" if self.is_proven else "misses nowhere so far"
 
     @property
     def notes(self) -> list[str]:

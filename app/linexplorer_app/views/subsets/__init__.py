@@ -39,7 +39,7 @@ class Subsets(PlotView):
     name, title = "subsets", "Subsets"
     needs_least_squares = True
     caption_lines, footer_lines = 2, 1
-    hint = "More terms always lower the RSS; the criteria say when to stop."
+    hint = "More terms never fit worse; the criteria say when to stop."
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
@@ -166,6 +166,11 @@ class Subsets(PlotView):
         paths = [f"{name.capitalize()} {self.scene.subsets.verdict(name)}." for name in PATHS]
         status = " ".join("".join(words.text for words in self._status()).split())
         return " ".join([status, *verdicts, *paths])
+
+    def readings(self) -> Mapping[str, float]:
+        """The size that each criterion prefers."""
+        sizes = {panel.name: panel.preferred() for panel in self.criteria} if self.scene else {}
+        return {name: size for name, size in sizes.items() if size is not None}
 
     def settings(self) -> dict[str, Any]:
         formula = self.workspace.document.model.formula

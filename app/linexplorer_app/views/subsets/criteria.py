@@ -115,7 +115,7 @@ class ValidationPanel(CriterionPanel):
     def verdict(self) -> str:
         if (size := self.preferred()) is None:
             return self.scene.validation_remark
-        rule = " by the 1-SE rule" if self.room.width() > 215 else ""
+        rule = ", 1-SE rule" if self.room.width() > 185 else ""
         remark = self.scene.validation_remark
         return count(size, "term") + (f", {remark}" if remark else rule)
 
