@@ -123,6 +123,9 @@ class Likelihood(PlotView):
             Words(f"Best σ² = RSS/n = {number(best, digits, like)}     ", theme.fit, bold=True),
             Words(f"unbiased: RSS/(n − p) = {number(unbiased, digits, like)}", theme.muted),
         ]
+        if guess := self.snapshot.guess:
+            own = number(guess.rss / self.state.likelihood.n, digits, like)
+            variances.append(Words(f"     your line’s RSS/n = {own}", theme.guess))
         return [variances, [Words(self._small_print(), theme.muted, 11)]]
 
     def describe(self) -> str:

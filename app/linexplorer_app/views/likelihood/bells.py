@@ -94,7 +94,7 @@ class Bells(SlicePanel, FlatPanel):
         down = foot[:, None] + self._pixels_per_unit * errors
         for bell in np.stack([across, down], axis=1):
             if backed:
-                sketch.area(bell, sketch.theme.paper, 0.6)
+                sketch.area(bell, sketch.theme.paper, 0.85)
             sketch.area(bell, colour, 0.13)
             sketch.curve(bell, Stroke(colour, 1, 0.95))
         sketch.segments([x, down[:, 0]], [x, down[:, -1]], Stroke(colour, 1, 0.45), smooth=False)

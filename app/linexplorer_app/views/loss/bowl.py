@@ -86,6 +86,7 @@ class Bowl(LossPanel):
             sketch.area(outline := pixels[:, reaches[:, :end].argmax(axis=1)], colour, 0.055)
         sketch.curve(outline, Stroke(colour, 1, 0.6))
         is_cut = section.rss(points) - section.least < 0.999 * (heights - section.least)
+        is_cut &= np.roll(is_cut, 1) & np.roll(is_cut, -1)  # a ring goes on as far as the wall
         walls = np.split(np.where(is_cut, np.nan, pixels), len(rings), axis=1)
         sketch.area(pixels[:, -corners:], colour, 0.09)
         for wall in walls[DRAWN]:

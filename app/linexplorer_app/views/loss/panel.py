@@ -171,8 +171,9 @@ class LossPanel(Panel):
             tip = end + (start - end) * 7 / length
             sketch.arrow(start, tip, Stroke(theme.fit, 1.8, 1, (3, 2)))
             labels.keep_off(start, end)
-            aside = (start - end)[::-1] * [-1, 1]
-            self._name((start + end) / 2, "Newton: 1 step", theme.fit, -aside * np.sign(aside[1]))
+            middle, aside = (start + end) / 2, (start - end)[::-1] * [-1, 1]
+            away = aside * math.copysign(1, aside @ (middle - np.median(path, axis=1)))
+            self._name(middle, "Newton: 1 step", theme.fit, away)
 
     def _paint_estimates(self, sketch: Sketch, labels: Labels) -> None:
         scene, theme = self.scene, sketch.theme
@@ -188,7 +189,7 @@ class LossPanel(Panel):
 
     def _paint_own(self, sketch: Sketch, labels: Labels) -> None:
         scene, theme, snapshot = self.scene, sketch.theme, self.snapshot
-        if snapshot.is_figure and not (snapshot.guess or self.overlays.descent):
+        if snapshot.is_figure and not (snapshot.guess or scene.estimate is None):
             return
         at = self.at(scene.point, scene.height)
         away = np.array([0.0, -1.0])
@@ -208,7 +209,10 @@ class LossPanel(Panel):
         sketch.dots(at, Marker(6.5, fill, edge, 2))
         labels.reserve(QRectF(at[0] - 6, at[1] - 6, 12, 12))
         self._name(
-            at, "your line" if snapshot.guess else snapshot.tip("drag me"), theme.guess, away
+            at,
+            "your line" if snapshot.guess else snapshot.tip("drag me") or "another line",
+            theme.guess,
+            away,
         )
 
     def _gradient_arrow(self) -> Vector:

@@ -61,8 +61,8 @@ class Walk:
         """In a narrow view the names give way to the slider."""
         is_roomy = width >= ROOMY
         self.button.defaultAction().setText("▶ Descend" if is_roomy else "▶")
-        self.slider.name.setText("Step size η" if is_roomy else "η")
-        self.slider.set_widths(72 if is_roomy else 12, 44)
+        self.slider.name.setText("Step size" if is_roomy else "Step")
+        self.slider.set_widths(60 if is_roomy else 32, 44)
 
     def set_share(self, share: float) -> None:
         self.share = float(np.clip(share, *SHARES))
