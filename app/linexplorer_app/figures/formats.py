@@ -87,6 +87,7 @@ def _tidied(svg: str, size: Size) -> str:
             return re.sub(r'width="\S+" height="\S+"', f'{sides} font-family="{FONTS}"', tag)
         if tag.startswith("<image"):
             return tag.replace(' image-rendering="optimizeSpeed"', "")
+        tag = re.sub(r'(font-family="[^"]*Math)"', r'\1, Times New Roman, serif"', tag)
         unneeded = r'\s+font-\w+="[^"]*"' if tag.startswith("<g") else r'\s+font-family="Inter"'
         return re.sub(r"clipPath(?=\d)", clip, re.sub(unneeded, "", tag))
 
