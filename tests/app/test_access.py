@@ -15,7 +15,7 @@ from PySide6.QtWidgets import (
 import linexplorer as lx
 from linexplorer.export import tables
 from linexplorer.export.glossary import explain, meanings
-from linexplorer_app.dialogs.palette import Palette
+from linexplorer_app.dialogs.palette import Palette, commands_in
 from linexplorer_app.views import VIEWS
 from tests.app.driving import CONTROL, key, plane_data, settle
 
@@ -94,3 +94,9 @@ def test_the_toolbar_fits(open_window, width):
     settle()
     assert window.width() == width
     assert not window.menus.toolbar.findChild(QToolButton, "qt_toolbar_ext_button").isVisible()
+
+
+def test_no_two_commands_share_a_key(open_window):
+    actions = {each for _, each in commands_in(open_window().menuBar().actions())}
+    keys = [key.toString() for each in actions for key in each.shortcuts()]
+    assert sorted(keys) == sorted(set(keys))

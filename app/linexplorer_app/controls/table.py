@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem
 from linexplorer.export.cells import as_cell, as_text
 from linexplorer.export.markup import CELLS, TABLE_FORMS, as_cells
 from linexplorer.export.tables import TextTable
-from linexplorer_app.controls.basic import LEFT, RIGHT, action
+from linexplorer_app.controls.basic import LEFT, RIGHT, action, explanation
 
 COPY_KEYS = QKeySequence.StandardKey.Copy, "Ctrl+Shift+M", "Ctrl+Shift+L"
 
@@ -49,6 +49,8 @@ class TableView(QTableWidget):
             for j, (text, old_text) in enumerate(zip(row, old_row, strict=True)):
                 if text != old_text and (item := self.item(i, j)):
                     item.setText(text)
+                    if header[j] == "Check":  # the other tables' rows are named by the user
+                        item.setToolTip(explanation(text))
         self._shown, self._whole = TextTable(header, rows), table
         self._fit(steady)
 
@@ -100,6 +102,7 @@ class TableView(QTableWidget):
             for item in items:
                 item.setTextAlignment(RIGHT if j else LEFT)
             items[0].setText(name)
+            items[0].setToolTip(explanation(name))
             self.setHorizontalHeaderItem(j, items[0])
             for i, item in enumerate(items[1:]):
                 self.setItem(i, j, item)

@@ -43,6 +43,8 @@ DOCUMENT = {
     "Ctrl+S": "Save the document; with Shift, under another name",
     "Ctrl+E": "Export the table, with fitted values and diagnostics",
     "Ctrl+Shift+E, Ctrl+Shift+C": "Save a figure, or copy the view",
+    "Ctrl+R": "Write a report",
+    "Ctrl+C, in a table": "Copy it; Ctrl+Shift+M as Markdown, Ctrl+Shift+L as LaTeX",
     "Ctrl+V, outside the sheet": "Paste a table as new data",
     "Ctrl+Z": "Undo; with Shift, redo",
 }

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QLineEdit, QVBoxLayout
 
 from linexplorer.document import columns
 from linexplorer.errors import AmbiguousInput, InputError
+from linexplorer.wording import count
 from linexplorer_app.controls.basic import label, menu_button, reason_of, row
 from linexplorer_app.sheet.grid import Grid
 from linexplorer_app.sheet.menus import SheetMenus
@@ -53,6 +54,11 @@ class Data(View):
             self._filters = filters
             self.filter.setText(" & ".join(f"({f})" if len(filters) > 1 else f for f in filters))
             self.problem.hide()
+
+    def describe(self) -> str:
+        table, chosen = self.snapshot.study.table, len(self.snapshot.selection)
+        size = f"{count(len(table), 'row')} of {count(len(table.columns), 'column')}"
+        return f"{size}; {chosen:,} selected"
 
     def position_of(self, row: int) -> QPoint:
         self.workspace.flush()
