@@ -45,7 +45,7 @@ class View(QWidget):
         """The switches and choices that are saved with a document, by their key there."""
         self.obstacle: Obstacle | None = None
         self.content = QWidget()
-        self._is_drawn = False
+        self._is_drawn = self._has_given_up = False
         self._sentence = label(role="sentence", wrap=True)
         self._sentence.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._remedy = button("", lambda: self.obstacle and self.obstacle.apply())
@@ -136,30 +136,43 @@ class View(QWidget):
     def minimumSizeHint(self) -> QSize:
         return QSize(150, 110)
 
+    def give_up(self) -> None:
+        """After an unexpected error. It tries again when asked, or for the next document."""
+        self._has_given_up = True
+        self._face(Obstacle("An unexpected error stopped this view.", "Try again", self.redraw))
+
     def showEvent(self, event: QShowEvent) -> None:
-        with reported():
-            self.redraw()
+        self.redraw()
 
     def hideEvent(self, event: QHideEvent) -> None:
-        self.rest()
+        with reported():
+            self.rest()
 
     def _follow(self, snapshot: Snapshot) -> None:
-        if not self.isVisible() or (self._is_drawn and snapshot is self.snapshot):
+        if not self.isVisible() or (self._is_drawn and not self._is_news(snapshot)):
             return
-        self.snapshot, self._is_drawn = snapshot, True
-        self.obstacle = self._common_obstacle(snapshot) or self.find_obstacle(snapshot)
-        self._faces.setCurrentIndex(int(self.obstacle is not None))
-        if self.obstacle:
+        self.snapshot, self._is_drawn, self._has_given_up = snapshot, True, False
+        with reported(self.give_up):
+            self._face(self._common_obstacle(snapshot) or self.find_obstacle(snapshot))
+            if not self.obstacle:
+                self.draw(snapshot)
+                if not snapshot.is_moving:
+                    self.setAccessibleDescription(self.describe())
+
+    def _is_news(self, snapshot: Snapshot) -> bool:
+        if self._has_given_up:
+            return snapshot.study is not self.snapshot.study and not snapshot.is_moving
+        return snapshot is not self.snapshot
+
+    def _face(self, obstacle: Obstacle | None) -> None:
+        self.obstacle = obstacle
+        self._faces.setCurrentIndex(int(obstacle is not None))
+        if obstacle:
+            self._sentence.setText(obstacle.sentence)
+            self._remedy.setText(menu_text(obstacle.remedy))
+            self._remedy.setVisible(bool(obstacle.remedy))
+            self.setAccessibleDescription(obstacle.sentence)
             self.rest()
-            self._sentence.setText(self.obstacle.sentence)
-            self._remedy.setText(menu_text(self.obstacle.remedy))
-            self._remedy.setVisible(bool(self.obstacle.remedy))
-        else:
-            self.draw(snapshot)
-        if not snapshot.is_moving:
-            self.setAccessibleDescription(
-                self.obstacle.sentence if self.obstacle else self.describe()
-            )
 
     def _common_obstacle(self, snapshot: Snapshot) -> Obstacle | None:
         workspace, model = self.workspace, snapshot.study.document.model

@@ -3,7 +3,15 @@
 from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton
+from PySide6.QtWidgets import (
+    QDialog,
+    QFrame,
+    QHBoxLayout,
+    QPlainTextEdit,
+    QPushButton,
+    QVBoxLayout,
+    QWidget,
+)
 
 from linexplorer_app.controls.basic import action, button, label, tool_button
 
@@ -35,3 +43,14 @@ class Notice(QFrame):
             self._row.insertWidget(place, answer)
         self.message.setText(text if len(text) < 500 else text[:500] + "…")
         self.setVisible(bool(text))
+
+
+def show_text(parent: QWidget, title: str, text: str) -> None:
+    """For what is too long for a line."""
+    dialog = QDialog(parent)
+    dialog.setWindowTitle(title)
+    dialog.resize(640, 400)
+    QVBoxLayout(dialog).addWidget(page := QPlainTextEdit(text, readOnly=True))
+    page.setAccessibleName(title)
+    dialog.finished.connect(dialog.deleteLater)
+    dialog.show()

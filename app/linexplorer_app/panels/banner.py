@@ -4,7 +4,6 @@ import re
 from functools import partial
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QDialog, QPlainTextEdit, QVBoxLayout
 
 from linexplorer.document import columns
 from linexplorer.document.sheet import has_case_twins
@@ -13,7 +12,7 @@ from linexplorer.document.study import Study
 from linexplorer.errors import AmbiguousInput, InputError, Question
 from linexplorer.wording import count
 from linexplorer_app.controls.basic import reason_of
-from linexplorer_app.controls.notice import Answers, Notice
+from linexplorer_app.controls.notice import Answers, Notice, show_text
 from linexplorer_app.state import commands
 from linexplorer_app.state.snapshot import Snapshot
 from linexplorer_app.state.workspace import Workspace
@@ -39,13 +38,7 @@ class Banner(Notice):
             self.say(reason_of(error), answers)
 
     def list_set_aside(self) -> None:
-        dialog = QDialog(self)
-        dialog.setWindowTitle("Edits that were set aside")
-        dialog.resize(480, 360)
-        text = "\n".join(self._workspace.document.set_aside)
-        QVBoxLayout(dialog).addWidget(QPlainTextEdit(text, readOnly=True))
-        dialog.finished.connect(dialog.deleteLater)
-        dialog.show()
+        show_text(self, "Edits that were set aside", "\n".join(self._workspace.document.set_aside))
 
     def _follow(self, snapshot: Snapshot) -> None:
         study = snapshot.study

@@ -8,6 +8,7 @@ from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent, QSinglePoin
 from PySide6.QtWidgets import QWidget
 
 from linexplorer.arrays import Vector
+from linexplorer_app.controls.faults import reported
 from linexplorer_app.plot import gestures
 from linexplorer_app.plot.canvas import Canvas
 from linexplorer_app.plot.gestures import Gesture, MoveHandle
@@ -39,6 +40,18 @@ class Handling(QObject):
         return self._gesture or self.keyboard.gesture
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        with reported(self._abandon):
+            return self._handle(event)
+        return False
+
+    def _abandon(self) -> None:
+        """After an unexpected error, so that no drag is left half done."""
+        self._gesture = self.keyboard.gesture = None
+        if self._workspace.snapshot.is_moving:
+            self._workspace.cancel()
+            self._workspace.end_slide(keep=False)
+
+    def _handle(self, event: QEvent) -> bool:
         kind = event.type()
         if isinstance(event, QMouseEvent):
             if kind == QEvent.Type.MouseMove:

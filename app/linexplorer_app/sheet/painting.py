@@ -17,6 +17,7 @@ from PySide6.QtWidgets import (
 from linexplorer.arrays import Vector
 from linexplorer.data.table import Column
 from linexplorer_app.controls.basic import LEFT, RIGHT
+from linexplorer_app.controls.faults import reported
 from linexplorer_app.sheet.model import Index, SheetModel, is_lit
 from linexplorer_app.theme import colour, font
 
@@ -31,6 +32,10 @@ class CellPainter(QStyledItemDelegate):
         self._model = model
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        with reported():
+            self._paint(painter, option, index)
+
+    def _paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         model, box = self._model, option.rect
         row, at, theme = model.row_at(index.row()), index.column(), model.snapshot.theme
         column, is_excluded = model.columns[at], model.is_excluded(row)

@@ -63,7 +63,7 @@ class Recovery(QObject):
         self._suffix, self._unsaved = suffix, unsaved
         self._copy: Copy | None = None
         self._pause = QTimer(self, singleShot=True)
-        self._pause.timeout.connect(self._write)
+        self._pause.timeout.connect(self.write)
 
     def schedule(self, milliseconds: int) -> None:
         """Soon, but not at every step of a quick run of edits."""
@@ -84,12 +84,13 @@ class Recovery(QObject):
 
     def write_now(self) -> None:
         """For when the program ends without having asked."""
-        self._write()
+        self.write()
         self.worker.wait()
         if self._copy:
             self._copy.release()
 
-    def _write(self) -> None:
+    def write(self) -> None:
+        """In the background."""
         self._pause.stop()
         if (write := self._unsaved()) is None:
             return

@@ -11,6 +11,7 @@ from linexplorer.progress import Progress, unwatched
 from linexplorer_app.state.worker import Worker
 
 T = TypeVar("T")
+STOPPED_BY_FAULT = "An unexpected error stopped the work on this."
 
 
 class Running(Generic[T]):
@@ -79,11 +80,13 @@ class Running(Generic[T]):
 
     def _end(self, error: Exception | None) -> None:
         self._ticker.stop()
-        if error is not None and not isinstance(error, InputError):
-            raise error
-        self.problem = error
+        self.problem = (
+            error if isinstance(error, InputError | None) else InputError(STOPPED_BY_FAULT)
+        )
         self._take(is_finished=error is None)
         self._arrived()
+        if error and error is not self.problem:
+            raise error
 
 
 def _fill(inbox: list[T], work: Callable[[Progress], Iterable[T]], progress: Progress) -> None:

@@ -115,6 +115,9 @@ class Worker(QObject):
             job.outcome = job.work(progress)
         except Exception as error:
             job.outcome = error
+        except BaseException as panic:  # from a library in Rust; the job must still be collected
+            job.outcome = RuntimeError(str(panic))
+            job.outcome.__cause__ = panic
         with suppress(RuntimeError):  # its window has been destroyed meanwhile
             self._finished.emit(job)
 

@@ -33,6 +33,7 @@ from linexplorer_app.state.snapshot import Snapshot
 from linexplorer_app.state.worker import Worker
 from linexplorer_app.state.workspace import Workspace
 from linexplorer_app.view import View
+from linexplorer_app.window.apology import Apology
 from linexplorer_app.window.docks import Docks
 from linexplorer_app.window.figure_menu import FigureMenu
 from linexplorer_app.window.file_menu import FileMenu
@@ -81,6 +82,7 @@ class MainWindow(QMainWindow):
             self.teaching.menu,
         )
         self.offer = RecoveryOffer(self.session, self.teaching)
+        self.apology = Apology(self.workspace, [self.session.recovery, self.teaching.recovery])
         self.sidebar.replace.setDefaultAction(self.files.replace)
         for worker in (self.session.writer, self.teaching.reader):
             self.status.addPermanentWidget(WorkIndicator(worker, worker.cancel))
@@ -189,6 +191,7 @@ class MainWindow(QMainWindow):
         for layout in (beside, above):
             layout.setContentsMargins(0, 0, 0, 0)
             layout.setSpacing(0)
+        above.addWidget(self.apology)
         above.addWidget(self.offer)
         above.addWidget(self.banner)
         above.addWidget(self.teaching.band)
