@@ -42,12 +42,15 @@ def find_terms(names: Iterable[str], model: Model, table: Table) -> list[int]:
 
 
 def spare_terms(model: Model, table: Table) -> list[Term]:
-    """The columns that the model does not read, and that could well be predictors."""
+    """The columns that the model does not read, and that could well be predictors.
+
+    One that is mostly missing would take its rows from every subset.
+    """
 
     def is_usable(column: Column) -> bool:
         sample = column.values[:: len(table) // 1000 + 1]
-        is_mostly_there = 2 * np.isfinite(sample).sum() > len(sample)
-        return bool(is_mostly_there) and (column.is_numeric or len(column.levels) <= MOST_LEVELS)
+        is_known = 2 * np.isfinite(sample).sum() > len(sample) and not column.question
+        return bool(is_known) and (column.is_numeric or len(column.levels) <= MOST_LEVELS)
 
     unused = (name for name in table.measurements if name not in model.inputs)
     return [(Name(name),) for name in unused if is_usable(table.column(name))]

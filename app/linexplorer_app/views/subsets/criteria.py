@@ -59,7 +59,7 @@ class CriterionPanel(SubsetPanel):
         below = TITLE_ROOM + (0 if is_last and self._has_axes else TICK_ROOM - 3)
         inner = room.adjusted(0, HEADING - 2 * (not self._has_axes), RIGHT_ROOM - 10, below)
         if self._has_axes:
-            self.arrange_from(inner, room.left() + 48, -TITLE_ROOM)
+            self.arrange_from(inner, room.left() + self.scene.tick_room, -TITLE_ROOM)
         else:
             self.arrange_from(inner, room.left() + 8, -np.inf)
 

@@ -17,7 +17,7 @@ from linexplorer_app.state.snapshot import Snapshot
 from linexplorer_app.views.subsets.rss import ASIDE, RssPanel
 from linexplorer_app.views.subsets.scene import SubsetPanel, Target, path_marker
 
-LEAST_HEIGHT = 10.5  # of a row with a name that can be read
+LEAST_HEIGHT = 9  # of a row with a name that can be read
 
 
 class GridPanel(SubsetPanel):

@@ -83,6 +83,13 @@ class Scene:
             for name, path in paths.items()
         }
 
+    @cached_property
+    def tick_room(self) -> float:
+        """At the left of the criteria, which share one axis of sizes and so must line up."""
+        largest = [self.subsets.best.bic[0], self.validation.error[0] if self.validation else 0]
+        digits = max(len(f"{value:,.0f}") for value in largest)
+        return Words("0" * min(max(digits, 5), 9), "", 11).width + 12
+
     def scores(self, subsets: Sequence[Subset]) -> Scores:
         return self.subsets.of(map(self.subsets.pool.fitted, subsets))
 
