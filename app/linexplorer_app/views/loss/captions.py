@@ -52,6 +52,8 @@ def what_to_see(scene: Scene) -> str:
     columns = "net of the rest, the columns" if is_net else "the columns"
     if steep < 1.01 * gentle:
         return f"Round: {columns} are orthogonal and of equal length"
+    if steep < 1.1 * gentle:
+        return f"Nearly round: {columns} meet at {number(angle, 2)}° and are alike in length"
     if abs(angle - 90) < 0.5:
         return f"Oval: {columns} are orthogonal, but {number(steep / gentle, 3)} to 1 in length"
     shape = "Nearly a trough" if abs(angle - 90) > 78 else "Tilted"
@@ -88,6 +90,6 @@ def small_print(scene: Scene, overlays: Overlays, stretch: float) -> list[Words]
             notes.append((f"{model.level_label} confidence {shape}", theme.fit))
         if stretch != 1:
             notes.append(("unequal scales skew angles", theme.muted))
-        if overlays.axes and len(section.shown) == 2 and not scene.ball:
+        if overlays.axes and len(section.shown) == 2 and scene.has_axes:
             notes.append(("dotted: axes of 2XᵀX", theme.muted))
     return [Words(text + GAP, colour, 11) for text, colour in notes]

@@ -66,7 +66,7 @@ class Contours(LossPanel):
         if scene.ball:
             self.frame.paint_crosshair(sketch, *self.at(np.zeros(2)))
         floor.paint_map(sketch, self, self.frame.pixels)
-        if self.overlays.axes and len(contours.root) and not scene.ball:
+        if self.overlays.axes and scene.has_axes:
             self._name_axes(sketch)
         self._name_rings(sketch, rises, corners[:, radii[:2].argmax()], radii[:2].max())
 

@@ -82,7 +82,7 @@ def paint_map(sketch: Sketch, panel: LossPanel, place: Place) -> None:
             sketch.curve(
                 place(ends), Stroke(theme.fit if scene.estimate is None else theme.muted, 2)
             )
-        elif overlays.axes and not scene.ball:
+        elif overlays.axes and scene.has_axes:
             sketch.curve(place(ends), Stroke(theme.ink, 1, 0.7, DOTTED))
 
 

@@ -54,6 +54,11 @@ class Scene:
         return self.height > self.rss_at(self.point) * 1.0005 and len(self.loss.best) > 2
 
     @property
+    def has_axes(self) -> bool:
+        """A flat loss has none, and beside a penalty's ball they would only be in the way."""
+        return len(self.section.contours.root) > 0 and not self.ball
+
+    @property
     def subject(self) -> object:
         document = self.snapshot.study.document
         model, kind = document.model, (self.is_blind, self.ball is None)
@@ -101,8 +106,10 @@ class Scene:
     @property
     def landmarks(self) -> Matrix:
         """The points that must stay in view, as columns."""
-        others = [] if self.is_blind else [self.section.best, self.estimate]
-        return np.column_stack([point for point in (self.point, *others) if point is not None])
+        is_idle = self.snapshot.is_moving and not self.snapshot.guess
+        own = None if is_idle else self.point
+        points = [own] if self.is_blind else [own, self.section.best, self.estimate]
+        return np.column_stack([point for point in points if point is not None])
 
     def bounds(self, radius: float) -> Matrix:
         """Around the contour of that radius, the landmarks and the penalty's ball."""
@@ -135,5 +142,7 @@ class Scene:
     def _start(self) -> Vector:
         """Off both axes of the bowl, so that descent from it has something to show."""
         way = [-0.68, math.copysign(0.36, self.section.hessian[0, -1])][: len(self.reach)]
+        if self.ball:  # on the far side, clear of where the ball touches
+            way = np.copysign(way, self.section.best).tolist()
         start: Vector = self.section.best + self.radius * self.reach * way
         return start
