@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Sequence
 
 import numpy as np
-from PySide6.QtCore import QPoint, QPointF, QRectF, Qt, QTimer
+from PySide6.QtCore import QPoint, QPointF, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QImage, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
@@ -20,6 +20,8 @@ SETTLE_MILLISECONDS = 150
 
 class Canvas(QWidget):
     """Lays panels out in a grid under a caption. The mouse goes through it, to its view."""
+
+    failed = Signal()
 
     def __init__(self, parent: QWidget, paint_on_top: Callable[[Sketch], None]) -> None:
         super().__init__(parent)
@@ -104,16 +106,16 @@ class Canvas(QWidget):
             self.refresh()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        with reported():
+        with reported(self.failed.emit):
             self.refresh()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        with reported(), QPainter(self) as painter:
+        with reported(self.failed.emit), QPainter(self) as painter:
             painter.fillRect(self.rect(), self._theme.paper)
             painter.scale(self._zoom, self._zoom)
             self._paint(Sketch(painter, self._theme, self.devicePixelRatioF() * self._zoom))
-        if not self.is_complete:
-            self._go_on.start()
+            if not self.is_complete:
+                self._go_on.start()
 
     def _rehearse(self, pixel_ratio: float) -> None:
         """Paints on nothing until all is complete, since it is painting that places the rows."""
