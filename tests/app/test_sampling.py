@@ -162,3 +162,16 @@ def test_every_source_and_scenario_draws_or_says_why_not(open_window, case):
         assert view.obstacle or view.running.is_finished
         assert pixels(view).any()
         assert "nan" not in view.accessibleDescription()
+
+
+def test_the_axes_hold_samples_that_spread_further_than_the_theory_says(open_window):
+    rng = np.random.default_rng(0)
+    x = rng.exponential(size=200)
+    data = {"x": x, "y": x + x**3 * rng.normal(size=200)}
+    view = open_window(data, "y ~ x", views=["sampling"]).view("sampling")
+    choose(view.source, "Bootstrap rows")
+    slopes = finished(view).coef[:, 1]
+    assert slopes.std() > 2 * view.result.population.sd[1]
+    for chart in (view.histogram, view.cloud, view.ladder):
+        low, high = chart.frame.box[0]
+        assert np.mean((low < slopes) & (slopes < high)) > 0.97

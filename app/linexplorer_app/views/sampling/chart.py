@@ -17,6 +17,7 @@ from linexplorer_app.plot.words import Words
 
 HEADING_ROOM = 22
 MOST_LINES = 100
+ENOUGH = 50  # samples to judge their spread by
 NEAR = 12  # standard deviations; a mark that is further off would squash the picture
 
 
@@ -64,9 +65,14 @@ class SampleChart(ChartPanel):
         has_room = runs[0].width + runs[1].width <= right - left
         sketch.line_of_text(left, self.room.top() + 14, runs[: 1 + has_room], right)
 
+    def scale(self, column: int) -> float:
+        """The theory's standard deviation, unless the samples plainly spread further."""
+        sd, spread = float(self.population.sd[column]), self.samples.spread(column)
+        return spread if len(self.samples) >= ENOUGH and spread > 1.3 * sd else sd
+
     def reach(self, column: int, sds: float) -> Vector:
         """Where an estimate mostly falls, with the truth and the data's own if they are near."""
-        centre, sd = self.population.expected[column], self.population.sd[column]
+        centre, sd = self.population.expected[column], self.scale(column)
         marks = np.array([self.population.truth[column], self.fit.coef[column]])
         ends = [centre - sds * sd, centre + sds * sd, *marks[np.abs(marks - centre) < NEAR * sd]]
         return np.array([min(ends), max(ends)])

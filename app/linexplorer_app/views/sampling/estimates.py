@@ -24,7 +24,7 @@ class Histogram(SampleChart):
     def take(self, samples: Samples, column: int, partner: int) -> None:
         super().take(samples, column, partner)
         population, j, size = self.population, self.column, len(self.samples)
-        self._bins = population.expected[j], population.sd[j], size
+        self._bins = population.expected[j], self.scale(j), size
         self._bars = tally(self.samples.coef[:, j], *self._bins)
         x = population.expected[j] + population.sd[j] * np.linspace(-4.5, 4.5, 91)
         width = self._bars[1, 0] - self._bars[0, 0]
@@ -39,7 +39,8 @@ class Histogram(SampleChart):
         bias = self.population.expected[j] - self.population.truth[j]
         curve = "the curve is exact" if self.population.is_normal else "the curve is approximate"
         detail = f"biased by {number(bias, 3)}" if abs(bias) > 1e-3 * sd else curve
-        return f"sd {spread}, in theory {number(sd, 3)}", detail
+        drawn = f"sd {spread}," if len(samples) > 1 else "sd"
+        return f"{drawn} in theory {number(sd, 3)}", detail
 
     def rulers(self) -> Sequence[Ruler]:
         return Ruler(coefficient_name(self.fit, self.column)), Ruler("Samples", is_whole=True)
@@ -59,9 +60,11 @@ class Histogram(SampleChart):
             self._paint_bars(sketch, tally(extreme, *self._bins), theme.problem, 1.0)
         sketch.curve(self.frame.pixels(self._curve), Stroke(theme.ink, 1.6))
         own, truth = self.fit.coef[j], self.population.truth[j]
+        marks = [(truth, "truth", truth_stroke(theme), 0)]
         if own != truth:
-            self.paint_mark(sketch, own, "your data", Stroke(theme.ink, 1.2), 1)
-        self.paint_mark(sketch, truth, "truth", truth_stroke(theme), 0)
+            marks.append((own, "your data", Stroke(theme.ink, 1.2), 1))
+        for mark in sorted(marks, key=lambda mark: -mark[0]):  # no line then crosses a name
+            self.paint_mark(sketch, *mark)
 
     def _paint_bars(self, sketch: Sketch, bars: Matrix, colour: str, alpha: float) -> None:
         left, top = self.frame.pixels(bars[[0, 2]])

@@ -17,7 +17,7 @@ from linexplorer_app.views.sampling.marks import coefficient_name, paint_bars, t
 from linexplorer_app.views.sampling.verdict import verdict
 
 MARGIN, AXIS_GUTTER = 12, TITLE_ROOM + 35
-HEADER_ROOM, NAME_ROOM, TWO_LINES = 34, 160, 30
+HEADER_ROOM, NAME_ROOM, ONE_LINE, TWO_LINES = 34, 160, 16, 30
 NO_TICKS = Ruler("", levels=("",))
 
 
@@ -30,7 +30,10 @@ def _wrapped(words: Words, width: float) -> list[Words]:
 
 
 class Lanes(ChartPanel):
-    """Exact numbers stand over simulated ones; in a low view, beside them and without the plot."""
+    """Exact numbers stand over simulated ones; in a low view, in place of them.
+
+    Where the plot has no room, the two stand side by side.
+    """
 
     race: Race
 
@@ -54,15 +57,13 @@ class Lanes(ChartPanel):
         self._lines = [line for words in sentences for line in _wrapped(words, room.width())]
         top = room.top() + len(self._lines) * (size + 5) * (1 if size > 11 else 0.9) + HEADER_ROOM
         lanes, axis_room = len(self.race.entrants), TITLE_ROOM + TICK_ROOM
-        self._is_stacked = (
-            room.bottom() - top - axis_room >= TWO_LINES * lanes and room.width() > 500
-        )
+        height = (room.bottom() - top - axis_room) / lanes
+        self._has_plot = height >= ONE_LINE and room.width() > 500
+        self._is_stacked = self._has_plot and height >= TWO_LINES
         self._table = QRectF(room.left(), top, room.width(), room.bottom() - top)
-        self._table.adjust(0, 0, 0, -axis_room * self._is_stacked)
-        names = NAME_ROOM if self._is_stacked else 138
-        self._cell = (
-            min(0.11 * room.width(), 88) if self._is_stacked else (room.width() - names) / 6
-        )
+        self._table.adjust(0, 0, 0, -axis_room * self._has_plot)
+        names = NAME_ROOM if self._has_plot else 138
+        self._cell = min(0.11 * room.width(), 88) if self._has_plot else (room.width() - names) / 6
         plot = self._table.adjusted(names - AXIS_GUTTER, -4, RIGHT_ROOM - 4 * self._cell, axis_room)
         self.frame.arrange(plot, True)
 
@@ -70,7 +71,7 @@ class Lanes(ChartPanel):
         for k, words in enumerate(self._lines):
             step = (self._table.top() - HEADER_ROOM - self.room.top()) / len(self._lines)
             sketch.text((self._table.left(), self.room.top() + step * (k + 0.5)), words)
-        if self._is_stacked:
+        if self._has_plot:
             super().paint(sketch)
         self._paint_header(sketch)
         for k, entrant in enumerate(self.race.entrants):
@@ -83,8 +84,9 @@ class Lanes(ChartPanel):
     def paint_chart(self, sketch: Sketch) -> None:
         """Each lane's histogram has its own height. The bar under it is the exact mean ± sd."""
         theme, area = sketch.theme, self.frame.area
+        above, below = (5, 8) if self._is_stacked else (2, 5)
         for k, entrant in enumerate(self.race.entrants):
-            lane, sd = self._lane(k).adjusted(0, 5, 0, -8), np.sqrt(entrant.variance)
+            lane, sd = self._lane(k).adjusted(0, above, 0, -below), np.sqrt(entrant.variance)
             if entrant.misses is not None:
                 size = np.sqrt(entrant.mean_squared_error) if np.isnan(sd) else sd
                 left, right, counts = tally(entrant.misses, 0, size, entrant.drawn)
@@ -119,7 +121,7 @@ class Lanes(ChartPanel):
 
         if self._unit != self.race.unit:
             sketch.text((table.left(), lower), Words("In standard errors", theme.muted, 11))
-        if not self._is_stacked:
+        if not self._has_plot:
             for place, name in ((4, "Variance"), (2, "Bias"), (0, "Mean sq. error")):
                 write(place, upper, name, theme.ink, True)
                 write(place + 1, lower, "exact", theme.ink)
@@ -127,7 +129,8 @@ class Lanes(ChartPanel):
             return
         for place, name in enumerate(("MSE ratio", "MSE", "Bias", "Variance")):
             write(place, lower, name, theme.ink, True)
-        write(0, upper, "exact, and under it simulated", theme.muted)
+        which = "and under it simulated" if self._is_stacked else "but simulated in the last row"
+        write(0, upper, f"exact, {which}", theme.muted)
         (x,) = self._across(np.zeros(1))
         if self.frame.area.left() < x < self.frame.area.right():
             sketch.text((x, lower), Words("truth", theme.truth, 11, True), (0.5, 0.5))
@@ -150,18 +153,24 @@ class Lanes(ChartPanel):
     def _paint_numbers(self, sketch: Sketch, lane: QRectF, entrant: Entrant) -> None:
         """Bold are the least variance that the theorem is about, and the least error of all."""
         race, theme, is_stacked = self.race, sketch.theme, self._is_stacked
+        has_plot, main_line = self._has_plot, int(entrant.weights is None)
         first, powers = race.entrants[0], np.array([2, 1, 2])
         likes = np.append((self._unit * np.sqrt(first.variance)) ** powers, 1.0)
         has_least_error = entrant is race.least_error
         wins = entrant is race.least_variance, False, has_least_error, has_least_error
         pairs = (entrant.exact, first.exact), (entrant.simulated, first.simulated)
         for line, (own, rival) in enumerate(pairs):
+            if has_plot and not is_stacked and line != main_line:
+                continue
             values = np.append(own * self._unit**powers, own[2] / rival[2])
-            for k, value in enumerate(values[: 3 + is_stacked].tolist()):
+            for k, value in enumerate(values[: 3 + has_plot].tolist()):
                 text = number(value, 3, like=max(likes[k], abs(value) / 10)) if value else "0"
-                is_bold = wins[k] and line == (entrant.weights is None)
+                is_bold = wins[k] and line == main_line
                 colour = theme.muted if line and not is_bold else theme.ink
                 words = Words(text, colour, 11 + is_stacked, is_bold).shrunk(self._cell - 4, 8)
-                place, rise = (3 - k, 15 * line - 7.5) if is_stacked else (5 - 2 * k - line, 0)
+                place, rise = (
+                    3 - k if has_plot else 5 - 2 * k - line,
+                    (15 * line - 7.5) * is_stacked,
+                )
                 at = lane.right() - place * self._cell, lane.center().y() + rise
                 sketch.text(at, words, (1, 0.5))

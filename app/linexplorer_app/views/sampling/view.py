@@ -176,6 +176,23 @@ class Sampling(PlotView):
         charts = (each for each in self.canvas.panels if isinstance(each, SampleChart))
         return "; ".join([super().describe(), *(", ".join(each.heading()) for each in charts)])
 
+    def readings(self) -> Mapping[str, float]:
+        result = self.result
+        if isinstance(result, Race):
+            first, *rivals, shrunken, robust = result.entrants
+            return {each.name.lower(): each is result.scenario for each in Scenario} | {
+                "drawn": result.drawn,
+                "rival_ratio": min(each.variance for each in rivals) / first.variance,
+                "shrunken_ratio": shrunken.mean_squared_error / first.variance,
+                "robust_ratio": robust.simulated[2] / first.simulated[2],
+            }
+        if not result:
+            return {}
+        population, j = result.population, result.population.tested or self._chosen
+        found = {"drawn": result.drawn, "truth": population.truth[j], "sd": population.sd[j]}
+        found |= {"spread": result.spread(j), "coverage": result.coverage(j)}
+        return found if population.tested is None else found | {"p": result.p_value}
+
     def _request(self, snapshot: Snapshot) -> Request:
         fit = snapshot.fit
         assert fit
