@@ -27,6 +27,7 @@ from tests.app.driving import (
     press,
     release,
     settle,
+    tap,
     trace,
     type_into,
 )
@@ -89,6 +90,8 @@ def test_only_generated_data_has_bias_and_variance(open_window):
     settle()
     assert view.canvas.panels == [view.errors, view.parts]
     assert_allclose(view.running.latest.steps[0].parts, [0, 4 * 2 / 50, 4], atol=1e-12)
+    tap(window, view.shows_parts)
+    assert (view.canvas.panels, view.settings()["parts"]) == ([view.errors], False)
 
 
 def test_the_views_wait_for_a_drag_and_then_catch_up(open_window):

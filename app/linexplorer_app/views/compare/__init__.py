@@ -1,6 +1,6 @@
 """Pinned models beside the current one: criteria, tests and coefficients."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QScrollBar
 
 from linexplorer.choosing.comparison import text
 from linexplorer.choosing.comparison.fitting import compare_models
-from linexplorer.choosing.comparison.results import Comparison
+from linexplorer.choosing.comparison.results import RANKED, Comparison
 from linexplorer.document import pins
 from linexplorer.export.cells import as_cell
 from linexplorer.model.formula import Model
@@ -92,6 +92,14 @@ class Compare(WorkingView[Comparison]):
             if best := [text.letter(i) for i in comparison.best(key)]:
                 parts.append(f"The least {text.HEADINGS[key]}: {listing(best)}")
         return " ".join([". ".join(parts) + ".", *text.notes(comparison)])
+
+    def readings(self) -> Mapping[str, float]:
+        """By each criterion, whether the current model is the best."""
+        if self.is_stale or not (comparison := self.panel.comparison):
+            return {}
+        model = self.snapshot.study.document.model
+        own = {i for i, each in enumerate(comparison.entries) if pins.is_same(each.model, model)}
+        return {f"wins_{key}": not own.isdisjoint(comparison.best(key)) for key in RANKED}
 
     def _make_current(self, model: Model) -> None:
         if not pins.is_same(model, self.workspace.document.model):

@@ -1,6 +1,6 @@
 """Training and held-out error as one predictor's curve is given more freedom."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 from PySide6.QtGui import QResizeEvent
@@ -9,7 +9,7 @@ from linexplorer.choosing.flexibility import Family, Step, flexibility
 from linexplorer.document.study import Study
 from linexplorer.progress import Progress
 from linexplorer.wording import count, number
-from linexplorer_app.controls.basic import Choice
+from linexplorer_app.controls.basic import Choice, tool_button
 from linexplorer_app.plot.memo import Memo
 from linexplorer_app.plot.panel import Panel
 from linexplorer_app.plot.plot_view import Caption
@@ -30,15 +30,22 @@ class Flexibility(WorkingView[Curves]):
     name, title = "flexibility", "Flexibility"
     needs_least_squares = True
     caption_lines = 2
-    hint = "Training error flatters: trust the held-out error"
+    hint = "Trust the held-out error"
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self.predictor = Choice("The predictor whose curve is varied", lambda _: self.redraw())
         self.kind = Choice("The kind of curve", lambda _: self.redraw())
         self.kind.offer([POLYNOMIAL, SPLINE], POLYNOMIAL)
-        self.controls[-1:-1] = [self.predictor, self.kind]
-        self.remembered = {"predictor": self.predictor, "curve": self.kind}
+        self.shows_parts = self.switch("Bias and variance", True)
+        self.shows_parts.setToolTip("Split the expected error into its parts, given the truth")
+        self._parts_button = tool_button(self.shows_parts)
+        self.controls[-1:-1] = [self.predictor, self.kind, self._parts_button]
+        self.remembered = {
+            "predictor": self.predictor,
+            "curve": self.kind,
+            "parts": self.shows_parts,
+        }
         self.errors, self.parts = ErrorPanel(self._choose), PartsPanel(self._choose)
         self._families: Memo[Family] = Memo()
         self._reach = 0
@@ -70,7 +77,9 @@ class Flexibility(WorkingView[Curves]):
             curves = Curves(family, (), bool(document.split))
         reach = len(curves.steps) if self.running.is_finished else reach
         self.errors.scene = self.parts.scene = Scene(curves, size, reach, self.is_stale)
-        if not (curves.steps and curves.steps[0].parts):
+        if curves.steps:
+            self._parts_button.setVisible(curves.has_parts)
+        if not (curves.has_parts and self.shows_parts.isChecked()):
             self.errors.share = 0, 0, 1, 1
             return [self.errors]
         is_wide = self.canvas.room.width() > 1.25 * self.canvas.room.height()
@@ -81,9 +90,7 @@ class Flexibility(WorkingView[Curves]):
 
     def caption(self) -> Caption:
         theme, scene = self.snapshot.theme, self.errors.scene
-        hint = self.state_of_work or self.hint + self.snapshot.tip(
-            ". Click or drag to choose a curve"
-        )
+        hint = self.state_of_work or self.hint + self.snapshot.tip(". Click to choose a curve")
         if scene.curves.family.base.is_selected and not self.state_of_work:
             hint = SELECTED
         size = self.errors.pointed_size or self.parts.pointed_size or scene.size
@@ -108,6 +115,14 @@ class Flexibility(WorkingView[Curves]):
         curves = self.errors.scene.curves
         best = curves.best and f" The held-out error is least at {curves.best.size}."
         return f"{curves.title}: {super().describe()}.{best or ''}"
+
+    def readings(self) -> Mapping[str, float]:
+        if self.is_stale or not self.running.is_finished:
+            return {}
+        scene, curves = self.errors.scene, self.errors.scene.curves
+        steps = scene.step(scene.size), curves.best, curves.best_expected
+        names = "size", "best", "best_expected"
+        return {name: step.size for name, step in zip(names, steps, strict=True) if step}
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.redraw()

@@ -45,9 +45,17 @@ class Curves:
         return "test" if self.is_tested else "cross-validated"
 
     @property
+    def has_parts(self) -> bool:
+        return bool(self.steps and self.steps[0].parts)
+
+    @property
     def best(self) -> Step | None:
         measured = (step for step in self.steps if math.isfinite(step.held_out.mean))
         return min(measured, key=lambda step: step.held_out.mean, default=None)
+
+    @property
+    def best_expected(self) -> Step | None:
+        return min(self.steps, key=lambda step: sum(step.parts or ())) if self.has_parts else None
 
 
 @dataclass(frozen=True)
@@ -141,6 +149,13 @@ class _SizePanel(ChartPanel):
         points[1] = np.maximum(points[1], -1e4)
         return points
 
+    def _ring(self, sketch: Sketch, least: Vector, colour: str) -> None:
+        sketch.dots(least, Marker(8.5, None, colour, 1.2))
+        words, (x, y) = Words("least", colour, 11, True), least
+        area, half = self.frame.area, words.width / 2 + 4
+        x = min(max(x, area.left() + half), area.right() - half)
+        sketch.text((x, y + (18 if y < area.top() + 30 else -18)), words, (0.5, 0.5), True)
+
     def _paint_key(self, sketch: Sketch) -> None:
         left, middle = self.frame.area.left(), self.room.top() + KEY_HEIGHT / 2 + 2
         entries = [(each, Words(each.name, each.marker.colour, 11)) for each in self.series()]
@@ -198,12 +213,7 @@ class ErrorPanel(_SizePanel):
         sketch.segments(low, high, Stroke(theme.held_out, 1, 0.45), smooth=False)
         super().paint_chart(sketch)
         if len(held_out) > 1 and (best := self.scene.curves.best):
-            x, y = self.points(held_out)[:, best.size - 1]
-            sketch.dots((x, y), Marker(8.5, None, theme.held_out, 1.2))
-            words = Words("least", theme.held_out, 11, True)
-            area, half = self.frame.area, words.width / 2 + 4
-            x = min(max(x, area.left() + half), area.right() - half)
-            sketch.text((x, y + (18 if y < area.top() + 30 else -18)), words, (0.5, 0.5), True)
+            self._ring(sketch, self.points(held_out)[:, best.size - 1], theme.held_out)
 
     @property
     def _is_log(self) -> bool:
@@ -250,6 +260,12 @@ class PartsPanel(_SizePanel):
     def bounds(self) -> Matrix:
         total = self._parts().sum(axis=0)
         return self._bounds(0, min(total.max(), HEADROOM * total[0]))
+
+    def paint_chart(self, sketch: Sketch) -> None:
+        super().paint_chart(sketch)
+        if best := self.scene.curves.best_expected:
+            total = self.points(self._parts().sum(axis=0))
+            self._ring(sketch, total[:, best.size - 1], sketch.theme.ink)
 
     def _parts(self) -> Matrix:
         return np.array([step.parts for step in self.scene.curves.steps]).T

@@ -1,6 +1,6 @@
 """The hat matrix as a heat map: how much each observation weighs in each fitted value."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
@@ -25,7 +25,7 @@ class Hat(PlotView):
     name, title = "hat", "Hat matrix"
     caption_lines, footer_lines = 2, 1
     needs_least_squares, gives_the_fit_away = True, False
-    hint = "Each row holds the weight of every y in one fitted value"
+    hint = "Each row weighs every y to make one ŷ"
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
@@ -70,8 +70,11 @@ class Hat(PlotView):
         fit, theme = self.snapshot.fit, self.snapshot.theme
         assert fit
         w = "W" * bool(fit.model.weights)
-        trace = f"     trace = {number(hat_trace(fit))} = p, the sum of the leverages"
-        tip = self.snapshot.tip("; point at one")
+        is_wide = self.canvas.room.width() > 330
+        trace = (
+            f"     trace = {number(hat_trace(fit))}" + " = p, the sum of the leverages" * is_wide
+        )
+        tip = self.snapshot.tip("; point at one") * is_wide
         return [
             [
                 Words(f"H = X(Xᵀ{w}X)⁻¹Xᵀ{w}", theme.fit, 15, True),
@@ -95,6 +98,11 @@ class Hat(PlotView):
             text = f"One row and column in {step:,} is drawn" + self.snapshot.tip("; zoom for more")
             return [[Words(text, theme.muted)]]
         return []
+
+    def readings(self) -> Mapping[str, float]:
+        """Of the row that the mouse or the keyboard has reached."""
+        i = self.map.cells.down.find(self.snapshot.weighed) if self.canvas.panels else None
+        return {} if i is None else {"leverage": self.map.cells.leverage[i]}
 
     def describe(self) -> str:
         fit = self.snapshot.fit

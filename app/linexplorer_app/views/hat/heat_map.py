@@ -23,7 +23,7 @@ from linexplorer_app.state.snapshot import Snapshot
 from linexplorer_app.state.workspace import Workspace
 from linexplorer_app.theme import Theme
 from linexplorer_app.views.hat.cells import Cells, Ordering, Window
-from linexplorer_app.views.hat.rulers import BELOW, LEFT, paint_rulers
+from linexplorer_app.views.hat.rulers import BELOW, paint_rulers, room_at_left
 
 TOP, GAP, RIGHT = 20, 12, 16
 TONES = 24  # on either side of zero
@@ -41,7 +41,7 @@ class HeatMap(Panel):
         """The weight at which the colours are deepest: twice the mean leverage."""
         self._workspace = workspace
         self._weighed: int | None = None
-        self._longest = 1.0
+        self._longest, self._left = 1.0, 0
         self._bars = QRectF()
 
     def show(self, snapshot: Snapshot) -> None:
@@ -59,7 +59,18 @@ class HeatMap(Panel):
         self._weigh(None)
 
     def arrange(self) -> None:
-        room = self.room.adjusted(LEFT, TOP, -RIGHT, -BELOW)
+        """The ticks at the left get the room that they need. In a drag it does not shrink."""
+        self._place(0)
+        down, table = self.frame.sides(self.ordering, CELL_PIXELS)[1], self.snapshot.study.table
+        needed = room_at_left(self.frame.area, down, table, self.ordering.name)
+        self._left = max(needed, self._left * self.snapshot.is_moving)
+        self._place(self._left)
+        self.cells = Cells(self.snapshot, *self.frame.sides(self.ordering, CELL_PIXELS))
+        longest = min(1.1 * max(float(self.cells.leverage.max()), self.limit), 1.0)
+        self._longest = max(longest, self._longest * self.snapshot.is_moving)
+
+    def _place(self, margin: int) -> None:
+        room = self.room.adjusted(margin, TOP, -RIGHT, -BELOW)
         side = max(
             math.floor(
                 min(room.height() - 30 * self._has_legend, room.width() - max(room.width() / 5, 56))
@@ -71,9 +82,6 @@ class HeatMap(Panel):
         top = room.top() + max((room.height() - 30 - side) // 2, 0)
         self.frame.area = QRectF(left, top, side, side)
         self._bars = QRectF(left + side + GAP, top, bars, side)
-        self.cells = Cells(self.snapshot, *self.frame.sides(self.ordering, CELL_PIXELS))
-        longest = min(1.1 * max(float(self.cells.leverage.max()), self.limit), 1.0)
-        self._longest = max(longest, self._longest * self.snapshot.is_moving)
 
     @property
     def pointed_row(self) -> int | None:
@@ -116,7 +124,8 @@ class HeatMap(Panel):
             self._paint_cells(sketch)
             self._paint_signs(sketch)
         rectangle(sketch, area, edge=Stroke(sketch.theme.rule))
-        paint_rulers(sketch, area, self.cells, self.snapshot.study.table, self.ordering.name)
+        table = self.snapshot.study.table
+        paint_rulers(sketch, area, self._left, self.cells, table, self.ordering.name)
         self._paint_leverage(sketch)
         if self._has_legend:
             self._paint_legend(sketch)

@@ -12,23 +12,33 @@ from linexplorer_app.plot.sketch import Sketch
 from linexplorer_app.plot.words import Words
 from linexplorer_app.views.hat.cells import Cells, Side
 
-LEFT, BELOW = 88, 40
+WIDEST, TITLE_ROOM, BELOW = 68, 27, 40
 LETTERS = 10
 
 
+def room_at_left(area: QRectF, down: Side, table: Table, name: str | None) -> int:
+    ticks = _upright_ticks(area, down, table.column(name) if name else None)
+    widest = max((Words(text, "", 11).width for _, text in ticks), default=0)
+    return min(math.ceil(widest), WIDEST) + TITLE_ROOM
+
+
 def paint_rulers(
-    sketch: Sketch, area: QRectF, cells: Cells, table: Table, name: str | None
+    sketch: Sketch, area: QRectF, left: float, cells: Cells, table: Table, name: str | None
 ) -> None:
     theme, column = sketch.theme, table.column(name) if name else None
     room = 48 if column and column.kind == "text" else 72
     for x, text in _ticks(cells.across, column, area.left() + 12, area.right() - 12, room):
         words = Words(text, theme.muted, 11).elided(room - 3)
         sketch.text((x, area.bottom() + 11), words, (0.5, 0.5))
-    for y, text in _ticks(cells.down, column, area.top(), area.bottom(), 34):
-        sketch.text((area.left() - 5, y), Words(text, theme.muted, 11).elided(68), (1, 0.5))
+    for y, text in _upright_ticks(area, cells.down, column):
+        sketch.text((area.left() - 5, y), Words(text, theme.muted, 11).elided(WIDEST), (1, 0.5))
     across, down = (Words(f"{y}, by {name or 'row'}", theme.ink).elided(area.width()) for y in "yŷ")
     sketch.text((area.center().x(), area.bottom() + 29), across, (0.5, 0.5))
-    sketch.upright_text((area.left() - LEFT + 10, area.center().y()), down)
+    sketch.upright_text((area.left() - left + 12, area.center().y()), down)
+
+
+def _upright_ticks(area: QRectF, down: Side, column: Column | None) -> list[tuple[float, str]]:
+    return _ticks(down, column, area.top(), area.bottom(), 34)
 
 
 def _ticks(

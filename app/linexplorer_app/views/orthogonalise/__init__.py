@@ -102,6 +102,11 @@ class Orthogonalise(PlotView):
         step = f"Step {self.player.step + 1} of {self.player.count}"
         return f"{step}. {self.working.sentence}. The columns are in the order {order}."
 
+    def readings(self) -> Mapping[str, float]:
+        """The slope of y on the last remainder."""
+        is_drawn = self.canvas.panels and not self.obstacle
+        return {"slope": self.working.basis.coef[-1]} if is_drawn else {}
+
     def _basis_of(self, fit: Fit) -> GramSchmidt:
         def make() -> GramSchmidt:
             basis = GramSchmidt(fit, self._order_of(fit))

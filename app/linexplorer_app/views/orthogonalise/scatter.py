@@ -17,6 +17,7 @@ from linexplorer_app.plot.words import Words
 from linexplorer_app.state.snapshot import Snapshot
 
 SMALL = 0.15  # a remainder with less of the frame than this is followed in
+HEADROOM = 0.15  # for the words about the slope
 
 
 class Scatter(FlatPanel):
@@ -61,7 +62,7 @@ class Scatter(FlatPanel):
                 self._ends = bounds[1] + np.ptp(every) * np.array([-0.07, 0.07]), reach
         elif not self.working.is_onto_ones:
             ends = [*bounds[1], *(self.working.level + self.working.share * bounds[0])]
-            bounds[1] = min(ends), max(ends)
+            bounds[1] = min(ends), max(ends) + HEADROOM * np.ptp(ends)
         return bounds
 
     def show(self, snapshot: Snapshot) -> None:
