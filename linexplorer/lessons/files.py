@@ -3,6 +3,7 @@
 A scene holds what a saved document does, without whatever is as it would be by default.
 """
 
+import re
 import tomllib
 from collections.abc import Mapping
 from functools import cache
@@ -18,6 +19,8 @@ from linexplorer.progress import Progress, unwatched
 
 FORMAT, VERSION = "linexplorer lesson", 1
 MOST_BYTES, MOST_SCENES = 50_000_000, 500
+MOST_PARTS = 500_000
+DOTTED = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){3,}+""")
 WORDS = "title", "text", "task", "goal"
 
 
@@ -32,21 +35,24 @@ def bundled() -> dict[str, Path]:
 
 
 def load(path: Path, progress: Progress = unwatched) -> Lesson:
-    from linexplorer.lessons.states import document_from, source_from
+    from linexplorer.lessons.states import document_from, require_modest, source_from
 
     if not path.is_file():
         raise InputError(f"There is no file “{path}”.")
     if path.stat().st_size > MOST_BYTES:
         raise InputError(f"“{path.name}” is past the limit of 50 MB for a lesson.")
     with damage_reported(f"“{path.name}”", "a linexplorer lesson"):
-        content = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        content = tomllib.loads(_simple(path.read_text(encoding="utf-8-sig")))
         if content["format"] != FORMAT:
             raise ValueError("it is some other program's")
         if content["version"] > VERSION:
             raise InputError(f"“{path.name}” needs a newer release of linexplorer.")
         entries = content.get("scene", [])
+        if not entries:
+            raise InputError(f"“{path.name}” has no scenes.")
         _require_few(len(entries))
-        sources = {name: source_from(entry) for name, entry in content.get("data", {}).items()}
+        require_modest(content)
+        sources = {name: source_from(entry) for name, entry in content["data"].items()}
         scenes = []
         for done, entry in enumerate(entries):
             progress(done / len(entries))
@@ -69,7 +75,7 @@ def save(path: Path, lesson: Lesson, progress: Progress = unwatched) -> None:
 def write(path: Path, lesson: Lesson, progress: Progress = unwatched) -> None:
     import tomli_w
 
-    from linexplorer.lessons.states import describe_document, describe_sources
+    from linexplorer.lessons.states import describe_document, describe_sources, require_modest
 
     _require_few(len(lesson.scenes))
     sources = dict.fromkeys(scene.document.source for scene in lesson.scenes)
@@ -84,10 +90,21 @@ def write(path: Path, lesson: Lesson, progress: Progress = unwatched) -> None:
     content = {"format": FORMAT, "version": VERSION, "title": lesson.title}
     progress(0.5)
     whole = _without_nulls(content | {"scene": scenes, "data": data})
-    if len(text := tomli_w.dumps(whole, multiline_strings=True).encode()) > MOST_BYTES:
+    require_modest(whole)
+    if len(text := _simple(tomli_w.dumps(whole, multiline_strings=True)).encode()) > MOST_BYTES:
         raise InputError("The lesson is past the limit of 50 MB. Use smaller data in its scenes.")
     with replacing(path) as file:
         file.write(text)
+
+
+def _simple(text: str) -> str:
+    """The TOML reader needs memory for each table and list, and by the square for a dotted key."""
+    dotted = sum(key[0].count(".") ** 2 for key in DOTTED.finditer(text))
+    if dotted + sum(map(text.count, "[{=")) > MOST_PARTS:
+        raise InputError(
+            f"The lesson has far more parts than the {MOST_PARTS:,} that one can have."
+        )
+    return text
 
 
 def _require_few(scenes: int) -> None:

@@ -7,6 +7,7 @@ from linexplorer.document.document import Document
 from linexplorer.document.linx import Screen
 
 SUFFIX = ".lesson"
+LONGEST_TEXT = 10_000  # characters that are shown
 
 
 @dataclass(frozen=True, eq=False)

@@ -3,11 +3,13 @@
 They are combined by the arithmetic of computed columns, so nothing in a lesson is run as code.
 """
 
+import difflib
 import math
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -16,13 +18,15 @@ from linexplorer.analysis.held_out import held_out_error
 from linexplorer.data.table import Column, Table
 from linexplorer.document.study import Study
 from linexplorer.errors import InputError
+from linexplorer.lessons.lesson import LONGEST_TEXT
 from linexplorer.model.computing import Computation
 from linexplorer.regression import Regression
 from linexplorer.theory.guess import Guess
 from linexplorer.wording import number
 
 QUOTED = re.compile(r"\{\{([^{}]{1,300})\}\}")
-LARGEST_REFIT = 2_000_000  # cells
+MOST_QUOTED, LONGEST_GOAL = 50, 1000
+MOST_REFITS, LARGEST_REFIT = 8, 200_000  # formulas, and cells for each
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +35,7 @@ class Situation:
     fit: Regression | None
     others: Mapping[str, float] = field(default_factory=dict)
     """What the window knows, such as `sampling.count`. These names hold a dot."""
+    refits: dict[str, "Situation"] = field(default_factory=dict, init=False)
 
     @staticmethod
     def of(study: Study) -> "Situation":
@@ -120,18 +125,29 @@ def filled(text: str, situation: Situation) -> str:
         is_whole = found.is_integer() and abs(found) < 1e15
         return f"{found:z,.0f}".replace("-", "−") if is_whole else number(found, 3)
 
-    return QUOTED.sub(write, text)
+    return QUOTED.sub(write, text[:LONGEST_TEXT], MOST_QUOTED)
 
 
 def value_of(text: str, situation: Situation) -> float:
     """NaN where it is undefined. `sigma @ y ~ x` is `sigma` under that other formula."""
     expression, _, formula = text.partition("@")
     if formula:
-        situation = _under(formula, situation)
+        situation = _under(formula.strip(), situation)
     return float(_computation(expression, situation).column(1).values[0])
 
 
+def faults_in(text: str, situation: Situation) -> Iterator[tuple[str, InputError]]:
+    """Each `{{expression}}` that `filled` leaves as it is, and why."""
+    for match in islice(QUOTED.finditer(text[:LONGEST_TEXT]), MOST_QUOTED):
+        try:
+            value_of(match[1], situation)
+        except InputError as error:
+            yield match[0], error
+
+
 def is_met(goal: str, situation: Situation) -> bool:
+    if len(goal) > LONGEST_GOAL:
+        raise InputError(f"A goal can have at most {LONGEST_GOAL:,} characters.")
     computation = _computation(goal, situation)
     try:
         computation.require_condition()
@@ -141,11 +157,14 @@ def is_met(goal: str, situation: Situation) -> bool:
 
 
 def _under(formula: str, situation: Situation) -> Situation:
-    study = situation.study
-    document = study.document.with_model(study.document.model.with_formula(formula, study.table))
-    if document.cells > LARGEST_REFIT:
-        raise InputError("This data is too large to fit a second formula for a lesson's text.")
-    return Situation.of(Study.of(document))
+    study, refits = situation.study, situation.refits
+    if formula not in refits:
+        model = study.document.model.with_formula(formula, study.table)
+        document = study.document.with_model(model)
+        if document.cells > LARGEST_REFIT or len(refits) >= MOST_REFITS:
+            raise InputError("That is too much to fit for a lesson's text.")
+        refits[formula] = Situation.of(Study.of(document))
+    return refits[formula]
 
 
 def _computation(text: str, situation: Situation) -> Computation:
@@ -159,7 +178,9 @@ def _computation(text: str, situation: Situation) -> Computation:
 def _quantity(name: str, situation: Situation) -> float:
     kind, dot, column = name.partition(".")
     if not dot and name not in QUANTITIES:
-        raise InputError(f"There is no quantity “{name}”. There are {', '.join(QUANTITIES)}.")
+        nearest = difflib.get_close_matches(name, QUANTITIES, n=1)
+        hint = f" Did you mean {nearest[0]}?" if nearest else ""
+        raise InputError(f"There is no quantity “{name}”.{hint}")
     if dot and kind not in BY_COLUMN:
         return situation.others.get(name, math.nan)
     if fit := situation.fit:

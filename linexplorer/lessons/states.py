@@ -20,6 +20,7 @@ Entry = Mapping[str, Any]
 
 MOST_VALUES = 1_500_000
 MOST_GENERATED_VALUES = 20_000  # beyond that, the generator's settings stand for the data
+MOST_HELD, MOST_IN_SCENES = 50_000_000, 500_000_000  # values, with those that are generated
 SOURCE: Entry = {"credit": "", "options": {}, "notes": (), "generator": None}
 COLUMN: Entry = {"kind": "number", "unit": "", "question": None} | dict.fromkeys(
     ("is_index", "is_derived", "is_ordered"), False
@@ -51,6 +52,18 @@ def describe_document(document: Document) -> Entry:
     if document.sheet.plans == Sheet.of(document.source.table).plans:
         del entry["columns"]
     return entry | _records(writing.edit_frames(document.edits))
+
+
+def require_modest(lesson: Entry) -> None:
+    """A few lines can ask for any amount of data, so it is counted before any is made."""
+    shapes = {name: _shape(entry) for name, entry in lesson["data"].items()}
+    held, in_scenes = sum(rows * columns for rows, columns in shapes.values()), 0
+    for scene in lesson["scene"]:
+        rows, columns = shapes[scene["data"]]
+        rows += abs(int(scene.get("added_rows", 0)))
+        in_scenes += rows * (len(scene.get("columns", ())) or columns)
+    if held > MOST_HELD or in_scenes > MOST_IN_SCENES or len(shapes) > len(lesson["scene"]) + 20:
+        raise InputError("The lesson asks for too much data. Use smaller data in its scenes.")
 
 
 def source_from(entry: Entry) -> Source:
@@ -116,6 +129,13 @@ def _frames(entry: Entry, *names: str) -> dict[str, pl.DataFrame]:
 
 def _pruned(entry: Entry, defaults: Entry) -> dict[str, Any]:
     return {k: value for k, value in entry.items() if k not in defaults or value != defaults[k]}
+
+
+def _shape(entry: Entry) -> tuple[int, int]:
+    if columns := entry.get("columns"):
+        return len(columns[0]["values"]), len(columns)
+    recipe = asdict(Recipe()) | entry.get("generator", {})
+    return abs(int(recipe["n"])), len(recipe["coefficients"])
 
 
 def _size(source: Source) -> int:

@@ -8,7 +8,8 @@ from PySide6.QtWidgets import QApplication, QMessageBox
 from linexplorer.lessons import files
 from linexplorer_app.controls.prose import Prose
 from linexplorer_app.window.main_window import MainWindow
-from tests.app.driving import click, drag, key, pixels, plane_data, settle, tap
+from tests.app.driving import click, drag, hold, key, move, pixels, plane_data, release, settle, tap
+from tests.app.lessons.playing import finish, press_button
 
 ADD = Qt.Key.Key_A, Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.ShiftModifier
 
@@ -17,6 +18,15 @@ def windows():
     return [
         w for w in QApplication.topLevelWidgets() if isinstance(w, MainWindow) and w.isVisible()
     ]
+
+
+@pytest.fixture
+def open_lesson(open_window):
+    def open_one(path):
+        finish(window := open_window(path))
+        return window
+
+    return open_one
 
 
 @pytest.fixture
@@ -43,9 +53,9 @@ def written(open_window, tmp_path):
     return path, coef
 
 
-def test_a_lesson_is_made_handed_out_and_played(open_window, written, qtbot):
+def test_a_lesson_is_made_handed_out_and_played(open_lesson, written, qtbot):
     path, coef = written
-    window = open_window(path)
+    window = open_lesson(path)
     band, course = window.teaching.band, window.teaching.course
     assert (course.count, band.title.text(), course.scene.goal) == (2, "Moved", "slope < 0")
     assert_allclose(window.fit.coef, coef)
@@ -63,8 +73,8 @@ def test_a_lesson_is_made_handed_out_and_played(open_window, written, qtbot):
 
 
 @pytest.mark.parametrize("keys", [("PageDown", "PageUp"), ("Right", "Left")])
-def test_clicker_keys_step_through_fresh_scenes(open_window, written, keys):
-    window = open_window(written[0])
+def test_clicker_keys_step_through_fresh_scenes(open_lesson, written, keys):
+    window = open_lesson(written[0])
     forward, back = (getattr(Qt.Key, f"Key_{name}") for name in keys)
     key(window.view("scatter"), forward)
     assert window.teaching.course.place == 1
@@ -99,8 +109,8 @@ def test_an_unsaved_lesson_is_asked_about_and_recovered(open_window):
     assert again.teaching.course.is_unsaved
 
 
-def test_a_removed_scene_can_be_put_back(open_window, written):
-    window = open_window(written[0])
+def test_a_removed_scene_can_be_put_back(open_lesson, written):
+    window = open_lesson(written[0])
     tap(window, window.teaching.edit)
     click(window.teaching.editor.remove)
     assert not window.workspace.document.changes
@@ -124,3 +134,56 @@ def test_lesson_text_loads_nothing(qtbot, tmp_path):
 
 def test_the_bundled_lessons_are_listed_in_order():
     assert next(iter(files.bundled())) == "Guess the line"
+
+
+def test_an_updated_scene_can_be_put_back(open_lesson, written):
+    window = open_lesson(written[0])
+    tap(window, window.teaching.edit)
+    editor, coef = window.teaching.editor, window.fit.coef
+    drag(window.view("scatter"), 3, 0, 40)
+    click(editor.commands[window.teaching.update])
+    click(editor.put_back)
+    assert_allclose(window.fit.coef, coef)
+
+
+def test_the_editor_points_out_a_misspelt_number(open_lesson, written):
+    window = open_lesson(written[0])
+    tap(window, window.teaching.edit)
+    QTest.keyClicks(window.teaching.editor.text, "{{slop}}")
+    assert "Did you mean slope?" in window.teaching.editor.verdict.text()
+
+
+def test_a_goal_notices_a_views_switch(open_lesson, written, qtbot):
+    path = written[0]
+    path.write_text(path.read_text().replace("slope < 0", "scatter.means == 1"))
+    window = open_lesson(path)
+    assert not window.teaching.course.is_done
+    window.view("scatter").shows.means.trigger()
+    qtbot.waitUntil(lambda: window.teaching.course.is_done)
+
+
+def test_sweeping_past_the_goal_does_not_meet_it(open_lesson, written):
+    window = open_lesson(written[0])
+    view, band, row = window.view("scatter"), window.teaching.band, int(window.table["x"].argmin())
+    start = view.position_of(row)
+    hold(view, row, 0, -900)
+    finish(window)
+    assert band.mark.text() == "✓ Done"
+    move(view, start)
+    release(view, start)
+    finish(window)
+    assert band.mark.text() == "Your turn"
+
+
+def test_the_last_scene_leads_to_the_next_lesson_or_out(open_lesson, written):
+    window = open_lesson(next(iter(files.bundled().values())))
+    teaching = window.teaching
+    teaching.go_to(teaching.course.count - 1)
+    press_button(window, "Next lesson")
+    finish(window)
+    assert (teaching.course.lesson.title, teaching.course.place) == ([*files.bundled()][1], 0)
+    window.open(written[0])
+    finish(window)
+    press_button(window, "Next")
+    press_button(window, "Finish")
+    assert teaching.band.isHidden()

@@ -5,8 +5,10 @@ import re
 
 from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import (
+    QFontMetrics,
     QImage,
     QPainter,
+    QTextBlockFormat,
     QTextCharFormat,
     QTextCursor,
     QTextDocument,
@@ -14,14 +16,16 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QFrame, QTextEdit
 
-from linexplorer_app.controls.typeset import typeset
+from linexplorer.lessons.lesson import LONGEST_TEXT
+from linexplorer_app.controls.typeset import Typeset, prepare, typeset
 from linexplorer_app.theme import font
 
 # As in Pandoc, "$5 and $6" is money: a formula hugs its dollars, and no digit follows it.
 MATHS = re.compile(r"\$\$([^$]+)\$\$|(?<![\\$])\$([^\s$](?:[^$]*[^\s$\\])?)\$(?!\d)")
 PLACE = "\ue000"  # stands for a formula while the Markdown is read
-AXIS = 0.14  # of the type size: how far above the baseline Qt centres an image
-LONGEST, MOST_FORMULAS = 20_000, 100
+MATHS_SIZE, LEADING = 1.14, 1.5  # of the type size
+MOST_FORMULAS, MOST_PIXELS = 100, 4_000_000
+SLICE = 0.03  # seconds of typesetting before the window has its turn
 DIALECT = (
     QTextDocument.MarkdownFeature.MarkdownDialectGitHub
     | QTextDocument.MarkdownFeature.MarkdownNoHTML
@@ -39,60 +43,106 @@ class Prose(QTextEdit):
         self.setAcceptDrops(False)
         self._shown: object = None
 
-    def present(self, markdown: str, size: int, colour: str) -> None:
+    def present(self, markdown: str, size: int, colour: str) -> bool:
+        """False if dots stand for the formulas, which take time to set. Call it again then."""
         if self._shown == (shown := (markdown, size, colour, self.devicePixelRatioF())):
-            return
-        self._shown, formulas = shown, []
-
-        def set_aside(match: re.Match[str]) -> str:
-            formulas.append(match[1] or match[2])
-            return PLACE
-
-        text = MATHS.sub(set_aside, markdown[:LONGEST].replace(PLACE, ""), MOST_FORMULAS)
+            return True
+        (text, formulas), is_ready = _split(markdown), self.prepare(markdown, size)
+        self._shown = shown if is_ready else None
         # It is only handed to the widget, and so laid out, once its images are gone.
-        old, document = self.document(), QTextDocument(self)
-        document.setMarkdown(text, DIALECT)
+        document = QTextDocument(self, undoRedoEnabled=False, documentMargin=0)
+        document.setMarkdown(text if is_ready else text.replace(PLACE, "…"), DIALECT)
         _remove_images(document)
-        for k, latex in enumerate(formulas):
-            if not (cursor := document.find(PLACE)).isNull():
-                self._insert(cursor, f"formula:{k}", latex, size, colour)
-        document.setDocumentMargin(0)
-        scrolled, is_ours = self.verticalScrollBar().value(), old.parent() is self
-        self.setStyleSheet(f"font-size: {size}px;")
+        _space_lines(document, size)
+        pixels = 0.0
+        for k, latex in enumerate(formulas * is_ready):
+            formula = typeset(latex, MATHS_SIZE * size, True)
+            pixels += formula.width * (formula.height + size)
+            if pixels < MOST_PIXELS and not (cursor := document.find(PLACE)).isNull():
+                self._insert(cursor, f"formula:{k}", formula, size, colour)
+        self._adopt(document, size)
+        self.setAccessibleDescription(markdown[:LONGEST_TEXT])
+        return is_ready
+
+    @staticmethod
+    def prepare(markdown: str, size: int) -> bool:
+        """Sets some formulas ahead of their use. True once all are."""
+        formulas = _split(markdown)[1]
+        return not formulas or prepare(formulas, MATHS_SIZE * size, SLICE)
+
+    def fit(self, width: int, most: int) -> None:
+        """Takes the height that the text needs at this width, and scrolls beyond `most`."""
+        self.document().setTextWidth(width)
+        height = math.ceil(self.document().size().height()) + 2
+        policy = Qt.ScrollBarPolicy
+        bar = policy.ScrollBarAlwaysOn if height > most else policy.ScrollBarAlwaysOff
+        self.setVerticalScrollBarPolicy(bar)
+        self.setFixedHeight(min(height, most))
+        self.document().setTextWidth(self.viewport().width())
+
+    def _adopt(self, document: QTextDocument, size: int) -> None:
+        old, scrolled = self.document(), self.verticalScrollBar().value()
+        is_ours = old.parent() is self
+        if (style := f"font-size: {size}px;") != self.styleSheet():
+            self.setStyleSheet(style)
         self.setDocument(document)
         document.setDefaultFont(font(size))
         self.verticalScrollBar().setValue(scrolled)
         if is_ours:
             old.deleteLater()
-        self.setAccessibleDescription(markdown[:LONGEST])
 
-    def height_at(self, width: int) -> int:
-        self.document().setTextWidth(width)
-        return math.ceil(self.document().size().height()) + 2
-
-    def _insert(self, cursor: QTextCursor, name: str, latex: str, size: int, colour: str) -> None:
-        """Qt can only centre an image on the line, so it is padded to make its baseline agree."""
-        formula, ratio = (
-            typeset(latex.replace("−", "-"), 1.14 * size, True),
-            self.devicePixelRatioF(),
-        )
-        axis = AXIS * size
-        half = math.ceil(max(formula.ascent - axis, formula.descent + axis)) + 1
+    def _insert(
+        self, cursor: QTextCursor, name: str, formula: Typeset, size: int, colour: str
+    ) -> None:
+        """Qt lowers an image by the descent of its font, so the font is chosen to suit."""
+        ratio, lowering = self.devicePixelRatioF(), font(math.ceil(5 * formula.descent) + 5)
+        ascent, descent = math.ceil(formula.ascent) + 1, QFontMetrics(lowering).descent()
         width = min(math.ceil(formula.width) + 2, 4000)
         kind = QImage.Format.Format_ARGB32_Premultiplied
-        image = QImage(math.ceil(width * ratio), math.ceil(2 * half * ratio), kind)
+        image = QImage(math.ceil(width * ratio), math.ceil((ascent + descent) * ratio), kind)
         image.setDevicePixelRatio(ratio)
         image.fill(Qt.GlobalColor.transparent)
         with QPainter(image) as painter:
-            formula.paint(painter, 1, half + round(axis), colour)
+            formula.paint(painter, 1, ascent, colour)
         cursor.document().addResource(QTextDocument.ResourceType.ImageResource, QUrl(name), image)
         style = QTextImageFormat()
         style.setName(name)
         style.setWidth(width)
-        style.setHeight(2 * half)
-        style.setFont(font(size))
-        style.setVerticalAlignment(QTextCharFormat.VerticalAlignment.AlignMiddle)
+        style.setHeight(ascent + descent)
+        style.setFont(lowering)
+        style.setVerticalAlignment(QTextCharFormat.VerticalAlignment.AlignBaseline)
         cursor.insertImage(style)
+        if formula.height > 1.1 * LEADING * size:
+            _set_leading(cursor, LEADING * size, QTextBlockFormat.LineHeightTypes.MinimumHeight)
+
+
+def _split(markdown: str) -> tuple[str, list[str]]:
+    """The text with a place for each formula, and the formulas."""
+    formulas = []
+
+    def set_aside(match: re.Match[str]) -> str:
+        formulas.append((match[1] or match[2]).replace("−", "-"))
+        return PLACE
+
+    return MATHS.sub(set_aside, markdown[:LONGEST_TEXT].replace(PLACE, ""), MOST_FORMULAS), formulas
+
+
+def _space_lines(document: QTextDocument, size: int) -> None:
+    """Evenly, or each line with a formula would stand further from its neighbours."""
+    cursor, block = QTextCursor(document), document.begin()
+    while block.isValid():
+        cursor.setPosition(block.position())
+        if not block.blockFormat().headingLevel():
+            _set_leading(cursor, LEADING * size, QTextBlockFormat.LineHeightTypes.FixedHeight)
+        block = block.next()
+
+
+def _set_leading(
+    cursor: QTextCursor, height: float, kind: QTextBlockFormat.LineHeightTypes
+) -> None:
+    style = QTextBlockFormat()
+    style.setLineHeight(round(height), kind.value)
+    cursor.mergeBlockFormat(style)
 
 
 def _remove_images(document: QTextDocument) -> None:

@@ -1,11 +1,12 @@
 """Writes a lesson: its scenes in order, and the words and the goal of each."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import islice
 
-from PySide6.QtCore import QModelIndex, QSignalBlocker, Qt
-from PySide6.QtGui import QAction
+from PySide6.QtCore import QModelIndex, QSignalBlocker, Qt, QTimer
+from PySide6.QtGui import QAction, QHideEvent, QShowEvent
 from PySide6.QtWidgets import (
     QDialog,
     QFormLayout,
@@ -19,7 +20,7 @@ from PySide6.QtWidgets import (
 
 from linexplorer.errors import InputError
 from linexplorer.lessons.lesson import Lesson, Scene
-from linexplorer.lessons.quantities import QUANTITIES, Situation, is_met, value_of
+from linexplorer.lessons.quantities import QUANTITIES, Situation, faults_in, is_met, value_of
 from linexplorer_app.controls.basic import (
     action,
     button,
@@ -32,6 +33,8 @@ from linexplorer_app.controls.basic import (
 from linexplorer_app.state.course import Course
 
 TEXT_HINT = "Markdown, with $x^2$ for mathematics and {{slope}} for a number from the fit"
+FIRST_STEP = "Set up the data, the model and the views in the window, and add that as a scene."
+UNKEPT = "The data or the model has changed. To keep that, add a scene or update this one."
 
 
 class LessonEditor(QDialog):
@@ -47,12 +50,13 @@ class LessonEditor(QDialog):
     ) -> None:
         super().__init__(parent)
         self.setWindowTitle("Edit the lesson")
-        self.resize(760, 440)
+        self.resize(780, 460)
         self._course, self._situation, self._go_to = course, situation, go_to
-        self._removed: list[tuple[Scene, int]] = []
         self.name = self._field("The lesson's title", "")
         self.name.textEdited.connect(lambda title: self._change(replace(self._lesson, title=title)))
-        self.scenes = configured(QListWidget(), accessibleName="Scenes", maximumWidth=240)
+        self.scenes = configured(
+            QListWidget(), accessibleName="Scenes", accessibleDescription="Drag to reorder"
+        )
         self.scenes.setDragDropMode(QListWidget.DragDropMode.InternalMove)
         self.scenes.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.scenes.currentRowChanged.connect(go_to, Qt.ConnectionType.QueuedConnection)
@@ -68,6 +72,7 @@ class LessonEditor(QDialog):
         self.text.setPlaceholderText(TEXT_HINT)
         self.text.textChanged.connect(lambda: self._write("text", self.text.toPlainText()))
         self.verdict = label(role="aside", wrap=True)
+        self.verdict.setMinimumHeight(32)
         self.numbers = menu_button("Insert a number", self._quantities(self._insert_number))
         self.goals = menu_button("Choose", self._quantities(self._add_condition))
         self.up = button("Up", partial(self._move, -1))
@@ -77,9 +82,28 @@ class LessonEditor(QDialog):
             button("Put back", self._put_back),
         )
         self.commands = {each: button(each.iconText(), each.trigger) for each in commands}
+        for command, each in self.commands.items():
+            each.setToolTip(command.toolTip())
+        self.addActions(commands)
+        self.put_back.setToolTip("Bring back the scene that was last removed or updated")
+        self._watch = QTimer(self, interval=400)  # the window stays live beside it
+        self._watch.timeout.connect(self._advise)
+        self._advised: object = None
         self._lay_out()
         course.changed.connect(self._show)
         self._show()
+
+    def begin_writing(self) -> None:
+        scene = self._course.scene
+        first = self.text if scene and scene.title else self.fields["title"]
+        (first if scene else self.name).setFocus()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self._watch.start()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._watch.stop()
 
     @property
     def _lesson(self) -> Lesson:
@@ -92,7 +116,8 @@ class LessonEditor(QDialog):
         return [action(self, each.meaning, partial(use, name)) for name, each in QUANTITIES.items()]
 
     def _lay_out(self) -> None:
-        left = QVBoxLayout()
+        left = QVBoxLayout(order := QWidget(maximumWidth=270))
+        left.setContentsMargins(0, 0, 0, 0)
         left.addWidget(self.scenes)
         left.addLayout(row(self.up, self.down, self.remove, self.put_back))
         form = QFormLayout(scene := QWidget())
@@ -102,13 +127,13 @@ class LessonEditor(QDialog):
         form.addRow("", row(self.numbers, label(), stretch=1))
         form.addRow("Task", self.fields["task"])
         form.addRow("Done when", row(self.fields["goal"], self.goals, stretch=0))
-        form.addRow("", self.verdict)
         self._scene_form, middle = scene, QHBoxLayout()
-        middle.addLayout(left)
+        middle.addWidget(order)
         middle.addWidget(scene, 1)
         column = QVBoxLayout(self)
         column.addLayout(row(label("Lesson"), self.name, stretch=1))
         column.addLayout(middle, 1)
+        column.addWidget(self.verdict)
         *before, last = self.commands.values()
         buttons = [*before, label(), last, button("Close", self.close)]
         column.addLayout(row(*buttons, stretch=len(before)))
@@ -117,9 +142,11 @@ class LessonEditor(QDialog):
         course, lesson, scene = self._course, self._lesson, self._course.scene
         titles = [f"{k}. {each.title or 'Untitled'}" for k, each in enumerate(lesson.scenes, 1)]
         with QSignalBlocker(self.scenes), QSignalBlocker(self.text):
-            if titles != [self.scenes.item(k).text() for k in range(self.scenes.count())]:
+            if len(titles) != self.scenes.count():
                 self.scenes.clear()
                 self.scenes.addItems(titles)
+            for place, title in enumerate(titles):  # in place, since one may be being dragged
+                self.scenes.item(place).setText(title)
             self.scenes.setCurrentRow(course.place)
             if self.text.toPlainText() != (text := scene.text if scene else ""):
                 self.text.setPlainText(text)
@@ -131,16 +158,16 @@ class LessonEditor(QDialog):
         self.up.setEnabled(course.place > 0)
         self.down.setEnabled(course.place + 1 < course.count)
         self.remove.setEnabled(scene is not None)
-        self.put_back.setVisible(bool(self._removed))
-        self.verdict.setText(self._judge(scene.goal) if scene and scene.goal else "")
+        self.put_back.setEnabled(bool(course.discarded))
+        for command, each in self.commands.items():
+            each.setEnabled(command.isEnabled())
+        self._advise()
 
-    def _judge(self, goal: str) -> str:
-        try:
-            return (
-                "That holds now." if is_met(goal, self._situation()) else "That does not hold yet."
-            )
-        except InputError as error:
-            return reason_of(error)
+    def _advise(self) -> None:
+        scene, now = self._course.scene, self._situation()
+        if self._advised != (subject := (scene, now.study, now.fit, repr(now.others))):
+            self._advised = subject
+            self.verdict.setText(" ".join(_advice(scene, now)) if scene else FIRST_STEP)
 
     def _change(self, lesson: Lesson, place: int | None = None) -> None:
         self._course.set(lesson, self._course.place if place is None else place)
@@ -171,13 +198,25 @@ class LessonEditor(QDialog):
         self._change(lesson, lesson.scenes.index(shown) if shown else 0)
 
     def _remove(self) -> None:
-        if scene := self._course.scene:
-            place = self._course.place
-            self._removed.append((scene, place))
-            self._change(self._lesson.replacing(place, place + 1))
-            self._go_to(self._course.place)
+        self._course.discard()
+        self._go_to(self._course.place)
 
     def _put_back(self) -> None:
-        scene, place = self._removed.pop()
-        self._change(self._lesson.replacing(place, place, scene), place)
+        self._course.put_back()
         self._go_to(self._course.place)
+
+
+def _advice(scene: Scene, now: Situation) -> Iterator[str]:
+    for expression, error in islice(faults_in(f"{scene.text} {scene.task}", now), 1):
+        yield f"In {expression}: {reason_of(error)}"
+    if scene.goal:
+        try:
+            yield (
+                "The goal holds now." if is_met(scene.goal, now) else "The goal does not hold yet."
+            )
+        except InputError as error:
+            yield f"In the goal: {reason_of(error)}"
+        if not scene.task:
+            yield "Write a task, or nobody will see it."
+    if now.study.document is not scene.document:
+        yield UNKEPT

@@ -77,6 +77,18 @@ class Guessing:
         costs = self._costs()
         return ("median", costs.median) if self.is_absolute else ("mean", costs.mean)
 
+    @property
+    def tip(self) -> str:
+        if self.is_level:
+            return "Slide your line up or down to shorten its bar"
+        return "Drag the rings to shorten your bar"
+
+    def readings(self) -> dict[str, float]:
+        guess = self._view.snapshot.guess
+        if guess is None or self._view.obstacle:
+            return {}
+        return dict(zip(("your_error", "least_error"), self._errors(guess), strict=True))
+
     def paint_score(self, sketch: Sketch, room: QRectF) -> None:
         """In the lowest lines of `room`."""
         guess, theme = self._view.snapshot.guess, sketch.theme
@@ -85,7 +97,8 @@ class Guessing:
         yours, least = self._errors(guess)
         rows = [(f"Your {self._noun}", yours, theme.guess), ("Least possible", least, theme.fit)]
         left, top = 104.0, room.bottom() - LINES * LINE_HEIGHT - 2
-        width = max(room.width() - left - 190, 30)
+        is_roomy = room.width() > 420
+        width = max(room.width() - left - (190 if is_roomy else 95), 30)
         full = max(yours, 3 * least) or 1.0
         measure = "Σ|e|" if self.is_absolute else "Σe²"
         for line, (name, value, colour) in enumerate(rows):
@@ -93,8 +106,8 @@ class Guessing:
             sketch.text((12, middle), Words(name, colour, 12, True))
             corner, size = np.array([[left], [middle - 5]]), np.array([[length], [10]])
             sketch.boxes(corner, size, colour, 0.8, Stroke(colour))
-            text = f"{measure} = {number(value, 5, least or value)}"
-            if not line and 0 < least < math.inf and yours / least < 1e6:
+            text = f"{measure} = {number(value, 5 if is_roomy else 3, least or value)}"
+            if is_roomy and not line and 0 < least < math.inf and yours / least < 1e6:
                 text += f"   {yours / least:,.2f}×"
             sketch.text((left + length + 7, middle), Words(text, theme.ink))
         advice = [Words(self._advice(guess), theme.muted)]

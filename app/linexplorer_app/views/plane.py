@@ -55,6 +55,8 @@ class Plane(PlotView):
             Choice(f"The {side} predictor on the floor", lambda _: self.redraw())
             for side in ("first", "second")
         ]
+        for choice in self.floor:
+            choice.hide()  # until there is something to choose
         self.edge_on = action(
             self, "Edge-on", self._look_edge_on, tip="Look along the plane, so that it is a line"
         )
@@ -93,6 +95,9 @@ class Plane(PlotView):
 
     def caption(self) -> Caption:
         return fit_caption(self.snapshot, self.panel.cut.explanation or self.snapshot.tip(HINT))
+
+    def readings(self) -> Mapping[str, float]:
+        return {"elevation": math.degrees(self.panel.frame.elevation)}
 
     def paint_on_top(self, sketch: Sketch) -> None:
         super().paint_on_top(sketch)

@@ -1,8 +1,10 @@
 """Lessons in the window: opening them, stepping through their scenes, and making them."""
 
+import math
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -10,12 +12,14 @@ from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFileDialog, QMenu, QWidget
 
+from linexplorer.arrays import NO_ROWS
 from linexplorer.lessons import files
 from linexplorer.lessons.lesson import SUFFIX, Lesson, Scene
 from linexplorer.lessons.quantities import Situation
 from linexplorer.progress import Progress
 from linexplorer_app.controls.basic import action, fill_menu, menu_text
 from linexplorer_app.controls.files import ask_for_target
+from linexplorer_app.controls.typeset import prepare
 from linexplorer_app.controls.unsaved import ask_to_save
 from linexplorer_app.dialogs.lesson_editor import LessonEditor
 from linexplorer_app.panels.lesson import LessonBand
@@ -57,15 +61,28 @@ class Teaching(QObject):
             self, "Next", partial(self._step, 1), keys=["PgDown"], tip="The next scene"
         )
         self.reset = action(
-            self, "Reset", partial(self._step, 0), keys=["Ctrl+R"], tip="Begin the scene again"
+            self,
+            "Reset",
+            partial(self._step, 0),
+            keys=["Ctrl+Shift+R"],
+            tip="Begin the scene again",
         )
-        self.add = action(self, "&Add this as a scene", self._add, keys=["Ctrl+Shift+A"])
-        self.update = action(self, "&Update the scene to this", self._update)
+        tip = "The data, the model and the views as they now are, after this scene"
+        self.add = action(self, "&Add this as a scene", self._add, keys=["Ctrl+Shift+A"], tip=tip)
+        tip = "Make the scene begin as the window now is, and keep its words"
+        self.update = action(self, "&Update the scene to this", self._update, tip=tip)
         self.edit = action(self, "&Edit the lesson…", self._edit, "pencil-simple")
         self.save = action(self, "&Save the lesson…", self._choose_target)
         self.close = action(self, "&Close the lesson", self._close, "x")
-        buttons = [self.back, self.next, self.reset, self.edit, self.close]
-        self.band = LessonBand(workspace, self.course, self.situation, buttons)
+        self.sequel = action(self, "Next lesson", self._open_sequel, tip="Open the next lesson")
+        self.finish = action(self, "Finish", self._close, tip="Close the lesson")
+        self.course.changed.connect(self._follow)  # before the band, which reads the actions
+        tools, onward = (
+            [self.close, self.edit, self.reset, self.back],
+            [self.next, self.sequel, self.finish],
+        )
+        self.band = LessonBand(workspace, self.course, self.situation, tools, onward)
+        self._sequel: Path | None = None
         self.menu = QMenu("&Lessons", window)
         self.bundled = [
             action(self, menu_text(f"{k}. {title}"), partial(self.open, path))
@@ -74,7 +91,6 @@ class Teaching(QObject):
         choose = action(self, "&Open a lesson…", self._choose_file)
         fill_menu(self.menu, [*self.bundled, choose, None, self.back, self.next, self.reset, None])
         fill_menu(self.menu, [self.add, self.update, self.edit, self.save, self.close])
-        self.course.changed.connect(self._follow)
         self.recovery.failed.connect(workspace.remarked)
         self._follow()
 
@@ -95,12 +111,12 @@ class Teaching(QObject):
             is_free = self._session.has_nothing_to_lose and not self.course.is_unsaved
             (self if is_free else self._another()).begin(lesson, path, copy)
 
-        self.reader.run(partial(files.load, path), begin, self._session.report)
+        self.reader.run(partial(_load, path), begin, self._session.report)
 
     def begin(self, lesson: Lesson, path: Path, copy: Copy | None) -> None:
         is_users = copy is None and path not in files.bundled().values()
-        self.course.note_saved(None if copy else lesson, path.absolute() if is_users else None)
-        self.course.lesson = lesson
+        self._sequel = dict(pairwise(files.bundled().values())).get(path)
+        self.course.open(lesson, path.absolute() if is_users else None, is_saved=copy is None)
         self.go_to(0)
         if copy:
             self.recovery.adopt(copy)
@@ -117,6 +133,7 @@ class Teaching(QObject):
 
         def arrived(_: None) -> None:
             self._docks.clear()
+            self._workspace.set(selection=NO_ROWS)
             session.note_opened(None, scene.screen, is_scene=True)
             if bool(scene.screen.get("side_panel")) != self._side_panel.isChecked():
                 self._side_panel.trigger()
@@ -168,13 +185,14 @@ class Teaching(QObject):
         course.set(
             (course.lesson or Lesson()).replacing(place, place, Scene(**self._state())), place
         )
-        self._workspace.remarked.emit(f"Added as scene {place + 1}")
+        self._workspace.remarked.emit(f"Added as scene {place + 1}; the pencil edits its words")
+        if self.editor and self.editor.isVisible():
+            self.editor.begin_writing()
 
     def _update(self) -> None:
         course = self.course
-        if course.lesson and course.scene:
-            scene = replace(course.scene, **self._state())
-            course.set(course.lesson.replacing(course.place, course.place + 1, scene), course.place)
+        if course.scene:
+            course.discard(replace(course.scene, **self._state()))
             self._workspace.remarked.emit(f"Scene {course.place + 1} now begins like this")
 
     def _edit(self) -> None:
@@ -184,17 +202,22 @@ class Teaching(QObject):
         )
         self.editor.show()
         self.editor.activateWindow()
+        self.editor.begin_writing()
 
     def _close(self) -> None:
         def close() -> None:
-            self.course.set(None, 0)
-            self.course.note_saved(None, None)
+            self._sequel = None
+            self.course.open(None, None)
             if self.editor:
                 self.editor.close()
             if not self._side_panel.isChecked() and not self._window.isFullScreen():
                 self._side_panel.trigger()
 
         self.after_asking(close)
+
+    def _open_sequel(self) -> None:
+        if self._sequel:
+            self.open(self._sequel)
 
     def _choose_file(self) -> None:
         kinds = f"Lessons (*{SUFFIX})"
@@ -216,6 +239,12 @@ class Teaching(QObject):
         course = self.course
         self.back.setEnabled(course.place > 0)
         self.next.setEnabled(course.place + 1 < course.count)
+        self.sequel.setEnabled(self._sequel is not None)
         for each in (self.reset, self.update, self.save, self.close):
             each.setEnabled(bool(course.count))
         self.recovery.schedule(1000) if course.is_unsaved else self.recovery.discard()
+
+
+def _load(path: Path, progress: Progress) -> Lesson:
+    prepare([], 1, math.inf)  # the typesetter is slow to import, and here that holds up nothing
+    return files.load(path, progress)

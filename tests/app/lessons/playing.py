@@ -32,7 +32,8 @@ def finish(window):
         busy[0].wait()
         settle()
     window.workspace.flush()
-    window.teaching.band.refresh()
+    while not window.teaching.band.refresh():
+        settle()
     settle()
 
 
@@ -48,6 +49,8 @@ def pick(window, menu, text):
     (items := button.menu()).popup(button.mapToGlobal(button.rect().bottomLeft()))
     item = next(each for each in items.actions() if each.text() == text)
     click(items, items.actionGeometry(item).center())
+    window.activateWindow()  # a real window manager would
+    settle()
 
 
 def pixel_of(view, *point, panel=0):

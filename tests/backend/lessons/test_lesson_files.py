@@ -12,7 +12,15 @@ from linexplorer.document.split import Split
 from linexplorer.document.study import Study
 from linexplorer.lessons import files
 from linexplorer.lessons.lesson import Lesson, Scene
-from linexplorer.lessons.quantities import QUANTITIES, Situation, filled, is_met, value_of
+from linexplorer.lessons.quantities import (
+    MOST_QUOTED,
+    MOST_REFITS,
+    QUANTITIES,
+    Situation,
+    filled,
+    is_met,
+    value_of,
+)
 from linexplorer.model.method import Method
 from tests.backend.document.actions import contents, random_step, trial
 
@@ -95,3 +103,39 @@ def test_every_quantity_is_a_number_or_undefined(formula, method):
     now = Situation.of(Study.of(replace(document, model=model, guess={"x": 1.0})))
     assert not any(math.isinf(value_of(name, now)) for name in QUANTITIES)
     assert now.fit is None or value_of("n", now) == 15
+
+
+HEAD = 'format = "linexplorer lesson"\nversion = 1\ntitle = "A"\n'
+SCENE = '[[scene]]\ndata = "d0"\nmodel.formula = "y ~ x"\n'
+
+
+def generated(count, n):
+    return "".join(f'[data.d{k}]\nname = "D"\ngenerator.n = {n}\n' for k in range(count))
+
+
+@pytest.mark.parametrize(
+    ("body", "message"),
+    [
+        ("", "no scenes"),
+        (generated(5, 10_000_000) + SCENE, "too much data"),
+        (generated(1, 5) + (SCENE + "added_rows = 10_000_000\n") * 100, "too much data"),
+        (generated(1, 5) + SCENE * 501, "at most 500"),
+        (generated(1, 5) + SCENE + "screen = 3", "damaged"),
+        ("a" + ".a" * 50_000 + " = 1", "far more parts"),
+        ("a" + " . 'a'" * 50_000 + " = 1", "far more parts"),
+        ("a = [" + "[]," * 600_000 + "]", "far more parts"),
+        ("a = " + "[" * 5000 + "]" * 5000, "damaged"),
+    ],
+    ids=range(9),
+)
+def test_a_file_that_asks_too_much_is_refused(tmp_path, body, message):
+    (path := tmp_path / "a.lesson").write_text(HEAD + body)
+    with pytest.raises(lx.InputError, match=message):
+        files.load(path)
+
+
+def test_text_can_only_ask_for_so_much_work():
+    now = Situation.of(Study.of(examples.first_screen()))
+    assert filled("{{n}} " * 10_000, now).count("15") == MOST_QUOTED
+    refits = "".join(f"{{{{n @ y ~ I(x + {k})}}}}" for k in range(100, 130))
+    assert filled(refits, now).count("@") == 30 - MOST_REFITS

@@ -222,7 +222,10 @@ class VectorPanel(Panel):
         sketch.segments(tip, fitted, Stroke(colour, 1, 0.7, (2, 2)))
         sketch.segments(tip, y, Stroke(colour, 2, 1, (3, 1.5)))
         sketch.arrow(self.pixels_of(ORIGIN), tip, Stroke(colour, 2.2))
-        labels.put(tip, Words("your line", colour, 12, True), (0, 1), 11)
+        for end in (self.pixels_of(ORIGIN), y):
+            labels.keep_off(tip, end)
+        side = -1 if tip[1] < fitted[1] else 1
+        labels.put(tip, Words("your line", colour, 12, True), (-0.3, side), 11, backed=True)
 
     def _paint_grips(self, sketch: Sketch, shrink: float) -> None:
         theme, origin = sketch.theme, self.pixels_of(ORIGIN)

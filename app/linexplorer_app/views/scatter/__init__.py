@@ -1,12 +1,14 @@
 """The points and the fitted line, along one predictor."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from linexplorer.analysis.notes import degeneracies
 from linexplorer.analysis.slices import Scale, Slice
+from linexplorer.arrays import contains
 from linexplorer.fitting.fit import Fit
 from linexplorer.model.expression import Name
 from linexplorer.theory.correlation import Moments, moments
+from linexplorer.wording import number
 from linexplorer_app.controls.basic import Choice, menu_button, tool_button
 from linexplorer_app.plot import guessing
 from linexplorer_app.plot.captions import fit_caption
@@ -101,7 +103,11 @@ class Scatter(PlotView):
         elif self.rivals.are_updating:
             hint = "The other lines are updating…"
         elif self.snapshot.guess and not hint:
-            hint = self.snapshot.tip("Drag the rings to make the squares small")
+            hint = self.snapshot.tip(self.guessing.tip)
+        if (guess := self.snapshot.guess) and self.guessing.is_level:  # the line is not drawn
+            theme = self.snapshot.theme
+            yours = Words(f"Yours:  ŷ = {number(guess.coef[0])}", theme.guess, 15, bold=True)
+            return [[yours], [Words(hint, theme.muted)]]
         return fit_caption(self.snapshot, hint)
 
     def footer(self) -> Caption:
@@ -112,6 +118,16 @@ class Scatter(PlotView):
             return [[Words(NOT_STRAIGHT, theme.muted)]]
         like = self.panel.resting_moments or now
         return correlation.workings(now, like, theme, self.shows.standard.isChecked())
+
+    def readings(self) -> Mapping[str, float]:
+        """With the mean x and the mean size of the residuals of a few selected points."""
+        readings, snapshot = self.guessing.readings(), self.snapshot
+        if snapshot.fit and not self.obstacle and len(snapshot.selection) <= MOST_DOTS:
+            rows = snapshot.selection[contains(self.panel.observations.rows, snapshot.selection)]
+            if len(rows):
+                x, y, foot = self.panel.coordinates(snapshot.rows_now(rows))[:3]
+                readings |= {"selected_x": x.mean(), "selected_miss": abs(y - foot).mean()}
+        return readings
 
     def paint_on_top(self, sketch: Sketch) -> None:
         super().paint_on_top(sketch)
