@@ -10,7 +10,7 @@ from PySide6.QtGui import QPixmap
 
 from linexplorer.arrays import Matrix, Vector
 from linexplorer.theory.notation import Figure, Lit, Section, leaves
-from linexplorer_app.controls.typeset import maths_font, plain, prepare
+from linexplorer_app.controls.typeset import maths_font, prepare
 from linexplorer_app.plot.flow import Flow, Flowed
 from linexplorer_app.plot.frame import Frame
 from linexplorer_app.plot.handle import Handle
@@ -199,15 +199,13 @@ class Page(Panel):
                 mark.shape.paint(sketch.painter, mark.left, mark.baseline, tint)
 
     def _paint_numbers(self, sketch: Sketch) -> None:
-        """Text is quicker than outlines, but whoever opens a figure may lack the font."""
+        """As text, which is quicker than outlines and can be copied from a figure."""
         painter, pen = sketch.painter, ""
         with self._on_the_page(sketch):
             painter.setFont(maths_font(SIZE))
             for (mark, tint), text in zip(self._numbers, self.texts, strict=True):
                 left = mark.left + mark.shape.width - width_of(text)
-                if self.snapshot.is_figure:
-                    plain(text, SIZE).paint(painter, left, mark.baseline, tint)
-                elif self._is_near(mark):
+                if self.snapshot.is_figure or self._is_near(mark):
                     if tint != pen:
                         painter.setPen(colour(pen := tint))
                     painter.drawText(QPointF(left, mark.baseline), text)
