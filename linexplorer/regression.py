@@ -127,9 +127,8 @@ class Regression(Fit):
                 raise InputError(f"X has {len(columns)} columns, and the model {len(names)}.")
             table = table_of_rows(names, columns)
         prediction = predict(self.inference, table)
-        for note in prediction.notes:
-            if note.startswith("The fit has not seen"):
-                warnings.warn(note, stacklevel=2)
+        for note in prediction.unseen:
+            warnings.warn(note, stacklevel=2)
         return prediction
 
     def calibrate(

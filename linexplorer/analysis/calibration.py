@@ -23,6 +23,7 @@ class Calibration:
     low: float
     high: float
     extrapolated: bool
+    has_weight: bool = True
 
     @property
     def is_bounded(self) -> bool:
@@ -31,7 +32,9 @@ class Calibration:
     @property
     def notes(self) -> list[str]:
         if math.isnan(self.low):
-            return ["This fit gives no interval."] + [self._outside] * self.extrapolated
+            weightless = "The interval needs a positive weight for the new readings."
+            lack = "This fit gives no interval." if self.has_weight else weightless
+            return [lack] + [self._outside] * self.extrapolated
         unbounded = "The interval is unbounded: the slope cannot be told from zero well enough."
         return [unbounded] * (not self.is_bounded) + [self._outside] * self.extrapolated
 
@@ -41,11 +44,18 @@ class Calibration:
 
 
 def calibrate(
-    inference: Inference, readings: Sequence[float], predictor: str, given: Mapping[str, float]
+    inference: Inference,
+    readings: Sequence[float],
+    predictor: str,
+    given: Mapping[str, float],
+    complete: Callable[[Batch], Batch] = lambda batch: batch,
 ) -> Calibration:
     """Where the fit equals the mean of replicate `readings`, with the other inputs as `given`.
 
     The interval holds every x whose prediction interval holds that mean: Fieller's, for a line.
+    Weights such as 1/x² are those of each x that is tried, which makes the level exact. `complete`
+    may fill in inputs that follow from the others.
+
     Readings are in the response column's own units, whatever transform the model applies to it.
     """
     fit = inference.fit
@@ -57,7 +67,13 @@ def calibrate(
     target = float(targets.mean())
 
     def at(x: Vector | float) -> Batch:
-        return Batch.at(fit.design, {**given, predictor: x, response: float(np.mean(readings))})
+        values = {**given, predictor: x, response: float(np.mean(readings))}
+        return complete(Batch.at(fit.design, values))
+
+    def variance(x: Vector | float) -> Vector:
+        """That of the mean reading, in units of σ²."""
+        weights = at(x).weights
+        return np.ones(1) / (len(readings) * (1.0 if weights is None else weights))
 
     def gap(x: Vector | float) -> Vector:
         return fit.fitted_in(at(x)) - target
@@ -75,13 +91,11 @@ def calibrate(
         estimate = min(roots, key=lambda x: abs(x - (first + last) / 2))
         if fit.estimate:  # the interval needs σ̂, which only least squares has
             return Calibration(predictor, estimate, math.nan, math.nan, not inside)
-        weights = at(estimate).weights
-        weight = 1.0 if weights is None else float(weights[0])
-        if not weight > 0:
-            raise InputError("The interval needs a positive weight for the new readings.")
-        noise = fit.sigma / math.sqrt(weight * len(readings))
+        if not 0 <= variance(estimate)[0] < math.inf:
+            return Calibration(predictor, estimate, math.nan, math.nan, not inside, False)
 
         def excess(x: Vector | float) -> Vector:
+            noise = fit.sigma * np.sqrt(variance(x).clip(min=0))  # 1/x goes below zero
             error = np.hypot(inference.mean_error(fit.directions_in(at(x))), noise)
             return np.abs(gap(x)) - inference.quantile * error
 

@@ -182,6 +182,9 @@ def _method(fit: Fit) -> Iterator[str]:
 
 
 def _conventions(fit: Fit) -> Iterator[str]:
+    for name in fit.model.references:
+        if name in fit.model.predictors and name not in fit.design.categories:
+            yield f"{name} enters as a number, so its reference level is unused. Try factor()."
     if not (fit.model.intercept or fit.method.is_robust):
         yield (
             "With no intercept, R² is uncentred: it is measured about zero, and cannot be "

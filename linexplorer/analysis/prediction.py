@@ -1,6 +1,6 @@
 """Predictions for new rows, with both intervals."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -13,7 +13,8 @@ from linexplorer.arrays import Mask, Matrix, Rows, Vector, lengths
 from linexplorer.data.table import Column, Table
 from linexplorer.errors import InputError
 from linexplorer.fitting.fit import Fit
-from linexplorer.model.arithmetic import evaluate
+from linexplorer.model.arithmetic import evaluate, solve
+from linexplorer.model.expression import Name
 from linexplorer.model.formula import Model
 from linexplorer.model.observations import Batch, Observations
 from linexplorer.progress import Progress, unwatched
@@ -35,6 +36,12 @@ class Prediction:
     high: Vector
     extrapolated: Mask
     notes: list[str] = field(default_factory=list)
+    unseen: list[str] = field(default_factory=list)
+    """Those of the notes that tell of levels which the fit has not seen."""
+    is_of_mean: bool = True
+    """Whether `fit` estimates the mean, and not a quantile or a robust centre."""
+    raw: Mapping[str, Vector] = field(default_factory=dict)
+    """For a transformed response, `fit`, `low` and `high` in its column's units, by heading."""
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> NDArray[Any]:
         return np.array(self.fit, dtype=dtype, copy=copy)
@@ -68,11 +75,11 @@ def intervals_of(model: Model) -> str:
 
 def predict(inference: Inference, new: Table, progress: Progress = unwatched) -> Prediction:
     fit = inference.fit
-    notes = [*disclosures(fit), *choice_of_penalty(fit)]
+    unseen_notes: list[str] = []
     values = {name: np.full(len(new), np.nan) for name in fit.model.inputs}
     weighted_by = fit.model.weights.inputs if fit.model.weights else []
     for name in dict.fromkeys([*fit.model.predictors, *filter(new.has, weighted_by)]):
-        values[name] = _translate(name, fit.observations.table.column(name), new, notes)
+        values[name] = _translate(name, fit.observations.table.column(name), new, unseen_notes)
     known = np.ones(len(new), dtype=np.bool_)
     for name in fit.model.predictors:
         known &= np.isfinite(values[name])
@@ -80,7 +87,7 @@ def predict(inference: Inference, new: Table, progress: Progress = unwatched) ->
         codes = evaluate(levels.source, values)
         if (unseen := known & ~np.isin(codes, levels.codes)).any():
             column = fit.observations.table.column(levels.source.inputs[0])
-            notes.append(
+            unseen_notes.append(
                 _unseen(levels.source.label, [*map(column.spell, np.unique(codes[unseen]))])
             )
             known &= ~unseen
@@ -93,10 +100,41 @@ def predict(inference: Inference, new: Table, progress: Progress = unwatched) ->
         extrapolated[known] = rows.collect(Hull(fit).excludes)
     extrapolated &= ~np.isnan(results[0])
     row = new.row_numbers(np.arange(len(new)))
+    notes = [*disclosures(fit), *choice_of_penalty(fit), *unseen_notes]
     notes += _remarks(fit, row, results, extrapolated)
     centre, mean_low, mean_high, low, high = results
-    scale = fit.model.response.label
-    return Prediction(scale, row, centre, mean_low, mean_high, low, high, extrapolated, notes)
+    scale, is_of_mean = fit.model.response.label, not fit.method.is_robust
+    return Prediction(
+        scale,
+        row,
+        centre,
+        mean_low,
+        mean_high,
+        low,
+        high,
+        extrapolated,
+        notes,
+        unseen_notes,
+        is_of_mean,
+        _in_own_units(fit, results[[0, 3, 4]]),
+    )
+
+
+def _in_own_units(fit: Fit, results: Matrix) -> dict[str, Vector]:
+    """Undoing a transform keeps a median and the ends of an interval, but not a mean."""
+    response, name = fit.model.response, fit.design.response_name
+    if isinstance(response, Name) or name is None or response.inputs != [name]:
+        return {}
+    source = fit.design.response.source
+    undone = solve(source, name, results, {})
+    with np.errstate(all="ignore"):  # a negative root is that of no number
+        undone[~np.isclose(evaluate(source, {name: undone}), results)] = np.nan
+    centre, one_end, other_end = undone
+    low, high = np.minimum(one_end, other_end), np.maximum(one_end, other_end)
+    has_pole = (centre < low) | (centre > high)  # as 1/y has, between the ends
+    low[has_pole] = high[has_pole] = np.nan
+    heading = "Fitted" if fit.method.name == "quantile" else "Median"
+    return {f"{heading} {name}": centre, f"{name} low": low, f"{name} high": high}
 
 
 class Hull:

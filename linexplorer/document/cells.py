@@ -56,13 +56,17 @@ def cells_of(column: Column, ids: Rows) -> Cells:
     return replace(column, values=values).cells()
 
 
-def typed_cells(name: str, column: Column, texts: Sequence[str]) -> Cells:
-    """What is typed or pasted into a column, read as it would be in a file."""
+def typed_cells(name: str, column: Column, texts: Sequence[str]) -> tuple[Cells, list[str]]:
+    """What is typed or pasted into a column, read as it would be in a file; and the strays.
+
+    A few strays, such as <LOD, count as missing. More than that are taken for a mistake.
+    """
     from linexplorer.data.reading.retyping import column_from_texts
 
     read = column_from_texts(name, texts, column.kind)
     if read.doubt:
         raise InputError(f"{read.doubt.text} Write it so that it can only mean one thing.")
-    for text in read.strays.values():
-        raise InputError(f"“{text}” is not a {column.kind}, as the cells of {name} must be.")
-    return read.cells()
+    strays = list(read.strays.values())
+    if strays and len(strays) >= np.isfinite(read.values).sum():
+        raise InputError(f"“{strays[0]}” is not a {column.kind}, as the cells of {name} must be.")
+    return read.cells(), strays

@@ -15,7 +15,7 @@ from linexplorer.document.sheet import Plan, Sheet
 from linexplorer.errors import InputError
 from linexplorer.model.building import without_predictor
 from linexplorer.model.computing import Computation
-from linexplorer.model.expression import Expression, FormulaError, Name
+from linexplorer.model.expression import Expression, FormulaError, Name, Text
 from linexplorer.model.formula import Model
 from linexplorer.model.parser import parse_expression, parse_formula
 
@@ -131,7 +131,9 @@ def renamed(document: Document, old: str, new: str) -> Document:
 
     if split and split.column == old:
         split = replace(split, column=new)
-    document = replace(document, sheet=sheet, split=split, edits=document.edits.renaming(old, new))
+    edits, unknowns = document.edits.renaming(old, new), document.unknowns
+    unknowns = unknowns and unknowns.renaming(old, new)
+    document = replace(document, sheet=sheet, split=split, edits=edits, unknowns=unknowns)
     return checked(_with_each_model(document, respelled_model))
 
 
@@ -175,6 +177,24 @@ def with_filters(document: Document, conditions: list[str]) -> Document:
     for computation in computations:
         computation.require_condition()
     return _with_sheet(document, filters=tuple(dict.fromkeys(each.text for each in computations)))
+
+
+def conditions_at(name: str, column: Column, row: int) -> list[str]:
+    """The filters that one cell suggests.
+
+    >>> conditions_at("net mass", Column(np.array([2.5])), 0)[:2]
+    ['`net mass` >= 2.5', '`net mass` <= 2.5']
+    """
+    subject, value = Name(name), float(column.values[row])
+    if not np.isfinite(value):
+        return [f"is.na({subject})", f"!is.na({subject})"]
+    written = (
+        repr(value).removesuffix(".0")
+        if column.kind == "number"
+        else Text(column.spell(value)).text
+    )
+    operators = (">=", "<=", "==", "!=") if column.is_numeric else ("==", "!=")
+    return [f"{subject} {operator} {written}" for operator in operators]
 
 
 def _with_each_model(document: Document, change: Callable[[Model], Model]) -> Document:

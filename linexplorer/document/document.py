@@ -15,6 +15,7 @@ from linexplorer.document.first_model import first_model
 from linexplorer.document.sheet import Sheet, build_table
 from linexplorer.document.source import Source
 from linexplorer.document.split import Split
+from linexplorer.document.unknowns import Unknowns
 from linexplorer.model.expression import Expression, Name
 from linexplorer.model.formula import Model, Settings, additive_model, read_model
 from linexplorer.model.variables import is_factor_call, read_curve
@@ -35,6 +36,7 @@ class Document:
     """The user's own line: its coefficients, by the name of the model column."""
     pinned: tuple[Model, ...] = ()
     """The models that are kept for comparison."""
+    unknowns: Unknowns | None = None
 
     @staticmethod
     def of(

@@ -24,7 +24,10 @@ MOST_LISTED = 1000
 
 
 def with_new_data(document: Document, source: Source) -> Document:
-    """Keeps the models, split, filters and computed columns. Edits of rows are set aside."""
+    """Keeps the models, split, filters and computed columns. Edits of rows are set aside.
+
+    So are typed readings, which belong to the calibration that they were measured with.
+    """
     sheet = _carried_over(document, source.table)
     listed = list(itertools.islice(_describe_edits(document), MOST_LISTED + 1))
     if len(listed) > MOST_LISTED:
@@ -32,6 +35,8 @@ def with_new_data(document: Document, source: Source) -> Document:
     try:
         model = replace(document.model, knots={})  # they were placed for the old data
         new = checked(Document(source, sheet, model, set_aside=tuple(listed), split=document.split))
+        if (unknowns := document.unknowns) and unknowns.from_table:
+            new = replace(new, unknowns=replace(unknowns, typed=""))
         return _with_pins(new, document.pinned)
     except InputError as error:
         reason = str(error).removeprefix("That would break the analysis. ")
@@ -80,7 +85,8 @@ def regenerated(document: Document, recipe: Recipe, progress: Progress = unwatch
     if (old.n, old.seed) == (recipe.n, recipe.seed):
         return replace(document, source=new.source)
     try:
-        return replace(with_new_data(document, new.source), set_aside=(), guess=document.guess)
+        kept = with_new_data(document, new.source)
+        return replace(kept, set_aside=(), guess=document.guess, unknowns=document.unknowns)
     except InputError:
         return new
 
@@ -134,6 +140,8 @@ def _carried_over(document: Document, new: Table) -> Sheet:
 def _describe_edits(document: Document) -> Iterator[str]:
     edits, loaded = document.edits, len(document.source.table)
     table = document.table()
+    if document.unknowns:
+        yield from (f"Readings of an unknown: {line}" for line in document.unknowns.lines)
     for reason, ids in edits.exclusions.items():
         yield from (f"Row {i + 1:,} was excluded{f': {reason}' if reason else ''}" for i in ids)
     yield from (f"Row {i + 1:,} was deleted" for i in edits.deleted[edits.deleted < loaded])

@@ -5,11 +5,13 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from linexplorer.data.generator import Recipe
 from linexplorer.data.reading import ReadOptions, read_content, read_table
 from linexplorer.data.reading.source import read_bytes
-from linexplorer.data.table import Table
-from linexplorer.errors import Question
+from linexplorer.data.table import Column, Table
+from linexplorer.errors import InputError, Question
 from linexplorer.progress import Progress, unwatched
 
 
@@ -52,6 +54,18 @@ class Source:
     def path(self) -> Path | None:
         return self.origin.path if self.origin else None
 
+    def reattached(self, path: Path, progress: Progress = unwatched) -> "Source":
+        """Tied to the file again, if that still holds these data."""
+        try:
+            fresh = Origin.of(path).read(self.options, progress) if path.is_file() else self
+        except InputError:
+            return self
+        old, new = self.table, fresh.table
+        is_same = old.columns == new.columns and all(
+            _is_same(old.column(name), new.column(name)) for name in old.columns
+        )
+        return fresh if is_same else self
+
     def answered(self, question: Question, value: str) -> "Source":
         """It needs no file, so it also serves a document that was saved with the question open."""
         from linexplorer.data.reading.retyping import settled
@@ -63,6 +77,11 @@ class Source:
         columns = {name: settled(name, table.column(name), chosen) for name in table.columns}
         table = Table(columns, table.notes, sheets=table.sheets, placement=table.placement)
         return replace(self, table=table, options=options)
+
+
+def _is_same(one: Column, other: Column) -> bool:
+    mine, theirs = ((c.kind, tuple(c.levels), c.strays, c.question) for c in (one, other))
+    return mine == theirs and np.array_equal(one.values, other.values, equal_nan=True)
 
 
 def for_another_file(options: Mapping[str, Any]) -> dict[str, Any]:

@@ -79,12 +79,12 @@ class Study:
     def with_consequences(self, move: Move) -> Move:
         """The move, and with it that of the model's computed columns which depend on it."""
         inputs = self.document.model.inputs
-        if not set(self._computations) & set(inputs):
+        if not set(self.computations) & set(inputs):
             return move
 
         def carried(batch: Batch) -> Values:
             new = dict(move(batch))
-            for name, each in self._computations.items():
+            for name, each in self.computations.items():
                 if name not in new and set(new) & set(each.expression.inputs):
                     old = {
                         k: self.table.column(k).values[batch.rows] for k in each.expression.inputs
@@ -95,7 +95,7 @@ class Study:
         return carried
 
     @cached_property
-    def _computations(self) -> dict[str, Computation]:
+    def computations(self) -> dict[str, Computation]:
         plans = self.document.sheet.plans
         return {p.name: Computation(p.expression, self.table) for p in plans if p.expression}
 

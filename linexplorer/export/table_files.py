@@ -37,6 +37,7 @@ def with_predictions(table: Table, prediction: Prediction) -> Table:
     columns |= {
         k: Column(getattr(prediction, k).copy()) for k in ("mean_low", "mean_high", "low", "high")
     }
+    columns |= {name: Column(values.copy()) for name, values in prediction.raw.items()}
     flags = Column(prediction.extrapolated.astype(np.float64), "text", ("FALSE", "TRUE"))
     return extended(table, columns | {"extrapolated": flags})
 

@@ -131,17 +131,18 @@ def checks_table(fit: Fit, digits: int) -> TextTable:
         "Condition number": goodness.condition_number(fit),
         "Durbin–Watson": checks.durbin_watson(fit),
     }
-    rows = [[name, number(value, digits), "", ""] for name, value in values.items()]
     tests = {
-        "Breusch–Pagan χ²": checks.breusch_pagan(fit),
         "Lack of fit F": checks.lack_of_fit(fit),
+        "Breusch–Pagan χ²": checks.breusch_pagan(fit),
     }
+    rows = []
     for name, test in tests.items():
         if test:
             df = ", ".join(map(str, test.df))
             rows.append([name, number(test.statistic, digits), df, p_value(test.p)])
         else:
             rows.append([name, UNDEFINED, "", ""])
+    rows += [[name, number(value, digits), "", ""] for name, value in values.items()]
     return TextTable(["Check", "Value", "df", "p"], rows)
 
 
@@ -173,12 +174,15 @@ def prediction_table(
         f"{k} ": ["" if v != v else c.spell(float(f"{v:.12g}")) for v in c.values[:most]]
         for k, c in given.items()
     }
-    names = [f"Predicted {prediction.scale}", "Mean low", "Mean high", "New low", "New high"]
-    columns = [
-        getattr(prediction, k)[:most] for k in ("fit", "mean_low", "mean_high", "low", "high")
-    ]
-    written = {
-        k: [number(v, digits) for v in c.tolist()] for k, c in zip(names, columns, strict=True)
+    centre = "Mean" if prediction.is_of_mean else "Fit"
+    columns = {
+        f"Predicted {prediction.scale}": prediction.fit,
+        f"{centre} low": prediction.mean_low,
+        f"{centre} high": prediction.mean_high,
+        "New low": prediction.low,
+        "New high": prediction.high,
+        **prediction.raw,
     }
+    written = {k: [number(v, digits) for v in c[:most].tolist()] for k, c in columns.items()}
     flags = ["extrapolated" if outside else "" for outside in prediction.extrapolated[:most]]
     return TextTable.of({"Row": [*map(str, prediction.row[:most])], **beside, **written, "": flags})

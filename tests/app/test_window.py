@@ -132,13 +132,14 @@ def test_scoring_another_file(open_window, tmp_path):
     assert (saved["remark"][0], new.read_text()) == ("'=1+1", text)
 
 
-def test_inverse_prediction(open_window):
+def test_inverse_prediction(open_window, qtbot):
     window = open_window(sample_path("cars"), "dist ~ speed")
     window.menus.calibrate.trigger()
     dialog = window.findChild(CalibrationDialog)
     dialog.readings.setPlainText("38 45 43\n1,5")
     found = window.fit.calibrate([38, 45, 43])
-    assert cells(dialog.table)[0][1:3] == [f"{found.estimate:.3f}", f"{found.low:.3f}"]
+    qtbot.waitUntil(lambda: dialog.table.rowCount() == 2)
+    assert cells(dialog.table)[0][2:4] == [f"{found.estimate:.2f}", f"{found.low:.2f}"]
     assert "decimal point" in dialog.notes.text()
 
 

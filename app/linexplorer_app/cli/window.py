@@ -1,5 +1,10 @@
 """`linexplorer` with no subcommand."""
 
+from pathlib import Path
+
+from linexplorer.errors import InputError
+from linexplorer.wording import listing
+from linexplorer_app.cli import SUBCOMMANDS
 from linexplorer_app.cli.options import new_parser, reading_from, settings_from
 from linexplorer_app.launch import open_window
 
@@ -15,6 +20,11 @@ EPILOG = """without a window:
 def run(arguments: list[str]) -> None:
     from importlib.metadata import version
 
+    if arguments and arguments[0].isalpha() and not Path(arguments[0]).exists():
+        commands = listing(SUBCOMMANDS, most=len(SUBCOMMANDS))
+        raise InputError(
+            f"“{arguments[0]}” is no file and no command. The commands are {commands}."
+        )
     parser = new_parser("linexplorer", "Open the window.", optional=True)
     parser.epilog = EPILOG
     parser.add_argument(

@@ -29,6 +29,7 @@ KEYS = {
     "Arrow keys": "Move the handle or the selection; with Shift, further",
     "Enter": "Click the handle; with the Add tool, add a point",
     "Ctrl and arrows, + and −": "Pan or orbit, and zoom; Home fits the data",
+    "Ctrl+D": "Show the selected rows at the top of the sheet",
     "Ctrl+K": "Find any command by typing",
 }
 TEACHING = {
@@ -43,7 +44,7 @@ DOCUMENT = {
     "Ctrl+S": "Save the document; with Shift, under another name",
     "Ctrl+E": "Export the table, with fitted values and diagnostics",
     "Ctrl+Shift+E, Ctrl+Shift+C": "Save a figure, or copy the view",
-    "Ctrl+R": "Write a report",
+    "Ctrl+Shift+R": "Write a report",
     "Ctrl+C, in a table": "Copy it; Ctrl+Shift+M as Markdown, Ctrl+Shift+L as LaTeX",
     "Ctrl+V, outside the sheet": "Paste a table as new data",
     "Ctrl+Z": "Undo; with Shift, redo",

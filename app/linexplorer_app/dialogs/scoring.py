@@ -32,7 +32,7 @@ class ScoringDialog(QDialog):
         super().__init__(parent)
         self.setWindowTitle("Predict other rows")
         self.setObjectName("view")
-        self.resize(720, 480)
+        self.resize(920, 520)
         self.result_shown: tuple[Table, Prediction] | None = None
         self.worker = Worker(self)
         self._workspace = workspace
@@ -111,10 +111,12 @@ class ScoringDialog(QDialog):
         self.save_button.setEnabled(result is not None)
         self.notes.setText("\n".join(result[1].notes) if result else "")
         model = self._workspace.snapshot.study.document.model
-        shown = result and prediction_table(
-            result[1], 5, MOST_SHOWN, result[0], model.predictors[:6]
-        )
-        self.table.present(shown or TextTable([], []))
+        shown = TextTable([], [])
+        if result:
+            new, prediction = result
+            names = [name for name in new.columns if new.column(name).is_index][:1]
+            shown = prediction_table(prediction, 5, MOST_SHOWN, new, names or model.predictors[:6])
+        self.table.present(shown)
         rows = f": {count(len(result[0]), 'row')}" if result else ""
         cut = (
             f" (the first {MOST_SHOWN} are shown)" if result and len(result[0]) > MOST_SHOWN else ""

@@ -22,7 +22,7 @@ from linexplorer.document import cells
 from linexplorer.document.document import Document
 from linexplorer.errors import InputError
 from linexplorer.export.cells import as_text
-from linexplorer.wording import count
+from linexplorer.wording import count, listing
 from linexplorer_app.controls.basic import RIGHT
 from linexplorer_app.sheet.model import SheetModel, is_lit
 from linexplorer_app.sheet.painting import CellPainter, Header
@@ -274,10 +274,17 @@ class Grid(QTableView):
                 raise InputError(
                     "That is wider than the table. Add columns first, or use Paste as new data."
                 )
-            values = {
-                names[at]: cells.typed_cells(names[at], table.column(names[at]), t)
-                for at, t in texts.items()
-            }
+            values, strays = {}, []
+            for at, column in texts.items():
+                values[names[at]], unread = cells.typed_cells(
+                    names[at], table.column(names[at]), column
+                )
+                strays += unread
+            if strays:
+                quoted = listing([f"“{text}”" for text in dict.fromkeys(strays)], most=2)
+                self._workspace.remarked.emit(
+                    f"Left {count(len(strays), 'cell')} empty for {quoted}"
+                )
             document, new_ids = cells.with_empty_rows(document, len(lines) - len(old_ids))
             return cells.with_cells(document, np.concatenate([old_ids, new_ids]), values)
 

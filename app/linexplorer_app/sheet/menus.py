@@ -10,11 +10,11 @@ from linexplorer.document import cells, columns
 from linexplorer.document.document import Document
 from linexplorer.document.sheet import has_case_twins
 from linexplorer.errors import InputError
-from linexplorer_app.controls.basic import action, fill_menu
+from linexplorer_app.controls.basic import action, fill_menu, menu_text
 from linexplorer_app.controls.prompt import Prompt
 from linexplorer_app.sheet.grid import Grid
 from linexplorer_app.state import commands
-from linexplorer_app.state.workspace import Workspace
+from linexplorer_app.state.workspace import INSTANT_CELLS, Workspace
 
 EXAMPLES = 'For example: log(dose / mass), or ifelse(age >= 65, "old", "young").'
 
@@ -40,7 +40,10 @@ class SheetMenus:
         ]
 
     def for_column(self, name: str) -> QMenu:
-        workspace, menu = self._workspace, self._new_menu()
+        return self._fill_for_column(self._new_menu(), name)
+
+    def _fill_for_column(self, menu: QMenu, name: str) -> QMenu:
+        workspace = self._workspace
         sheet, column = workspace.document.sheet, workspace.snapshot.study.table.column(name)
 
         def change(
@@ -91,7 +94,27 @@ class SheetMenus:
         fill_menu(menu, [action(menu, *entry) if entry else None for entry in entries])
         for each in menu.actions():
             each.setEnabled(names is not None or each.text() == "Paste")
+        if (cursor := grid.currentIndex()).isValid():
+            name, column = grid.sheet.names[cursor.column()], grid.sheet.columns[cursor.column()]
+            keeping = [
+                action(menu, menu_text(condition), partial(self._keep, condition))
+                for condition in columns.conditions_at(
+                    name, column, grid.sheet.row_at(cursor.row())
+                )
+            ]
+            menu.addSeparator()
+            fill_menu(menu.addMenu("Keep rows where"), keeping)
+            self._fill_for_column(menu.addMenu(menu_text(f"The column {name}")), name)
         return menu
+
+    def _keep(self, condition: str) -> None:
+        """On top of the filters that there are."""
+        document = self._workspace.document
+        conditions = [*document.sheet.filters, condition]
+        is_slow = document.cells > INSTANT_CELLS
+        self._workspace.load(
+            "filter", lambda _: columns.with_filters(document, conditions), is_slow
+        )
 
     def _new_menu(self) -> QMenu:
         menu = QMenu(self._grid)

@@ -1,5 +1,6 @@
 """The table on screen as Qt's item model. It looks up only the cells that are asked for."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -12,18 +13,21 @@ from PySide6.QtCore import (
     Signal,
 )
 
-from linexplorer.arrays import Rows, holds
+from linexplorer.arrays import NO_ROWS, Rows, Vector, holds
 from linexplorer.data.table import Column
 from linexplorer.document.cells import cells_of
 from linexplorer.document.sheet import base_column
+from linexplorer.document.study import Study
 from linexplorer_app.controls.basic import tooltip
 from linexplorer_app.state.snapshot import Snapshot
+from linexplorer_app.state.worker import Worker
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
 DISPLAY, EDIT, TOOLTIP = Role.DisplayRole.value, Role.EditRole.value, Role.ToolTipRole.value
 EDITABLE = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable | Qt.ItemFlag.ItemIsEditable
 ROOT = QModelIndex()
+INSTANT_ROWS = 100_000  # more are sorted in the background
 
 
 class SheetModel(QAbstractTableModel):
@@ -38,6 +42,11 @@ class SheetModel(QAbstractTableModel):
         self.columns: list[Column] = []
         self.sorting: tuple[str, bool] | None = None
         """The column, and whether it descends."""
+        self.is_model_first = False
+        """Whether the model's columns stand at the left."""
+        self.sorter = Worker(self)
+        self._gathered = NO_ROWS
+        """The ids of the rows that stand at the top."""
         self._order: Rows | None = None
         self._size = 0
 
@@ -45,24 +54,28 @@ class SheetModel(QAbstractTableModel):
         """Returns whether lines or columns have changed. An edit leaves the sorted order alone."""
         before, table = self.snapshot.study, snapshot.study.table
         is_same_data = snapshot.study.document.source is before.document.source
-        is_reshaped = (self._size, self.names) != (len(table), table.columns) or not is_same_data
+        names = _model_first(snapshot.study) if self.is_model_first else table.columns
+        is_reshaped = (self._size, self.names) != (len(table), names) or not is_same_data
         is_reshaped |= snapshot.study.document.sheet.filters != before.document.sheet.filters
         if is_reshaped:
             self.beginResetModel()
             if self.sorting and self.sorting[0] not in table.columns:
-                self.sorting = self._sorting_after_rename(table.columns) if is_same_data else None
-        self.snapshot, self.names, self._size = snapshot, table.columns, len(table)
+                self.sorting = self._sorting_after_rename(names) if is_same_data else None
+            self._gathered = self._gathered if is_same_data else NO_ROWS
+        self.snapshot, self.names, self._size = snapshot, names, len(table)
         self.columns = [table.column(name) for name in self.names]
         if is_reshaped:
+            self._order = None
             self._sort()
             self.endResetModel()
         return is_reshaped
 
     def sort_by(self, sorting: tuple[str, bool] | None) -> None:
-        self.beginResetModel()
-        self.sorting = sorting
-        self._sort()
-        self.endResetModel()
+        self._arrange(sorting, NO_ROWS)
+
+    def gather(self, rows: Rows) -> None:
+        """Brings them to the top, with the others below in the table's own order."""
+        self._arrange(None, self.snapshot.study.table.ids_of(rows))
 
     def rows_at(self, lines: Rows) -> Rows:
         return lines if self._order is None else self._order[lines]
@@ -164,12 +177,49 @@ class SheetModel(QAbstractTableModel):
             return None
         return names[self.names.index(self.sorting[0])], self.sorting[1]
 
+    def _arrange(self, sorting: tuple[str, bool] | None, gathered: Rows) -> None:
+        self.beginResetModel()
+        self.sorting, self._gathered = sorting, gathered
+        self._sort()
+        self.endResetModel()
+
     def _sort(self) -> None:
-        if self.sorting is None or self.sorting[0] not in self.names:
-            self.sorting = self._order = None
-        else:
+        self.sorter.cancel()
+        if self.sorting and self.sorting[0] in self.names:
             values = self.columns[self.names.index(self.sorting[0])].values
-            self._order = np.argsort(-values if self.sorting[1] else values, kind="stable")
+            order = partial(_sorted, values, self.sorting[1])
+            if self._size <= INSTANT_ROWS:
+                self._order = order()
+            else:
+                self.sorter.run(lambda _: order(), self._take_order, self._sorting_failed)
+            return
+        self.sorting = self._order = None
+        if len(top := self.snapshot.study.table.rows_of(self._gathered)):
+            self._order = np.concatenate([top, np.delete(np.arange(self._size), top)])
+
+    def _take_order(self, order: Rows) -> None:
+        self.beginResetModel()
+        self._order = order
+        self.endResetModel()
+
+    def _sorting_failed(self, error: Exception) -> None:
+        self.sort_by(None)
+        raise error
+
+
+def _sorted(values: Vector, descends: bool) -> Rows:
+    return np.argsort(-values if descends else values, kind="stable")
+
+
+def _model_first(study: Study) -> list[str]:
+    """After those that name the rows."""
+    table, inputs = study.table, study.document.model.inputs
+    naming = (
+        k for k in table.columns if table.column(k).is_index or k == study.document.sheet.label
+    )
+    return list(
+        dict.fromkeys([*naming, *filter(table.columns.__contains__, inputs), *table.columns])
+    )
 
 
 def is_lit(snapshot: Snapshot, row: int) -> bool:

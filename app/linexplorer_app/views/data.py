@@ -1,6 +1,7 @@
 """The data as a sheet, linked to the selection."""
 
 from collections.abc import Mapping
+from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QPoint, Qt
@@ -9,12 +10,14 @@ from PySide6.QtWidgets import QLineEdit, QVBoxLayout
 from linexplorer.document import columns
 from linexplorer.errors import AmbiguousInput, InputError
 from linexplorer.wording import count
-from linexplorer_app.controls.basic import label, menu_button, reason_of, row
+from linexplorer_app.controls.basic import action, label, menu_button, reason_of, row
 from linexplorer_app.sheet.grid import Grid
 from linexplorer_app.sheet.menus import SheetMenus
 from linexplorer_app.state.snapshot import Snapshot
 from linexplorer_app.state.workspace import Workspace
 from linexplorer_app.view import Obstacle, View
+
+FEW_COLUMNS = 4  # they are in sight as they are
 
 
 class Data(View):
@@ -25,6 +28,11 @@ class Data(View):
         super().__init__(workspace)
         self.grid = grid = Grid(workspace)
         self.menus = SheetMenus(grid, workspace)
+        self.gather = action(self, "Selected rows first", self.gather_selection)
+        self.model_first = action(self, "The model's columns first", self.redraw, checked=False)
+        self.remembered = {"model_first": self.model_first}
+        unsort = action(self, "Rows in the table's order", partial(grid.sheet.sort_by, None))
+        self.controls.append(menu_button("Arrange", [self.gather, unsort, None, self.model_first]))
         self.controls.append(menu_button("Add", self.menus.adding))
         self.filter = QLineEdit(placeholderText='a condition, such as x > 0 & site != "north"')
         self.filter.setAccessibleName("Filter")
@@ -49,7 +57,9 @@ class Data(View):
         return None
 
     def draw(self, snapshot: Snapshot) -> None:
+        self.grid.sheet.is_model_first = self.model_first.isChecked()
         self.grid.present(snapshot)
+        self.gather.setEnabled(bool(len(snapshot.selection)))
         if (filters := snapshot.study.document.sheet.filters) != self._filters:
             self._filters = filters
             self.filter.setText(" & ".join(f"({f})" if len(filters) > 1 else f for f in filters))
@@ -60,17 +70,29 @@ class Data(View):
         size = f"{count(len(table), 'row')} of {count(len(table.columns), 'column')}"
         return f"{size}; {chosen:,} selected"
 
+    def gather_selection(self) -> None:
+        """Brings the selected rows into sight together, and the model's columns with them."""
+        self.model_first.setChecked(
+            self.model_first.isChecked() or len(self.grid.sheet.names) > FEW_COLUMNS
+        )
+        self.draw(snapshot := self.workspace.snapshot)
+        self.grid.sheet.gather(snapshot.selection)
+        self.grid.scrollToTop()
+        self.grid.horizontalScrollBar().setValue(0)
+
     def position_of(self, row: int) -> QPoint:
         self.workspace.flush()
+        self.grid.sheet.sorter.wait()
         self.grid.reveal(row)
         cell = self.grid.sheet.index(self.grid.sheet.line_of(row), max(self.grid.columnAt(0), 0))
         return self.grid.viewport().mapTo(self, self.grid.visualRect(cell).center())
 
     def settings(self) -> dict[str, Any]:
-        return {"sorting": self.grid.sheet.sorting}
+        return {**super().settings(), "sorting": self.grid.sheet.sorting}
 
     def restore(self, settings: Mapping[str, Any]) -> None:
-        self.grid.present(self.workspace.snapshot)
+        super().restore(settings)
+        self.draw(self.workspace.snapshot)
         sorting = settings.get("sorting")
         self.grid.sheet.sort_by((str(sorting[0]), bool(sorting[1])) if sorting else None)
 

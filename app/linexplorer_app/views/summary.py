@@ -12,11 +12,11 @@ from linexplorer.export.equation import signed
 from linexplorer.export.tables import TextTable
 from linexplorer.model.method import Method
 from linexplorer.regression import Regression
-from linexplorer.wording import number
+from linexplorer.wording import UNDEFINED, number, p_value
 from linexplorer_app.controls.basic import Choice, configured, explanation, label
 from linexplorer_app.controls.table import TableView
 from linexplorer_app.state.lagging import Lagging
-from linexplorer_app.state.snapshot import Snapshot
+from linexplorer_app.state.snapshot import Snapshot, is_small
 from linexplorer_app.state.workspace import Workspace
 from linexplorer_app.view import View
 
@@ -92,7 +92,8 @@ class Summary(View):
         else:
             table = OTHER_TABLES[shown](resting if lags else fit)
         self.table.present(table, steady=snapshot.is_moving)
-        figures = tables.headline(inference, DIGITS) + ["Updating…"] * fit.is_updating
+        figures = tables.headline(inference, DIGITS) + _lack_of_fit(fit, resting)
+        figures += ["Updating…"] * fit.is_updating
         self.headline.setText("     ".join(figure.replace(" ", "\u00a0") for figure in figures))
         if not snapshot.is_moving:
             self.headline.setToolTip("".join(map(explanation, figures)))
@@ -109,6 +110,14 @@ class Summary(View):
         study = self.snapshot.study
         is_shown = study.observations is fit.observations
         return [*held_out_notes(fit, study.held_out if is_shown else NO_ROWS), *row_notes(fit)]
+
+
+def _lack_of_fit(fit: Regression, resting: Regression) -> list[str]:
+    """Where the rows are replicated as if by design, it is the first thing to check."""
+    if not (is_small(fit) and resting.lack_of_fit and resting.lack_of_fit.df[1] >= fit.n / 3):
+        return []
+    p = p_value(fit.lack_of_fit.p) if fit.lack_of_fit else UNDEFINED
+    return [f"Lack of fit p = {p}".replace("= <", "< ")]
 
 
 def _has_table(method: Method, name: str) -> bool:

@@ -35,7 +35,7 @@ class HandoverMenu(QObject):
     ) -> None:
         super().__init__(window)
         self._window, self._workspace, self._session = window, workspace, session
-        self.report = action(self, "&Report…", self._choose_report, keys=["Ctrl+R"])
+        self.report = action(self, "&Report…", self._choose_report, keys=["Ctrl+Shift+R"])
         self.script = action(self, "&Script in Python or R…", self._show_script)
         self.tables = {
             k: action(self, f"As {k}", partial(self._copy_table, k)) for k in TABLE_FORMS

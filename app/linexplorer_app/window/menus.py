@@ -24,6 +24,7 @@ from linexplorer_app.state.workspace import Workspace
 from linexplorer_app.views import GROUPS
 from linexplorer_app.window.docks import Docks
 from linexplorer_app.window.file_menu import FileMenu
+from linexplorer_app.window.finding import Finding
 from linexplorer_app.window.layouts import CHOOSING, EVERYDAY, LAYOUTS, THEORY
 from linexplorer_app.window.toolbar import Toolbar
 
@@ -84,7 +85,9 @@ class Menus(QObject):
         self.explain = command(
             "Exclude with a &reason…", partial(ask_for_reason, self._window), "Shift+X"
         )
-        self._on_selection = [self.exclude, self.explain, self.delete, self.put_back]
+        self.finding = Finding(self, workspace, self._docks)
+        changing = [self.exclude, self.explain, self.delete, self.put_back]
+        self._on_selection = [self.finding.in_sheet, *changing]
         self.select_all = command("Select &all", commands.select_all, Key.SelectAll)
         self.revert = command("Re&vert all changes", commands.revert)
         self.lock = action(
@@ -142,10 +145,13 @@ class Menus(QObject):
 
         self.score = action(self, "&Predict other rows…", partial(self._open_dialog, ScoringDialog))
         self.calibrate = action(
-            self, "&Inverse prediction…", partial(self._open_dialog, CalibrationDialog)
+            self,
+            "Read off unknowns (&inverse prediction)…",
+            partial(self._open_dialog, CalibrationDialog),
         )
         by_hand = action(self, "Predict by &hand", partial(self._docks.open, "profiler"))
         model = fill_menu(bar.addMenu("&Model"), [by_hand, self.score, self.calibrate, None])
+        model.addAction(self.finding.influential)
         self.diagnostics = {
             name: action(self, name, partial(commands.add_diagnostics, self._workspace, measures))
             for name, measures in [

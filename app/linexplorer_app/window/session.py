@@ -1,6 +1,7 @@
 """Opening, saving and closing, so that no work is ever lost on the way."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -14,7 +15,7 @@ from linexplorer.document.opening import open_path
 from linexplorer.document.sheet import Sheet
 from linexplorer.errors import InputError
 from linexplorer.model.formula import Settings
-from linexplorer.progress import Progress
+from linexplorer.progress import Progress, part_of
 from linexplorer_app.controls.files import ask_for_target
 from linexplorer_app.controls.unsaved import ask_to_save
 from linexplorer_app.state import home
@@ -30,6 +31,15 @@ Opened = tuple[Document, linx.Screen | None]
 def _stamp(path: Path | None) -> tuple[int, int] | None:
     """Changes whenever the file does."""
     return (path.stat().st_mtime_ns, path.stat().st_size) if path and path.is_file() else None
+
+
+def _load_copy(path: Path, progress: Progress) -> Opened:
+    """A copy is never handed on, so unlike a document it may tell where the data lie."""
+    document, screen = linx.load(path, part_of(progress, 0, 2))
+    if isinstance(data := screen.get("data_file"), str):
+        source = document.source.reattached(Path(data), part_of(progress, 1, 2))
+        document = replace(document, source=source)
+    return document, screen
 
 
 class Session(QObject):
@@ -61,7 +71,15 @@ class Session(QObject):
         if self._is_scene and self.path is None and source.origin is saved.source.origin:
             return False
         is_example = bool(source.recipe or source.credit) and self.path is None
-        return not is_example or bool(document.changes) or document.sheet != Sheet.of(source.table)
+        is_edited = bool(document.changes or document.unknowns)
+        return not is_example or is_edited or document.sheet != Sheet.of(source.table)
+
+    @property
+    def name(self) -> str:
+        """That of the document, also when it has been recovered; or else that of the data."""
+        is_named = self._recovered_for and self._recovered_for.is_file()
+        path = self.path or (self._recovered_for if is_named else None)
+        return path.name if path else self._workspace.document.source.name
 
     @property
     def has_nothing_to_lose(self) -> bool:
@@ -132,7 +150,7 @@ class Session(QObject):
             self._schedule_copy()  # in case it was discarded meanwhile
             then()
 
-        load = partial(linx.load, copy.path)
+        load = partial(_load_copy, copy.path)
         self.after_asking(partial(self._workspace.start, load, recovered, True, None))
 
     def finish_typing(self) -> None:
@@ -175,10 +193,9 @@ class Session(QObject):
         if not self.has_unsaved_work:
             then()
             return
-        name = self.path.name if self.path else self._workspace.document.source.name
         # A slow save leaves time for more edits, so it asks again.
         save = partial(self.save, partial(self.after_asking, then))
-        ask_to_save(self._window, f"Save your work on “{name}” first?", save, then)
+        ask_to_save(self._window, f"Save your work on “{self.name}” first?", save, then)
 
     def forget_work(self) -> None:
         self.recovery.discard()
@@ -221,11 +238,12 @@ class Session(QObject):
             return None
         document = self._workspace.document
         screen = {**self.screen(), "proposed": str(self._proposed())}
+        screen["data_file"] = document.source.path and str(document.source.path)
         return lambda path, progress: linx.write(path, document, screen, progress)
 
     def _schedule_copy(self) -> None:
         document = self._workspace.document
-        is_small = len(document.source.table) * len(document.sheet.plans) < 200_000
+        is_small = len(document.source.table) * len(document.sheet.plans) < 20_000_000
         self.recovery.schedule(250 if is_small else 2000)
 
     def _follow(self, snapshot: Snapshot) -> None:

@@ -23,6 +23,7 @@ from linexplorer.document.linx.writing import PLAN_KEYS, RECIPE_KEYS, SCHEMAS
 from linexplorer.document.sheet import Plan, Sheet, build_table
 from linexplorer.document.source import Source
 from linexplorer.document.split import Split
+from linexplorer.document.unknowns import Unknowns
 from linexplorer.errors import InputError, Question
 from linexplorer.model.formula import Model, Settings, read_model
 from linexplorer.model.method import Method
@@ -61,7 +62,21 @@ def read_analysis(source: Source, manifest: Mapping[str, Any], frames: Frames) -
     guess = {name: float(b) for name, b in (manifest.get("guess") or {}).items()}
     _require(all(map(math.isfinite, guess.values())), "a line that is not finite")
     set_aside = _texts(manifest["set_aside"])
-    return Document(source, sheet, model, edits, set_aside, split, guess or None, tuple(pinned))
+    document = Document(source, sheet, model, edits, set_aside, split, guess or None, tuple(pinned))
+    return replace(document, unknowns=_unknowns(manifest.get("unknowns")))
+
+
+def _unknowns(entry: Mapping[str, Any] | None) -> Unknowns | None:
+    if entry is None:
+        return None
+    named_by, predictor = (_typed(entry.get(k) or "", str) for k in ("named_by", "predictor"))
+    return Unknowns(
+        _typed(entry.get("typed", ""), str),
+        bool(entry.get("from_table")),
+        named_by or None,
+        predictor or None,
+        {name: _typed(text, str) for name, text in entry.get("given", {}).items()},
+    )
 
 
 def _split(entry: Mapping[str, Any] | None, table: Table) -> Split | None:

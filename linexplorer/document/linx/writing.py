@@ -27,6 +27,7 @@ RECIPE_KEYS = (
     "seed",
 )
 SPLIT_KEYS = ("share", "seed", "column", "value")
+UNKNOWNS_KEYS = ("typed", "from_table", "named_by", "predictor", "given")
 PLAN_KEYS = ("name", "origin", "expression", "kind", "merges_case", "is_derived")
 SCHEMAS: dict[str, dict[str, Any]] = {
     "levels": {"column": pl.String, "level": pl.String},
@@ -58,7 +59,7 @@ def describe_source(source: Source) -> dict[str, Any]:
 
 
 def describe_analysis(document: Document) -> dict[str, Any]:
-    sheet, split = document.sheet, document.split
+    sheet, split, unknowns = document.sheet, document.split, document.unknowns
     return {
         "columns": [{key: getattr(plan, key) for key in PLAN_KEYS} for plan in sheet.plans],
         "filters": sheet.filters,
@@ -69,6 +70,7 @@ def describe_analysis(document: Document) -> dict[str, Any]:
         "pinned": list(map(_model, document.pinned)),
         "split": split and {key: getattr(split, key) for key in SPLIT_KEYS},
         "guess": document.guess and dict(document.guess),
+        "unknowns": unknowns and {key: getattr(unknowns, key) for key in UNKNOWNS_KEYS},
     }
 
 

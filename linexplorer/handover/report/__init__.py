@@ -4,7 +4,7 @@ from collections.abc import Callable
 from datetime import date
 
 from linexplorer.document.study import Study
-from linexplorer.handover.report import checks, disclosure, results, sources
+from linexplorer.handover.report import checks, disclosure, results, sources, unknowns
 from linexplorer.handover.report.blocks import Report, Section
 from linexplorer.progress import Progress, unwatched
 from linexplorer.regression import Regression
@@ -12,6 +12,7 @@ from linexplorer.wording import count, listing
 
 SECTIONS: tuple[Callable[[Study, Regression], Section], ...] = (
     results.in_words,
+    unknowns.unknowns,
     results.estimates,
     checks.checks,
     sources.model,

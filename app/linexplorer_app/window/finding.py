@@ -1,0 +1,50 @@
+"""Leads from points in a plot to their rows in the sheet."""
+
+from PySide6.QtCore import QObject
+
+from linexplorer.analysis.profiles import most_influential
+from linexplorer.arrays import Rows
+from linexplorer_app.controls.basic import action
+from linexplorer_app.state.lagging import Lagging
+from linexplorer_app.state.snapshot import Snapshot
+from linexplorer_app.state.workspace import Workspace
+from linexplorer_app.views.data import Data
+from linexplorer_app.window.docks import Docks
+
+
+class Finding(QObject):
+    def __init__(self, parent: QObject, workspace: Workspace, docks: Docks) -> None:
+        super().__init__(parent)
+        self._workspace, self._docks = workspace, docks
+        self._worst: Lagging[Rows] = Lagging(self, most_influential, self._find_influential)
+        self.in_sheet = action(self, "Show in the s&heet", self._show, keys=["Ctrl+D"])
+        self.influential = action(self, "&Most influential rows", self._find_influential)
+        workspace.changed.connect(self._follow)
+
+    def _find_influential(self) -> None:
+        """Those that the influence plot names."""
+        snapshot = self._workspace.snapshot
+        if snapshot.is_moving or not _has_influence(snapshot):
+            return
+        if (ids := self._worst.get(snapshot)) is not None and self._worst.is_current:
+            self._worst.forget()  # or it would keep a large fit alive
+            self._workspace.set(selection=snapshot.study.table.rows_of(ids))
+            self._docks.side_by_side(["influence", Data.name])
+            self._show()
+
+    def _show(self) -> None:
+        docks = self._docks
+        if Data.name not in docks.open_names:
+            docks.side_by_side([view.name for view in [docks.current] if view] + [Data.name])
+        sheet = docks.open(Data.name)
+        assert isinstance(sheet, Data)
+        self._workspace.flush()
+        sheet.gather_selection()
+
+    def _follow(self, snapshot: Snapshot) -> None:
+        self.influential.setEnabled(_has_influence(snapshot))
+
+
+def _has_influence(snapshot: Snapshot) -> bool:
+    fit = snapshot.study.fit
+    return bool(fit and fit.method.is_least_squares and not fit.is_exact)

@@ -1,0 +1,23 @@
+"""The unknowns that were read off a calibration."""
+
+from linexplorer.document.reading_off import read_off
+from linexplorer.document.study import Study
+from linexplorer.errors import InputError
+from linexplorer.handover.report.blocks import Block, Paragraph, Section, Sentences, Tabled
+from linexplorer.regression import Regression
+
+TITLE = "Unknowns"
+DIGITS = 4
+
+
+def unknowns(study: Study, fit: Regression) -> Section:
+    if study.document.unknowns is None:
+        return Section(TITLE, [])
+    try:
+        result = read_off(study)
+    except InputError as error:
+        return Section(TITLE, [Paragraph(f"They could not be read off. {error}")])
+    if not result.samples:
+        return Section(TITLE, [Paragraph("There are none in these data.")])
+    blocks: list[Block] = [Tabled("", result.table(DIGITS)), Paragraph(result.method, "remark")]
+    return Section(TITLE, blocks + [Sentences(result.notes)] * bool(result.notes))
