@@ -73,7 +73,8 @@ def calibrate(
     def variance(x: Vector | float) -> Vector:
         """That of the mean reading, in units of σ²."""
         weights = at(x).weights
-        return np.ones(1) / (len(readings) * (1.0 if weights is None else weights))
+        of_one: Vector = np.ones(1) if weights is None else 1 / weights
+        return of_one / len(readings)
 
     def gap(x: Vector | float) -> Vector:
         return fit.fitted_in(at(x)) - target
