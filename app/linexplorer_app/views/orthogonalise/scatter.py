@@ -17,7 +17,7 @@ from linexplorer_app.plot.words import Words
 from linexplorer_app.state.snapshot import Snapshot
 
 SMALL = 0.15  # a remainder with less of the frame than this is followed in
-HEADROOM = 0.15  # for the words about the slope
+HEADROOM = 0.25  # for the words about the slope
 
 
 class Scatter(FlatPanel):
