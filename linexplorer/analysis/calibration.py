@@ -98,7 +98,8 @@ def calibrate(
         def excess(x: Vector | float) -> Vector:
             noise = fit.sigma * np.sqrt(variance(x).clip(min=0))  # 1/x goes below zero
             error = np.hypot(inference.mean_error(fit.directions_in(at(x))), noise)
-            return np.abs(gap(x)) - inference.quantile * error
+            beyond: Vector = np.abs(gap(x)) - inference.quantile * error
+            return beyond
 
         low = high = estimate if fit.df_residual else math.nan
         if not fit.is_exact:

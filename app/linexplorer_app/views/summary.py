@@ -93,6 +93,7 @@ class Summary(View):
             table = OTHER_TABLES[shown](resting if lags else fit)
         self.table.present(table, steady=snapshot.is_moving)
         figures = tables.headline(inference, DIGITS) + _lack_of_fit(fit, resting)
+        figures += [f"Weighted by {weights.label}" for weights in [fit.model.weights] if weights]
         figures += ["Updating…"] * fit.is_updating
         self.headline.setText("     ".join(figure.replace(" ", "\u00a0") for figure in figures))
         if not snapshot.is_moving:
@@ -100,8 +101,6 @@ class Summary(View):
         # Notes about single rows would come and go during a drag, and make the table jump.
         at_rest = replace(snapshot, drag=None)
         notes = [*fit_notes(fit), *(self._row_notes.get(at_rest) or [])]
-        if fit.model.weights:
-            notes.insert(0, f"Weighted by {fit.model.weights.label}.")
         self.lag.setVisible(lags)
         self.notes.setText("\n".join(notes))
         self.notes.setVisible(bool(notes))

@@ -3,7 +3,7 @@
 from linexplorer.document.reading_off import read_off
 from linexplorer.document.study import Study
 from linexplorer.errors import InputError
-from linexplorer.handover.report.blocks import Block, Paragraph, Section, Sentences, Tabled
+from linexplorer.handover.report.blocks import Paragraph, Section, Tabled
 from linexplorer.regression import Regression
 
 TITLE = "Unknowns"
@@ -19,5 +19,5 @@ def unknowns(study: Study, fit: Regression) -> Section:
         return Section(TITLE, [Paragraph(f"They could not be read off. {error}")])
     if not result.samples:
         return Section(TITLE, [Paragraph("There are none in these data.")])
-    blocks: list[Block] = [Tabled("", result.table(DIGITS)), Paragraph(result.method, "remark")]
-    return Section(TITLE, blocks + [Sentences(result.notes)] * bool(result.notes))
+    remarks = (Paragraph(text, "remark") for text in (*result.notes, result.method))
+    return Section(TITLE, [Tabled("", result.table(DIGITS)), *remarks])
