@@ -15,7 +15,7 @@ GOAL = 2
 
 
 class Result(NamedTuple):
-    """Less is better. `allowed` is the target in the same unit, and `basis` says where it is from."""
+    """Less is better. `allowed` is the target in the same unit; `basis` says where it is from."""
 
     job: str
     value: float

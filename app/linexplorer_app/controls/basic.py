@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, QSize, Qt
-from PySide6.QtGui import QAction, QIcon, QKeySequence, QWheelEvent
+from PySide6.QtGui import QAction, QKeySequence, QWheelEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
@@ -21,6 +21,7 @@ from PySide6.QtWidgets import (
 from linexplorer.errors import AmbiguousInput, InputError
 from linexplorer.export.glossary import explain
 from linexplorer.model.expression import FormulaError
+from linexplorer_app.controls.icons import phosphor
 from linexplorer_app.theme import Theme
 
 W = TypeVar("W", bound=QWidget)
@@ -95,14 +96,7 @@ def action(
 def colour_icons(root: QObject, theme: Theme) -> None:
     for each in root.findChildren(QAction):
         if glyph := each.property("glyph"):
-            each.setIcon(_icon(glyph, theme))
-
-
-def _icon(glyph: str, theme: Theme) -> QIcon:
-    import qtawesome  # slow, and figures need no icons
-
-    icon: QIcon = qtawesome.icon(f"ph.{glyph}", color=theme.ink, color_disabled=theme.faint)
-    return icon
+            each.setIcon(phosphor(glyph, theme))
 
 
 def tool_button(default: QAction) -> QToolButton:
