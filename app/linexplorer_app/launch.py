@@ -5,7 +5,9 @@ import os
 import signal
 import subprocess
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, nullcontext
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -149,24 +151,28 @@ def _start_qt() -> None:
     widgets = sys.modules.get("PySide6.QtWidgets")
     if widgets and widgets.QApplication.instance():
         return
-    if sys.platform == "linux":
-        _require_display()
+    with _display_required() if sys.platform == "linux" else nullcontext():
+        import_module("linexplorer_app.window.main_window")
     from PySide6.QtWidgets import QApplication
 
     application = QApplication(["linexplorer"])
     application.setStyle("Fusion")
 
 
-def _require_display() -> None:
+@contextmanager
+def _display_required() -> Iterator[None]:
+    """The probe runs while the block does."""
     if not any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))):
         raise InputError(NO_DISPLAY.format(detail=""))
-    probe = subprocess.run(
-        [sys.executable, "-P", "-c", PROBE], capture_output=True, text=True, errors="replace"
-    )
-    if probe.returncode:
-        lines = probe.stderr.strip().splitlines() or ["nothing"]
-        reason = lines[-1] if lines[0].startswith("Traceback") else lines[0]
-        raise InputError(NO_DISPLAY.format(detail=f"\nQt says: {reason}"))
+    command = [sys.executable, "-P", "-c", PROBE]
+    probe = subprocess.Popen(command, stderr=subprocess.PIPE, text=True, errors="replace")
+    try:
+        yield
+    finally:
+        lines = probe.communicate()[1].strip().splitlines() or ["nothing"]
+        if probe.returncode:
+            reason = lines[-1] if lines[0].startswith("Traceback") else lines[0]
+            raise InputError(NO_DISPLAY.format(detail=f"\nQt says: {reason}"))
 
 
 def _run_until_closed(window: "MainWindow") -> None:

@@ -63,12 +63,6 @@ def test_faulty_input_gets_status_two_and_its_cause(capsys, arguments, cause):
     assert (printed.out, cause in printed.err) == ("", True)
 
 
-def test_fitting_never_imports_qt():
-    code = "from linexplorer_app.cli import main; main(); sys.exit('PySide6' in sys.modules)"
-    done = run("fit", CARS, "dist ~ speed", code=code)
-    assert (done.returncode, "speed" in done.stdout) == (0, True)
-
-
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems always have a display")
 @pytest.mark.parametrize(
     "environment", [{}, {"QT_QPA_PLATFORM": "xcb"}, {"QT_QPA_PLATFORM": "none"}]

@@ -8,6 +8,8 @@ import os
 import sys
 from collections.abc import Sequence
 
+import numpy as np
+
 from linexplorer.errors import InputError
 from linexplorer.export.summary import plain
 
@@ -20,10 +22,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
     command = arguments.pop(0) if arguments and arguments[0] in SUBCOMMANDS else "window"
-    if argv is None and command != "window":
-        # A short process: collecting would mostly scan the imported modules.
-        gc.set_threshold(100_000)
-        atexit.register(gc.freeze)
+    if argv is None:
+        _trim_own_process(is_short=command != "window")
     try:
         importlib.import_module(f"{__name__}.{command}").run(arguments)
         sys.stdout.flush()
@@ -33,3 +33,12 @@ def main(argv: Sequence[str] | None = None) -> int:
     except BrokenPipeError:  # the reader, such as `head`, has seen enough
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     return 0
+
+
+def _trim_own_process(is_short: bool) -> None:
+    """What would be rude in another program's process."""
+    # scipy reads every name in numpy, which would import these tools for a tenth of a second.
+    vars(np).update(f2py=None, testing=None)
+    atexit.register(gc.freeze)
+    if is_short:
+        gc.set_threshold(100_000)  # collecting would mostly scan the imported modules

@@ -10,6 +10,7 @@ from linexplorer_app.controls.basic import label
 
 LEFT, TOP, RIGHT, GAP = 12, 3, 3, 2
 WIDEST_CONTROL = 170  # when room is short
+CHANGES = {QEvent.Type.Resize, QEvent.Type.LayoutRequest, QEvent.Type.Show, QEvent.Type.StyleChange}
 
 
 class TitleBar(QFrame):
@@ -23,14 +24,20 @@ class TitleBar(QFrame):
         self._title, self._controls, self._buttons = label(title, "title"), controls, buttons
         for widget in (self._title, *controls, *buttons):
             widget.setParent(self)
+        self._size: QSize | None = None
+        """Kept, since the docks ask for it hundreds of times whenever they are arranged."""
 
     def sizeHint(self) -> QSize:
-        return QSize(0, max(box.bottom() for box in self._boxes().values()) + 2)
+        if self._size is None:
+            self._size = QSize(0, max(box.bottom() for box in self._boxes().values()) + 2)
+        return self._size
 
     def minimumSizeHint(self) -> QSize:
         return self.sizeHint()
 
     def event(self, event: QEvent) -> bool:
+        if event.type() in CHANGES:
+            self._size = None
         if event.type() in (QEvent.Type.Resize, QEvent.Type.LayoutRequest):
             for widget, box in self._boxes().items():
                 widget.setGeometry(box)

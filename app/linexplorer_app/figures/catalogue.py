@@ -18,7 +18,7 @@ def view_type(name: str) -> type[View]:
         nearest = difflib.get_close_matches(name, VIEW_TYPES, n=1)
         hint = f"Did you mean {nearest[0]}?" if nearest else f"There are {', '.join(VIEW_TYPES)}."
         raise InputError(f"There is no view “{name}”. {hint}")
-    return VIEW_TYPES[name]
+    return VIEW_TYPES[name].load()
 
 
 def restore(view: View, screen: Screen) -> None:

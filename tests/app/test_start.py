@@ -1,0 +1,56 @@
+"""Starting is mostly importing, so what is not needed must stay unimported."""
+
+import re
+import subprocess
+import sys
+
+import pytest
+
+from linexplorer_app.views import VIEWS
+from tests.samples import sample_path
+
+NEVER = r"pandas|pyqtgraph|scipy\.(stats|linalg|optimize|interpolate)|ziamath|pyreadstat|xl[sr]"
+NEVER += r"|python_calamine"
+COMMAND = """
+from linexplorer_app.cli import main
+assert main() == 0
+"""
+WINDOW = """
+from linexplorer_app import explore
+window = explore(block=False)
+assert window.fit
+window.shut_down()
+"""
+
+
+def imported_by(code, *arguments):
+    script = f"import sys\n{code}\nprint(*sys.modules, file=sys.stderr)"
+    done = subprocess.run(
+        [sys.executable, "-c", script, *arguments], capture_output=True, text=True, check=True
+    )
+    return done.stderr.split()
+
+
+def matching(pattern, modules):
+    return [name for name in modules if re.match(pattern, name)]
+
+
+def test_the_package_alone_needs_only_numpy():
+    assert not matching(f"{NEVER}|scipy|polars|lark|PySide6", imported_by("import linexplorer"))
+
+
+@pytest.mark.parametrize("command", ["fit", "subsets", "code"])
+def test_commands_that_print_need_no_window(command):
+    modules = imported_by(COMMAND, command, sample_path("cars"), "dist ~ speed")
+    assert not matching(rf"{NEVER}|PySide6|numpy\.(f2py|testing)", modules)
+
+
+def test_the_first_window_imports_only_the_views_that_it_shows():
+    modules = imported_by(WINDOW)
+    assert not matching(f"{NEVER}|polars", modules)
+    views = {name.split(".")[2] for name in matching(r"linexplorer_app\.views\.", modules)}
+    assert views == {"scatter", "projection", "residuals", "summary"}
+
+
+def test_the_menus_list_each_view_as_it_calls_itself():
+    assert [(kind.name, kind.title) for kind in (view.load() for view in VIEWS)] == list(VIEWS)
