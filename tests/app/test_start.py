@@ -9,7 +9,7 @@ import pytest
 from linexplorer_app.views import VIEWS
 from tests.samples import sample_path
 
-NEVER = r"pandas|pyqtgraph|scipy\.(stats|linalg|optimize|interpolate)|ziamath|pyreadstat|xl[sr]"
+NEVER = r"pandas|scipy\.(stats|linalg|optimize|interpolate)|ziamath|pyreadstat|xl[sr]"
 NEVER += r"|python_calamine"
 COMMAND = """
 from linexplorer_app.cli import main

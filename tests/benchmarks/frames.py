@@ -14,10 +14,8 @@ from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QApplication
 
-# PySide6 comes first, or pyqtgraph would choose PyQt if that is installed too.
-import pyqtgraph as pg  # isort: skip
-
 from linexplorer_app import explore
+from linexplorer_app.plot.qt_arrays import pg
 from tests.mouse import send
 
 FRAMES = 60
