@@ -1,4 +1,8 @@
-"""Icons from the Phosphor font, in the colours of a theme."""
+"""Icons from the Phosphor font, in the colours of a theme.
+
+The font is QtAwesome's copy, which is slow to import, cut down by fontTools' `pyftsubset` to the
+characters in Phosphor.json: those whose names have no suffix for a weight, such as "-bold".
+"""
 
 import json
 from functools import cache
