@@ -11,6 +11,7 @@ SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "\\t": "\t", "space":
 DECIMALS = {"point": ".", ".": ".", "comma": ",", ",": ","}
 DATE_ORDERS = {"dmy": "day first", "mdy": "month first", "ymd": "year first"}
 TYPES = ("number", "date", "text")
+MOST_ROWS = 2_000_000_000
 
 
 def _option(metavar: str, help: str, **more: type) -> Any:
@@ -66,6 +67,9 @@ class ReadOptions:
             raise self._refusal("header_row", "0 or more")
         if self.last_row is not None and self.last_row <= (self.header_row or 0):
             raise self._refusal("last_row", "a row below the header")
+        for name in ("header_row", "last_row"):
+            if (getattr(self, name) or 0) > MOST_ROWS:
+                raise self._refusal(name, f"at most {MOST_ROWS:,}")
         if self.date_order not in (None, *DATE_ORDERS):
             raise self._refusal("date_order", "dmy, mdy or ymd")
         if not all(name and kind in TYPES for name, kind in self.column_types.items()):

@@ -1,8 +1,9 @@
 """Files whose columns already have names and types: Parquet, SPSS and Stata."""
 
 import io
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,7 @@ from linexplorer.data.frames import as_column
 from linexplorer.data.placement import Form, Placement
 from linexplorer.data.reading.columns import is_index
 from linexplorer.data.reading.grid import check_size
+from linexplorer.data.reading.isolation import isolated
 from linexplorer.data.reading.missing import ask_about_codes, ask_about_labelled, without_codes
 from linexplorer.data.reading.options import ReadOptions
 from linexplorer.data.reading.retyping import retyped
@@ -36,21 +38,22 @@ def parquet_frame(data: bytes) -> pl.DataFrame:
 
 
 def read_spss(data: bytes, name: str, options: ReadOptions, progress: Progress) -> Table:
-    from pyreadstat import read_sav
-
     with damage_reported(name, "an SPSS file"):
-        return _table("spss", *_with_labels(read_sav, data, options), options, progress)
+        read = isolated(partial(_with_labels, "read_sav", data, options.encoding), progress)
+        return _table("spss", *read, options, progress)
 
 
 def read_stata(data: bytes, name: str, options: ReadOptions, progress: Progress) -> Table:
-    from pyreadstat import read_dta
-
     with damage_reported(name, "a Stata file"):
-        return _table("stata", *_with_labels(read_dta, data, options), options, progress)
+        read = isolated(partial(_with_labels, "read_dta", data, options.encoding), progress)
+        return _table("stata", *read, options, progress)
 
 
-def _with_labels(read: Callable[..., Any], data: bytes, options: ReadOptions) -> tuple[Any, Any]:
-    settings = {"output_format": "polars", "encoding": options.encoding}
+def _with_labels(reader: str, data: bytes, encoding: str | None) -> tuple[Any, Any]:
+    """ReadStat, which is written in C, crashes on some damaged files."""
+    import pyreadstat
+
+    read, settings = getattr(pyreadstat, reader), {"output_format": "polars", "encoding": encoding}
     _, about = read(io.BytesIO(data), metadataonly=True, **settings)
     check_size(about.number_rows or 0, about.number_columns)
     frame, about = read(io.BytesIO(data), **settings)

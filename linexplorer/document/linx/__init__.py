@@ -2,6 +2,7 @@
 
 import io
 import json
+import sys
 import zipfile
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -21,6 +22,20 @@ Screen = Mapping[str, Any]
 """The layout and the views' settings, as JSON values that only the window understands."""
 
 
+def sound_screen(value: Any) -> Any:
+    """With None for all that no view could have saved, so that none has to reckon with it.
+
+    >>> sound_screen({"box": [0.5, float("nan")], "count": 10**400})
+    {'box': [0.5, None], 'count': None}
+    """
+    if isinstance(value, dict):
+        return {key: sound_screen(each) for key, each in value.items()}
+    if isinstance(value, list):
+        return [sound_screen(each) for each in value]
+    is_number = isinstance(value, int | float) and abs(value) <= sys.float_info.max
+    return value if is_number or isinstance(value, str) else None
+
+
 def is_document(path: Path) -> bool:
     """By its name or, if it has been renamed, by what it holds."""
     if path.suffix.lower() == ".linx":
@@ -30,7 +45,7 @@ def is_document(path: Path) -> bool:
     try:
         with zipfile.ZipFile(path) as archive:
             return MANIFEST in archive.namelist()
-    except (OSError, zipfile.BadZipFile):
+    except Exception:  # a damaged archive raises errors of many kinds
         return False
 
 
@@ -67,7 +82,7 @@ def load(path: Path, progress: Progress = unwatched) -> tuple[Document, Screen]:
         for done, name in enumerate(PARTS):
             progress(done / len(PARTS))
             frames[name] = parquet_frame(archive.read(f"{name}.parquet"))
-        return assemble(manifest, frames), dict(manifest["screen"])
+        return assemble(manifest, frames), sound_screen(dict(manifest["screen"]))
 
 
 def source_name(path: Path) -> str:
