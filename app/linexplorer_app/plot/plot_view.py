@@ -46,6 +46,7 @@ class PlotView(View):
         super().__init__(workspace)
         self.content.setMouseTracking(True)
         self.canvas = Canvas(self.content, self.paint_on_top)
+        self.canvas.failed.connect(self.give_up, Qt.ConnectionType.QueuedConnection)
         self._column = QVBoxLayout(self.content)
         self._column.setContentsMargins(0, 0, 0, 0)
         self._column.setSpacing(0)

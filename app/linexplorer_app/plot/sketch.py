@@ -80,8 +80,9 @@ class Sketch:
                 paint(Sketch(painter, self.theme, self.pixel_ratio))
             return pixmap
 
-        key = key, area.getRect(), self.theme, self.pixel_ratio
-        self.painter.drawPixmap(area.topLeft(), memo.get(key, render))
+        if min(area.width(), area.height()) >= 1:
+            key = key, area.getRect(), self.theme, self.pixel_ratio
+            self.painter.drawPixmap(area.topLeft(), memo.get(key, render))
 
     def curve(self, points: Matrix, stroke: Stroke) -> None:
         """It breaks where a point is undefined."""

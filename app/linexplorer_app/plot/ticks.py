@@ -98,6 +98,8 @@ def _powers(low: float, high: float, most: float) -> Ticks:
 
 def _numbers(low: float, high: float, most: float) -> Ticks:
     rough = (high - low) / max(most, 1)
+    if not 1e-300 < rough < 1e300:  # rounding can leave nothing between the ends
+        return []
     exponent = math.floor(math.log10(rough))
     steps = [(f * 10.0**e, e) for e in range(exponent - 1, exponent + 2) for f in (1, 2, 5)]
     with_two_ticks = [s for s in steps if math.floor(high / s[0]) > math.ceil(low / s[0])] or steps

@@ -3,7 +3,7 @@
 import platform
 from collections.abc import Sequence
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QGuiApplication
 
 from linexplorer_app.controls import faults
@@ -42,11 +42,17 @@ class Apology(Notice):
     def _note(self, traceback: str) -> None:
         if traceback not in self._tracebacks:  # the first is kept: it may have caused the others
             self._tracebacks[MOST_KEPT - 1 :] = [traceback]
-        if not self.window().isVisible():
-            return
-        self.say(SENTENCE, [("Details…", self._show_details), ("Copy the details", self._copy)])
-        for recovery in self._recoveries:
-            recovery.write()
+        if self.window().isVisible():
+            self._appear()
+            for recovery in self._recoveries:
+                recovery.write()
+
+    def _appear(self) -> None:
+        """Not in the middle of a drag, or the views would shift under the mouse."""
+        if self._workspace.snapshot.is_moving and QGuiApplication.mouseButtons():
+            QTimer.singleShot(200, self, self._appear)
+        else:
+            self.say(SENTENCE, [("Details…", self._show_details), ("Copy the details", self._copy)])
 
     def _show_details(self) -> None:
         show_text(self, "Details of the error", self.details)

@@ -180,8 +180,7 @@ class MainWindow(QMainWindow):
         self.close()
 
     def _name(self) -> None:
-        path, source = self.session.path, self.workspace.document.source
-        name = (path.name if path else source.name).replace("[*]", "[*][*]")
+        name = self.session.name.replace("[*]", "[*][*]")
         self.setWindowTitle(f"{name}[*] – linexplorer")
         self.setWindowModified(self.session.has_unsaved_work)
 
