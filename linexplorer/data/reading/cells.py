@@ -79,7 +79,7 @@ class Kind(Enum):
 
 
 _is_value = re.compile(rf"^-?\d+(?:[.,]\d+)?$|{VALUE}").match
-_is_missing = re.compile(MISSING).match
+is_missing = re.compile(MISSING).match
 is_comment = re.compile(COMMENT).match
 
 
@@ -88,7 +88,7 @@ def kind_of(cell: str) -> Kind:
         return Kind.EMPTY
     if _is_value(cell):
         return Kind.VALUE
-    return Kind.MISSING if _is_missing(cell) else Kind.WORD
+    return Kind.MISSING if is_missing(cell) else Kind.WORD
 
 
 def count_values(row: Row) -> int:

@@ -101,13 +101,18 @@ class Typist:
 
     def labels(self, name: str, cells: pl.Series) -> Column:
         missing = [code for code in MISSING_LABELS if code not in self.options.kept_codes]
-        cells = cells.set(cells.is_in(missing), None).str.normalize("NFC")
-        cells = cells.str.replace_all("[\u00a0\u202f]", " ")  # no-break spaces look like any other
-        levels = sorted_levels(cells.drop_nulls().unique())
+        written = cells.drop_nulls().unique()
+        tidy = written.set(written.is_in(missing), None).str.normalize("NFC")
+        tidy = tidy.str.replace_all("[\u00a0\u202f]", " ")  # no-break spaces look like any other
+        levels = sorted_levels(tidy.drop_nulls().unique())
         if note := case_note(name, levels.to_list()):
             self.notes.append(note)
-        codes = cells.replace_strict(levels, np.arange(len(levels)), default=None)
+        codes = _places(tidy, levels).gather(_places(cells, written))
         return Column(_vector(codes), "text", tuple(levels.to_list()))
+
+
+def _places(cells: pl.Series, among: pl.Series) -> pl.Series:
+    return cells.cast(pl.Enum(among)).to_physical()
 
 
 def _vector(values: pl.Series) -> Vector:

@@ -22,7 +22,7 @@ def parse_dates(
         return cells.str.to_date("%Y-%m-%d", strict=False).cast(pl.Float64), [], None
     if cells.str.contains(ISO_SECOND).all():
         spaced = cells.str.replace("T", " ", literal=True)
-        moments = spaced.str.to_datetime("%Y-%m-%d %H:%M:%S", strict=False)
+        moments = spaced.str.to_datetime("%Y-%m-%d %H:%M:%S", strict=False, cache=False)
         whole, seconds = moments.dt.epoch("d"), moments.dt.epoch("s") % 86400
         return whole + seconds / 86400, [], None
     parts = _parts(cells)
@@ -32,10 +32,11 @@ def parse_dates(
     if parts["zone_hour"].is_not_null().any():
         notes.append("Times are in UTC")
     unordered = cells.filter(parts["first"].is_not_null())
+    time = _time_of_day(parts)
     if unordered.is_empty():
-        return _days(parts, "ymd"), notes, None
+        return _days(parts, "ymd") + time, notes, None
 
-    readings = {each: _days(parts, each) for each in DATE_ORDERS}
+    readings = {each: _days(parts, each) + time for each in DATE_ORDERS}
     possible, in_conflict = _possible_orders(readings, dotted="." in unordered[0][:3])
     best = readings[possible[0]]
     if order and (in_conflict or readings[order].null_count() <= best.null_count()):
@@ -88,14 +89,19 @@ def _days(parts: pl.DataFrame, order: str) -> pl.Series:
     numerals = [str(number) for number in range(1, 13)]
     month = m.str.head(3).str.to_lowercase().replace(list(MONTHS), numerals)
     day = pl.concat_str(year, month, d.fill_null("1"), separator="-")
-    days = day.str.to_date("%Y-%m-%d", strict=False).cast(pl.Float64)
+    return parts.select(day.str.to_date("%Y-%m-%d", strict=False).cast(pl.Float64).alias(order))[
+        order
+    ]
 
+
+def _time_of_day(parts: pl.DataFrame) -> pl.Series:
+    """In days from midnight in UTC."""
     hour = from_midnight(_number(pl.col("hour")), pl.col("half"))
     west = pl.col("zone_hour").str.starts_with("-").fill_null(False)
     zone = 60 * _number(pl.col("zone_hour")) + (1 - 2 * west) * _number(pl.col("zone_minute"))
     minutes = 60 * hour + _number(pl.col("minute")) - zone
     seconds = 60 * minutes + _number(pl.col("second").str.replace(",", "."))
-    return parts.select(pl.when(hour <= 24).then(days + seconds / 86400)).to_series().alias(order)
+    return parts.select(pl.when(hour <= 24).then(seconds / 86400)).to_series()
 
 
 def _number(text: pl.Expr) -> pl.Expr:

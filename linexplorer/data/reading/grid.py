@@ -1,12 +1,13 @@
 """What every kind of file is brought to before its columns are typed."""
 
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, islice, zip_longest
+from typing import Any
 
 import polars as pl
 
-from linexplorer.data.reading.cells import Row
 from linexplorer.data.reading.layout import Layout, find_layout
 from linexplorer.data.reading.options import ReadOptions
 from linexplorer.errors import InputError
@@ -15,6 +16,10 @@ from linexplorer.progress import Progress
 MAX_CELLS = 500_000_000
 BATCH = 20_000
 SAMPLE_ROWS = 500
+
+Values = Sequence[Any]
+"""Text, or the cells of a sheet, which have types of their own."""
+Spell = Callable[[Any], str]
 
 
 @dataclass
@@ -34,7 +39,12 @@ class Grid:
 
 
 def grid_from_rows(
-    rows: Iterable[Row], count: int, options: ReadOptions, separator: str, progress: Progress
+    rows: Iterable[Values],
+    count: int,
+    options: ReadOptions,
+    separator: str,
+    progress: Progress,
+    spell: Spell = str,
 ) -> Grid:
     """From about `count` rows that are already split, as a sheet's are."""
     top, left, bottom, right = options.corners
@@ -42,11 +52,16 @@ def grid_from_rows(
     # Rows above the range are blanked and not dropped, so that the others keep their numbers.
     rest = (row[left:right] if at >= top else [] for at, row in enumerate(islice(rows, end)))
     first = list(islice(rest, max(top, options.header_row or 0) + SAMPLE_ROWS))
-    layout = find_layout(first, options.header_row, spaced=separator == " ")
+    spelled = [list(map(spell, row)) for row in first]
+    layout = find_layout(spelled, options.header_row, spaced=separator == " ")
     if layout.start >= len(first):
         raise InputError("The file has no rows of data, only a header.")
-    cells = frame_of(chain(first[layout.start :], rest), count, layout.width, progress)
-    return Grid(cells, layout, separator)
+    body: Iterable[Values] = chain(first[layout.start :], rest)
+    if options.types:  # a column of numbers may be wanted as text
+        body = (list(map(spell, row)) for row in body)
+    cells = frame_of(body, count, layout.width, progress, spell)
+    has_fractions = any((column % 1 != 0).any() for column in cells.select(pl.col(pl.Float64)))
+    return Grid(cells, layout, separator, "." if has_fractions else None)
 
 
 def check_size(rows: int, columns: int) -> None:
@@ -57,16 +72,41 @@ def check_size(rows: int, columns: int) -> None:
         )
 
 
-def frame_of(rows: Iterable[Row], count: int, width: int, progress: Progress) -> pl.DataFrame:
-    """About `count` rows of any length as columns of text, at least `width` of them."""
-    frames = [pl.DataFrame(schema={str(at): pl.String for at in range(width)})]
+def frame_of(
+    rows: Iterable[Values], count: int, width: int, progress: Progress, spell: Spell = str
+) -> pl.DataFrame:
+    """About `count` rows of any length as columns, at least `width` of them."""
+    frames = [pl.DataFrame(schema={str(at): pl.Null for at in range(width)})]
     rest = iter(rows)
     while batch := [row or [""] for row in islice(rest, BATCH)]:
         check_size(count, max(map(len, batch)))
-        columns = {str(at): column for at, column in enumerate(zip_longest(*batch))}
-        frames.append(pl.DataFrame(columns, schema=dict.fromkeys(columns, pl.String)))
+        columns = enumerate(zip_longest(*batch, fillvalue=""))
+        frames.append(pl.DataFrame({str(at): _series(values, spell) for at, values in columns}))
         progress(0.2 + 0.4 * min(1, len(frames) * BATCH / count))
-    return trimmed(pl.concat(frames, how="diagonal"))
+    worded = {name for frame in frames for name in frame.select(pl.col(pl.String)).columns}
+    frames = [
+        frame.with_columns(_spelled(column, spell) for column in frame if column.name in worded)
+        for frame in frames
+    ]
+    return trimmed(pl.concat(frames, how="diagonal_relaxed").cast({pl.Null: pl.String}))
+
+
+def _series(values: Values, spell: Spell) -> pl.Series:
+    """Numbers if there is nothing else, since spelling and parsing them takes long."""
+    kinds = Counter(map(type, values))
+    blanks = values.count("") if kinds[str] else 0
+    if blanks == len(values):
+        return pl.Series([None] * blanks)
+    if kinds[float] + kinds[int] + blanks == len(values):
+        numbers = [None if each == "" else each for each in values] if blanks else values
+        return pl.Series(numbers, dtype=pl.Float64)
+    return pl.Series(values if kinds[str] == len(values) else list(map(spell, values)))
+
+
+def _spelled(column: pl.Series, spell: Spell) -> pl.Series:
+    if column.dtype != pl.Float64:
+        return column
+    return pl.Series(column.name, ["" if each is None else spell(each) for each in column])
 
 
 def trimmed(cells: pl.DataFrame) -> pl.DataFrame:

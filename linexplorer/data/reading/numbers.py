@@ -14,12 +14,8 @@ SAMPLE = 1000
 def parse_numbers(cells: pl.Series, mark: str) -> pl.Series:
     """The nearest double to each cell, or null. No arithmetic is done that could round it."""
     cell = pl.first()
-    plain = cell
-    if mark == ",":
-        plain = pl.when(~cell.str.contains(".", literal=True)).then(
-            cell.str.replace(",", ".", literal=True)
-        )
-    numbers = cells.to_frame().select(plain.cast(pl.Float64, strict=False)).to_series()
+    plain = with_point(cell, mark).cast(pl.Float64, strict=False)
+    numbers = cells.to_frame().select(plain).to_series()
     rest = (numbers.is_null() & cells.is_not_null()).arg_true()
     if rest.is_empty():
         return numbers
@@ -32,6 +28,14 @@ def parse_numbers(cells: pl.Series, mark: str) -> pl.Series:
     signed = pl.when(cell.str.contains(r"^\D*[-−–(]|-[*#†]*$")).then(-size).otherwise(size)
     dressed = cells[rest].to_frame().select(pl.when(cell.str.contains(NUMBER[mark])).then(signed))
     return numbers.scatter(rest, dressed.to_series())
+
+
+def with_point(cell: pl.Expr, mark: str) -> pl.Expr:
+    """With a point for its decimal mark; null if it has a point that means something else."""
+    if mark == ".":
+        return cell
+    has_point = cell.str.contains(".", literal=True)
+    return pl.when(~has_point).then(cell.str.replace(",", ".", literal=True))
 
 
 def spread_sample(cells: pl.Series) -> pl.Series:

@@ -62,21 +62,30 @@ def _facts(cells: pl.DataFrame, layout: Layout) -> pl.DataFrame:
     facts = cells.select(
         filled=_count([pl.col(name).is_not_null() for name in cells.columns]),
         present=_count([cell.is_not_null() for cell in numbers + texts]),
-        values=_count([*(cell.is_not_null() for cell in numbers), *map(_is_value, texts)]),
+        parsed=_count([cell.is_not_null() for cell in numbers]),
         starts_filled=pl.nth(0).is_not_null().cast(pl.UInt32),
-        labelled=first.str.contains(LABEL).fill_null(False) & (0 in layout.labels),
         marked=first.str.contains(COMMENT).fill_null(False),
         repeat=_repeats(cells, layout.names) | _repeats(cells, layout.units),
     )
-    # The slower tests are kept for the few rows that hold more than values.
-    odd = (facts["present"] > facts["values"]).arg_true()
-    tests = {"codes": f"{MISSING}|{CENSORED}", "names": r"^[(\[]?\pL"}
-    for name, pattern in tests.items():
-        counts = pl.zeros(len(cells), pl.UInt32, eager=True)
-        if len(odd):
-            found = [cell.str.contains(pattern) for cell in texts]
-            counts.scatter(odd, cells[odd].select(_count(found)).to_series())
-        facts = facts.with_columns(counts.alias(name))
+
+    def count(tests: Sequence[pl.Expr], among: pl.Series, elsewhere: pl.Series | int) -> pl.Series:
+        counts = pl.zeros(len(cells), pl.UInt32, eager=True) + elsewhere
+        if not among.any():
+            return counts
+        return counts.scatter(among.arg_true(), cells.filter(among).select(_count(tests))[:, 0])
+
+    # The slow tests are kept for the rows that could be something other than data.
+    doubtful = facts["parsed"] < max(len(texts), 1)
+    are_values = [*(cell.is_not_null() for cell in numbers), *map(_is_value, texts)]
+    values = count(are_values, doubtful, facts["present"])
+    odd = facts["present"] > values
+    is_labelled = first.str.contains(LABEL).fill_null(False) & (0 in layout.labels)
+    facts = facts.with_columns(
+        values=values,
+        codes=count([cell.str.contains(f"{MISSING}|{CENSORED}") for cell in texts], odd, 0),
+        names=count([cell.str.contains(r"^[(\[]?\pL") for cell in texts], odd, 0),
+        labelled=count([is_labelled], values == 0, 0) > 0,
+    )
     # In a column of labels, #3 is a label.
     is_label = (pl.col("values") > 0) & (0 in layout.labels)
     return facts.with_columns(

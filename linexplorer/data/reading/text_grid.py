@@ -5,9 +5,10 @@ import re
 from collections.abc import Sequence
 from itertools import islice
 
+import numpy as np
 import polars as pl
 
-from linexplorer.data.reading.cells import NUMBER, Row
+from linexplorer.data.reading.cells import MISSING, NUMBER, Row, is_missing
 from linexplorer.data.reading.grid import (
     MAX_CELLS,
     Grid,
@@ -17,6 +18,7 @@ from linexplorer.data.reading.grid import (
     trimmed,
 )
 from linexplorer.data.reading.layout import Layout, find_layout
+from linexplorer.data.reading.numbers import with_point
 from linexplorer.data.reading.options import ReadOptions
 from linexplorer.data.reading.splitting import Splitter, choose_splitter
 from linexplorer.errors import InputError
@@ -24,6 +26,8 @@ from linexplorer.progress import Progress
 
 SAMPLE_LINES = 300
 SAMPLE_BYTES = 200_000
+LAST_LINES = 30
+PIECE = 1 << 18  # bytes that fit the cache
 
 Schema = dict[str, type[pl.DataType]]
 
@@ -76,6 +80,12 @@ def _first_lines(text: bytes, skipped: int) -> list[str]:
     return [line.decode().rstrip("\r\n") for line in lines]
 
 
+def _last_lines(text: bytes, seen: int) -> list[str]:
+    """Where a footer would be."""
+    lines = text[-SAMPLE_BYTES:].decode(errors="ignore").splitlines()
+    return lines[seen if len(text) <= SAMPLE_BYTES else 1 :][-LAST_LINES:]
+
+
 def _split_by_polars(
     text: bytes,
     splitter: Splitter,
@@ -100,27 +110,33 @@ def _split_by_polars(
     marks = proved or ({".", ","} if separator == ";" else {"."})
     marks = marks | {options.decimal_mark} if options.decimal_mark else marks
     decimal = min(marks) if len(marks) == 1 and separator not in marks else None
+    sample = [*sample, *splitter.rows(_last_lines(text, first_line + len(sample)))]
     typed = {} if options.types else _plain_numbers(sample, layout.width, decimal)
-    for schema in [as_text | typed, as_text] if typed else [as_text]:
+    marked = {str(at) for row in sample for at, cell in enumerate(row) if is_missing(cell)}
+    unmarked = {name: kind for name, kind in typed.items() if name not in marked}
+    # Numbers are parsed while splitting, which is quickest; or after it; or left as text.
+    attempts = [(unmarked, typed)] * bool(unmarked) + [({}, typed)] * bool(typed) + [({}, {})]
+    for at_once, numeric in attempts:
         try:
             cells = pl.read_csv(
                 text,
                 has_header=False,
                 skip_lines=first_line,
                 separator=separator,
-                schema=schema,
+                schema=as_text | at_once,
                 decimal_comma=decimal == ",",
                 missing_columns="insert",
             )
         except (pl.exceptions.PolarsError, pl.exceptions.PanicException):
             continue
-        has_decimals = pl.Float64 in schema.values()
-        if has_decimals and decimal == "," and _lost_points(text, first_line, cells):
-            continue
-        if has_decimals and not proved and _has_comma_numbers(cells):
-            continue  # 1.234 was taken for a fraction, but the commas may say otherwise
         if separator == " " and _has_short_rows(cells):
             return None
+        if decimal == "," and pl.Float64 in cells.dtypes and _lost_points(text, first_line, cells):
+            continue
+        cells = _with_numbers(cells, numeric, decimal or ".")
+        has_decimals = pl.Float64 in cells.dtypes
+        if has_decimals and not proved and _has_comma_numbers(cells):
+            continue  # 1.234 was taken for a fraction, but the commas may say otherwise
         return Grid(trimmed(cells), layout, separator, decimal if has_decimals else None)
     return None
 
@@ -134,17 +150,37 @@ def _proved_marks(sample: Sequence[Row]) -> set[str]:
 
 
 def _plain_numbers(sample: Sequence[Row], width: int, decimal: str | None) -> Schema:
-    """The columns that start with nothing but bare numbers, for polars to parse as it splits."""
+    """The columns in which the sample has bare numbers, and otherwise only missing values."""
     is_whole = re.compile(r"-?\d{1,18}").fullmatch
     is_real = re.compile(rf"[-+]?\d*[{decimal or '.'}]?\d+([eE][-+]?\d+)?").fullmatch
     schema: Schema = {}
     for at in range(width):
         cells = [row[at] for row in sample if at < len(row) and row[at]]
+        cells = [cell for cell in cells if not is_missing(cell)]
         if cells and all(map(is_whole, cells)):
             schema[str(at)] = pl.Int64
         elif cells and decimal and all(map(is_real, cells)):
             schema[str(at)] = pl.Float64
     return schema
+
+
+def _with_numbers(cells: pl.DataFrame, numeric: Schema, mark: str) -> pl.DataFrame:
+    """Parses those of the columns that hold only numbers, and marks such as NA beside numbers.
+
+    A row without any number keeps its marks, since they tell it from a blank line or a note.
+    """
+    texts = [name for name in numeric if cells[name].dtype == pl.String]
+    if not texts:
+        return cells
+    parsed = cells.with_columns(
+        with_point(pl.col(name), mark).cast(numeric[name], strict=False) for name in texts
+    )
+    has_number = parsed.select(pl.any_horizontal(pl.col(list(numeric)).is_not_null())).to_series()
+    for name in texts:
+        lost = parsed[name].is_null() & cells[name].is_not_null()
+        if not (has_number.filter(lost) & cells[name].filter(lost).str.contains(MISSING)).all():
+            parsed = parsed.with_columns(cells[name])
+    return parsed
 
 
 def _has_comma_numbers(cells: pl.DataFrame) -> bool:
@@ -163,10 +199,15 @@ def _lost_points(text: bytes, first_line: int, cells: pl.DataFrame) -> bool:
 
 
 def _single_spaced(text: bytes) -> bytes:
-    text = text.replace(b"\t", b" ").replace(b"\r", b"")
-    while b"  " in text:
-        text = text.replace(b"    ", b" ").replace(b"  ", b" ")
-    return text.replace(b"\n ", b"\n").replace(b" \n", b"\n").strip(b" ")
+    """Keeps only those spaces that follow a word and do not end a line."""
+    codes = np.frombuffer(b"\n" + text.replace(b"\t", b" ").replace(b"\r", b""), np.uint8)
+    pieces = []
+    for start in range(0, len(codes), PIECE):
+        piece = codes[start : start + PIECE + 1]
+        is_space = piece == ord(" ")
+        is_needless = is_space[1:] & (is_space[:-1] | (piece[:-1] == ord("\n")))
+        pieces.append(piece[1:].compress(~is_needless).tobytes())
+    return b"".join(pieces).replace(b" \n", b"\n").removesuffix(b" ")
 
 
 def _has_short_rows(cells: pl.DataFrame) -> bool:

@@ -11,7 +11,6 @@ from typing import Any
 
 from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-from linexplorer.data.reading.cells import Row
 from linexplorer.data.reading.formatting import Cells, Merge, merges_in_ods, percent_cells
 from linexplorer.data.reading.grid import Grid, grid_from_rows
 from linexplorer.data.reading.options import ReadOptions
@@ -33,7 +32,7 @@ def grid_from_workbook(data: bytes, name: str, options: ReadOptions, progress: P
         percentages = percent_cells(data, sheet.name)
     progress(0.2)
     rows = _filled_down(_rows(sheet, percentages), merges)
-    grid = grid_from_rows(rows, sheet.total_height + 1, options, "", progress)
+    grid = grid_from_rows(rows, sheet.total_height + 1, options, "", progress, _as_text)
     grid.sheets, grid.sheet = _worksheets(book), sheet.name
     if len(grid.sheets) > 1 and options.sheet is None:
         grid.notes.append(f"Read the sheet “{sheet.name}”, of {len(grid.sheets)}")
@@ -80,31 +79,31 @@ def _choose_sheet(
     return filled[0]
 
 
-def _rows(sheet: CalamineSheet, percentages: Cells) -> Iterator[Row]:
+def _rows(sheet: CalamineSheet, percentages: Cells) -> Iterator[list[Any]]:
     """From the sheet's first row and column, so that positions are those that the user sees."""
     if sheet.start is None:
         raise InputError(f"The sheet “{sheet.name}” is empty.")
-    margin = [""] * sheet.start[1]
+    margin: list[Any] = [""] * sheet.start[1]
     for at, cells in enumerate(sheet.iter_rows()):
-        row = margin + list(map(_as_text, cells))
+        row = margin + cells
         for column in percentages.get(at, ()):
-            if column < len(row) and type(value := cells[column - len(margin)]) in (int, float):
+            if column < len(row) and type(value := row[column]) in (int, float):
                 row[column] = f"{_plain_number(Decimal(repr(value)).scaleb(2))}%"
         yield row
 
 
-def _filled_down(rows: Iterator[Row], merges: list[Merge]) -> Iterator[Row]:
+def _filled_down(rows: Iterator[list[Any]], merges: list[Merge]) -> Iterator[list[Any]]:
     """A cell merged down beside rows of numbers holds for them all. A header's does not."""
     starting: dict[int, list[tuple[int, int]]] = {}
     for (top, left), (bottom, right) in merges:
         if left == right:
             starting.setdefault(top, []).append((bottom, left))
-    carried: dict[int, tuple[int, str]] = {}
+    carried: dict[int, tuple[int, Any]] = {}
     for at, row in enumerate(rows):
-        for column, (bottom, text) in carried.items():
+        for column, (bottom, value) in carried.items():
             if at <= bottom:
-                row[column] = text
-        if at in starting and any(map(_is_number, row)):
+                row[column] = value
+        if at in starting and any(_is_number(_as_text(cell)) for cell in row):
             carried |= {k: (bottom, row[k]) for bottom, k in starting[at] if k < len(row)}
         yield row
 
