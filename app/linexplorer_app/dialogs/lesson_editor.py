@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from itertools import islice
 
-from PySide6.QtCore import QModelIndex, QSignalBlocker, Qt, QTimer
+from PySide6.QtCore import QModelIndex, QPoint, QSignalBlocker, Qt, QTimer
 from PySide6.QtGui import QAction, QHideEvent, QShowEvent
 from PySide6.QtWidgets import (
     QDialog,
@@ -50,7 +50,9 @@ class LessonEditor(QDialog):
     ) -> None:
         super().__init__(parent)
         self.setWindowTitle("Edit the lesson")
-        self.resize(780, 460)
+        self.resize(740, 370)
+        corner = parent.mapToGlobal(parent.rect().bottomRight())  # clear of the scene's words
+        self.move(corner - self.rect().bottomRight() - QPoint(16, 60))
         self._course, self._situation, self._go_to = course, situation, go_to
         self.name = self._field("The lesson's title", "")
         self.name.textEdited.connect(lambda title: self._change(replace(self._lesson, title=title)))
@@ -97,6 +99,8 @@ class LessonEditor(QDialog):
         scene = self._course.scene
         first = self.text if scene and scene.title else self.fields["title"]
         (first if scene else self.name).setFocus()
+        if not scene:
+            self.name.selectAll()
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)

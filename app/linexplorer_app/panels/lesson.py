@@ -67,8 +67,8 @@ class LessonBand(QFrame):
         self._lay_out(tools)
         self._written: object = None
         self._ahead = ""
-        self._watch = QTimer(self)  # a view's switches and results change without a signal
-        self._watch.timeout.connect(self.refresh)
+        self._watch = QTimer(self, singleShot=True)  # views' switches and results send no signal
+        self._watch.timeout.connect(self._keep_up)
         course.changed.connect(self._begin)
 
     def refresh(self) -> bool:
@@ -96,7 +96,6 @@ class LessonBand(QFrame):
         if not snapshot.is_moving:  # or the views would shift under the mouse
             self._fit_height()
         self._written = now if is_whole else None
-        self._watch.start(PAUSE * is_whole)
         return is_whole
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -135,8 +134,10 @@ class LessonBand(QFrame):
         way = next((b for b in self._onward if b.defaultAction().isEnabled()), None)
         for button in self._onward:
             button.setVisible(button is way)
-        self._watch.start(PAUSE)
-        self.refresh()
+        self._keep_up()
+
+    def _keep_up(self) -> None:
+        self._watch.start(PAUSE if self.refresh() else 0)
 
     def _look_ahead(self, snapshot: Snapshot) -> None:
         """Idle time sets the next scene's formulas, so that stepping to it is quick."""

@@ -184,7 +184,7 @@ def flatten(window):
 
 @solves(6, "Two parts that ignore each other")
 def slide_along(window):
-    drag_handle(window.view("projection"), "The tip of ŷ", -20, -75)
+    drag_handle(window.view("projection"), "The tip of ŷ", -20, 85)
 
 
 @solves(6, "Any number of points")

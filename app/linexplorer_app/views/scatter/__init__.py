@@ -90,6 +90,8 @@ class Scatter(PlotView):
         hint = self.panel.cut.explanation
         if self.shows.squares.isChecked() and len(self.panel.observations.rows) > MOST_DOTS:
             hint = hint or "With so many points, only those selected or pointed at get a square"
+        if self.panel.standard:
+            hint = hint or "The equation keeps the data’s own units"
         level = self.panel.cut.design.model.level_label
         shows = self.shows
         bands = {
