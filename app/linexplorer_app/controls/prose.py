@@ -5,6 +5,7 @@ import re
 
 from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import (
+    QColor,
     QFontMetrics,
     QImage,
     QPainter,
@@ -22,6 +23,8 @@ from linexplorer_app.theme import font
 
 # As in Pandoc, "$5 and $6" is money: a formula hugs its dollars, and no digit follows it.
 MATHS = re.compile(r"\$\$([^$]+)\$\$|(?<![\\$])\$([^\s$](?:[^$]*[^\s$\\])?)\$(?!\d)")
+# A line could break between an image and the stop after it, so the stop goes into the image.
+WITH_STOP = re.compile(f"(?:{MATHS.pattern})([.,;:?!)]{{0,3}})")
 PLACE = "\ue000"  # stands for a formula while the Markdown is read
 MATHS_SIZE, LEADING = 1.14, 1.5  # of the type size
 MOST_FORMULAS, MOST_PIXELS = 100, 4_000_000
@@ -55,11 +58,11 @@ class Prose(QTextEdit):
         _remove_images(document)
         _space_lines(document, size)
         pixels = 0.0
-        for k, latex in enumerate(formulas * is_ready):
+        for k, (latex, stop) in enumerate(formulas * is_ready):
             formula = typeset(latex, MATHS_SIZE * size, True)
             pixels += formula.width * (formula.height + size)
             if pixels < MOST_PIXELS and not (cursor := document.find(PLACE)).isNull():
-                self._insert(cursor, f"formula:{k}", formula, size, colour)
+                self._insert(cursor, f"formula:{k}", formula, stop, size, colour)
         self._adopt(document, size)
         self.setAccessibleDescription(markdown[:LONGEST_TEXT])
         return is_ready
@@ -67,7 +70,7 @@ class Prose(QTextEdit):
     @staticmethod
     def prepare(markdown: str, size: int) -> bool:
         """Sets some formulas ahead of their use. True once all are."""
-        formulas = _split(markdown)[1]
+        formulas = [latex for latex, _ in _split(markdown)[1]]
         return not formulas or prepare(formulas, MATHS_SIZE * size, SLICE)
 
     def fit(self, width: int, most: int) -> None:
@@ -92,18 +95,23 @@ class Prose(QTextEdit):
             old.deleteLater()
 
     def _insert(
-        self, cursor: QTextCursor, name: str, formula: Typeset, size: int, colour: str
+        self, cursor: QTextCursor, name: str, formula: Typeset, stop: str, size: int, colour: str
     ) -> None:
         """Qt lowers an image by the descent of its font, so the font is chosen to suit."""
-        ratio, lowering = self.devicePixelRatioF(), font(math.ceil(5 * formula.descent) + 5)
-        ascent, descent = math.ceil(formula.ascent) + 1, QFontMetrics(lowering).descent()
-        width = min(math.ceil(formula.width) + 2, 4000)
+        ratio, lowering = self.devicePixelRatioF(), font(math.ceil(5 * formula.descent) + size)
+        ascent, descent = max(math.ceil(formula.ascent) + 1, size), QFontMetrics(lowering).descent()
+        width = min(
+            math.ceil(formula.width) + 2 + QFontMetrics(font(size)).horizontalAdvance(stop), 4000
+        )
         kind = QImage.Format.Format_ARGB32_Premultiplied
         image = QImage(math.ceil(width * ratio), math.ceil((ascent + descent) * ratio), kind)
         image.setDevicePixelRatio(ratio)
         image.fill(Qt.GlobalColor.transparent)
         with QPainter(image) as painter:
             formula.paint(painter, 1, ascent, colour)
+            painter.setPen(QColor(colour))
+            painter.setFont(font(size))
+            painter.drawText(math.ceil(formula.width) + 1, ascent, stop)
         cursor.document().addResource(QTextDocument.ResourceType.ImageResource, QUrl(name), image)
         style = QTextImageFormat()
         style.setName(name)
@@ -116,15 +124,19 @@ class Prose(QTextEdit):
             _set_leading(cursor, LEADING * size, QTextBlockFormat.LineHeightTypes.MinimumHeight)
 
 
-def _split(markdown: str) -> tuple[str, list[str]]:
-    """The text with a place for each formula, and the formulas."""
+def _split(markdown: str) -> tuple[str, list[tuple[str, str]]]:
+    """The text with a place for each formula, and each formula with the stop after it."""
     formulas = []
 
     def set_aside(match: re.Match[str]) -> str:
-        formulas.append((match[1] or match[2]).replace("−", "-"))
+        latex = (match[1] or match[2]).replace("−", "-")
+        latex = re.sub(r"\\sum(?![a-z_^\\])", r"{\\sum}", latex)  # or it grows with a bracket
+        formulas.append((latex, match[3]))
         return PLACE
 
-    return MATHS.sub(set_aside, markdown[:LONGEST_TEXT].replace(PLACE, ""), MOST_FORMULAS), formulas
+    return WITH_STOP.sub(
+        set_aside, markdown[:LONGEST_TEXT].replace(PLACE, ""), MOST_FORMULAS
+    ), formulas
 
 
 def _space_lines(document: QTextDocument, size: int) -> None:

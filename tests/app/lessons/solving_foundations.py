@@ -184,7 +184,9 @@ def flatten(window):
 
 @solves(6, "Two parts that ignore each other")
 def slide_along(window):
-    drag_handle(window.view("projection"), "The tip of ŷ", -20, 85)
+    rss = window.fit.residuals @ window.fit.residuals
+    drag_handle(window.view("projection"), "The tip of ŷ", -40, 120)
+    assert_allclose(window.fit.residuals @ window.fit.residuals, rss)
 
 
 @solves(6, "Any number of points")
