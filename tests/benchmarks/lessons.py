@@ -1,4 +1,7 @@
-"""How long stepping to each scene of the bundled lessons holds the window, painting included."""
+"""How long stepping to each scene of the bundled lessons holds the window, painting included.
+
+python -m tests.benchmarks.lessons
+"""
 
 import statistics
 import time
@@ -8,11 +11,13 @@ from PySide6.QtWidgets import QApplication
 
 from linexplorer.lessons import files
 from linexplorer_app import explore
+from linexplorer_app.figures.offstage import start_without_display
 
 READING = 400  # milliseconds on each scene
 
 
 def main():
+    start_without_display()
     window = explore(block=False)
     window.resize(1366, 768)
     teaching = window.teaching

@@ -27,7 +27,7 @@ MATHS = re.compile(r"\$\$([^$]+)\$\$|(?<![\\$])\$([^\s$](?:[^$]*[^\s$\\])?)\$(?!
 WITH_STOP = re.compile(f"(?:{MATHS.pattern})([.,;:?!)]{{0,3}})")
 PLACE = "\ue000"  # stands for a formula while the Markdown is read
 MATHS_SIZE, LEADING = 1.14, 1.5  # of the type size
-MOST_FORMULAS, MOST_PIXELS = 100, 4_000_000
+MOST_LINES, MOST_FORMULAS, MOST_PIXELS = 100, 100, 4_000_000
 SLICE = 0.03  # seconds of typesetting before the window has its turn
 DIALECT = (
     QTextDocument.MarkdownFeature.MarkdownDialectGitHub
@@ -134,8 +134,9 @@ def _split(markdown: str) -> tuple[str, list[tuple[str, str]]]:
         formulas.append((latex, match[3]))
         return PLACE
 
+    markdown = "".join(markdown[:LONGEST_TEXT].splitlines(True)[:MOST_LINES])  # a table is slow
     return WITH_STOP.sub(
-        set_aside, markdown[:LONGEST_TEXT].replace(PLACE, ""), MOST_FORMULAS
+        set_aside, markdown.replace(PLACE, ""), MOST_FORMULAS
     ), formulas
 
 

@@ -34,6 +34,7 @@ from linexplorer_app.state.course import Course
 
 TEXT_HINT = "Markdown, with $x^2$ for mathematics and {{slope}} for a number from the fit"
 FIRST_STEP = "Set up the data, the model and the views in the window, and add that as a scene."
+DISCLOSURE = "The file holds each scene’s whole table, even what you deleted or filtered out."
 UNKEPT = "The data or the model has changed. To keep that, add a scene or update this one."
 
 
@@ -50,7 +51,7 @@ class LessonEditor(QDialog):
     ) -> None:
         super().__init__(parent)
         self.setWindowTitle("Edit the lesson")
-        self.resize(740, 370)
+        self.resize(740, 390)
         corner = parent.mapToGlobal(parent.rect().bottomRight())  # clear of the scene's words
         self.move(corner - self.rect().bottomRight() - QPoint(16, 60))
         self._course, self._situation, self._go_to = course, situation, go_to
@@ -138,6 +139,7 @@ class LessonEditor(QDialog):
         column.addLayout(row(label("Lesson"), self.name, stretch=1))
         column.addLayout(middle, 1)
         column.addWidget(self.verdict)
+        column.addWidget(label(DISCLOSURE, role="aside", wrap=True))
         *before, last = self.commands.values()
         buttons = [*before, label(), last, button("Close", self.close)]
         column.addLayout(row(*buttons, stretch=len(before)))

@@ -100,7 +100,7 @@ class Guessing:
         is_roomy = room.width() > 420
         width = max(room.width() - left - (190 if is_roomy else 95), 30)
         full = max(yours, 3 * least) or 1.0
-        measure = "Σ|e|" if self.is_absolute else "Σe²"
+        measure = self._measure(guess)
         for line, (name, value, colour) in enumerate(rows):
             middle, length = top + LINE_HEIGHT * (line + 0.5), width * value / full
             sketch.text((12, middle), Words(name, colour, 12, True))
@@ -112,6 +112,9 @@ class Guessing:
             sketch.text((left + length + 7, middle), Words(text, theme.ink))
         advice = [Words(self._advice(guess), theme.muted)]
         sketch.line_of_text(12, top + 2.5 * LINE_HEIGHT, advice, room.width() - 8)
+
+    def _measure(self, guess: Guess) -> str:
+        return "Σ" + "w" * bool(guess.fit.model.weights) + ("|e|" if self.is_absolute else "e²")
 
     def _errors(self, guess: Guess) -> tuple[float, float]:
         if not self.is_level:
@@ -137,7 +140,8 @@ class Guessing:
         if not saving > 1e-12 * guess.rss:
             return "The residuals average zero, so no shift up or down can do better"
         gain = number(saving, 3)
-        return f"Mean residual {signed(mean, like, 3)}: a shift by that much takes {gain} off Σe²"
+        shift = f"a shift by that much takes {gain} off {self._measure(guess)}"
+        return f"Mean residual {signed(mean, like, 3)}: {shift}"
 
     def _costs(self) -> Constants:
         snapshot = self._view.snapshot

@@ -13,6 +13,7 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFileDialog, QMenu, QWidget
 
 from linexplorer.arrays import NO_ROWS
+from linexplorer.document.study import Study
 from linexplorer.lessons import files
 from linexplorer.lessons.lesson import SUFFIX, Lesson, Scene
 from linexplorer.lessons.quantities import Situation
@@ -30,6 +31,8 @@ from linexplorer_app.state.worker import Worker
 from linexplorer_app.state.workspace import INSTANT_CELLS, Workspace
 from linexplorer_app.window.docks import Docks
 from linexplorer_app.window.session import Session
+
+REHEARSED_SCENES, REHEARSED_CELLS = 20, 10_000
 
 
 class Teaching(QObject):
@@ -246,5 +249,11 @@ class Teaching(QObject):
 
 
 def _load(path: Path, progress: Progress) -> Lesson:
-    prepare([], 1, math.inf)  # the typesetter is slow to import, and here that holds up nothing
-    return files.load(path, progress)
+    """With the slow imports that its scenes need, which here hold up nothing."""
+    lesson = files.load(path, progress)
+    prepare([], 1, math.inf)
+    for scene in lesson.scenes[:REHEARSED_SCENES]:
+        if scene.document.cells < REHEARSED_CELLS:
+            progress(1.0)
+            Study.of(scene.document)
+    return lesson
