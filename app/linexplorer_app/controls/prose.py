@@ -135,9 +135,7 @@ def _split(markdown: str) -> tuple[str, list[tuple[str, str]]]:
         return PLACE
 
     markdown = "".join(markdown[:LONGEST_TEXT].splitlines(True)[:MOST_LINES])  # a table is slow
-    return WITH_STOP.sub(
-        set_aside, markdown.replace(PLACE, ""), MOST_FORMULAS
-    ), formulas
+    return WITH_STOP.sub(set_aside, markdown.replace(PLACE, ""), MOST_FORMULAS), formulas
 
 
 def _space_lines(document: QTextDocument, size: int) -> None:

@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
+from importlib import import_module
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
@@ -13,7 +14,6 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFileDialog, QMenu, QWidget
 
 from linexplorer.arrays import NO_ROWS
-from linexplorer.document.study import Study
 from linexplorer.lessons import files
 from linexplorer.lessons.lesson import SUFFIX, Lesson, Scene
 from linexplorer.lessons.quantities import Situation
@@ -31,8 +31,6 @@ from linexplorer_app.state.worker import Worker
 from linexplorer_app.state.workspace import INSTANT_CELLS, Workspace
 from linexplorer_app.window.docks import Docks
 from linexplorer_app.window.session import Session
-
-REHEARSED_SCENES, REHEARSED_CELLS = 20, 10_000
 
 
 class Teaching(QObject):
@@ -55,6 +53,7 @@ class Teaching(QObject):
         )
         self._side_panel, self._another = side_panel, another
         self.course, self.reader = Course(self), Worker(self)
+        self._importer = Worker(self)
         self.recovery = Recovery(self, SUFFIX, self._copy_for_recovery)
         self.editor: LessonEditor | None = None
         self.back = action(
@@ -121,6 +120,7 @@ class Teaching(QObject):
         self._sequel = dict(pairwise(files.bundled().values())).get(path)
         self.course.open(lesson, path.absolute() if is_users else None, is_saved=copy is None)
         self.go_to(0)
+        self._importer.run(_import_ahead, lambda _: None, self._session.report)
         if copy:
             self.recovery.adopt(copy)
         if is_users:
@@ -249,11 +249,10 @@ class Teaching(QObject):
 
 
 def _load(path: Path, progress: Progress) -> Lesson:
-    """With the slow imports that its scenes need, which here hold up nothing."""
-    lesson = files.load(path, progress)
-    prepare([], 1, math.inf)
-    for scene in lesson.scenes[:REHEARSED_SCENES]:
-        if scene.document.cells < REHEARSED_CELLS:
-            progress(1.0)
-            Study.of(scene.document)
-    return lesson
+    prepare([], 1, math.inf)  # the typesetter is slow to import, and here that holds up nothing
+    return files.load(path, progress)
+
+
+def _import_ahead(progress: Progress) -> None:
+    """While the first scene is read, so that a later one with a spline does not wait for it."""
+    import_module("scipy.interpolate")
