@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from linexplorer.data.reading.source import damage_reported
+from linexplorer.document.linx import sound_screen
 from linexplorer.errors import InputError
 from linexplorer.export.atomic import replacing
 from linexplorer.lessons.lesson import SUFFIX, Lesson, Scene
@@ -57,7 +58,7 @@ def load(path: Path, progress: Progress = unwatched) -> Lesson:
         for done, entry in enumerate(entries):
             progress(done / len(entries))
             document = document_from(entry, sources[entry["data"]])
-            screen = {"layout": None, "views": {}} | entry.get("screen", {})
+            screen = {"layout": None, "views": {}} | sound_screen(entry.get("screen", {}))
             scenes.append(Scene(document, screen, *(str(entry.get(key, "")) for key in WORDS)))
         return Lesson(str(content["title"]), tuple(scenes))
 
