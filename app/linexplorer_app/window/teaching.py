@@ -66,7 +66,7 @@ class Teaching(QObject):
             self,
             "Reset",
             partial(self._step, 0),
-            keys=["Ctrl+Shift+R"],
+            keys=["Ctrl+R"],
             tip="Begin the scene again",
         )
         tip = "The data, the model and the views as they now are, after this scene"
