@@ -8,14 +8,15 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from linexplorer.arrays import Mask, Matrix, Rows
+from linexplorer.arrays import Mask, Matrix, Rows, Vector
 from linexplorer.data.table import Column, Table
 from linexplorer.errors import InputError
+from linexplorer.model.bases import Levels, Product
 from linexplorer.model.design import Design
-from linexplorer.model.expression import Name
+from linexplorer.model.expression import Expression, Name
 from linexplorer.model.formula import Model, read_model
 from linexplorer.model.terms import Term, term_text
-from linexplorer.model.variables import is_category
+from linexplorer.model.variables import is_category, source_of
 
 MOST_LEVELS = 20
 ALWAYS = -1
@@ -71,24 +72,16 @@ def separate(design: Design, table: Table) -> tuple[Matrix, Rows]:
 
     Every term has at least one, and the response is the last.
     """
-    model = design.model
-    _check_coding(model, table)
     owners = np.array([ALWAYS if c.term is None else c.term for c in design.columns] + [ALWAYS])
     columns = _uncentred(design, owners)
-    constant = np.zeros(len(owners))
-    for column, sign in (design.span.express(frozenset()) or {}).items():
-        constant[column] = sign
-    added: dict[int, Matrix] = {}
-    for position, (variable, *others) in enumerate(model.terms):
-        is_own = owners == position
-        if not (model.intercept or others or constant[is_own].any()) and is_category(
-            variable, table
-        ):
-            added[position] = constant  # as the first category, it would have all its levels
-        elif not is_own.any():
-            added[position] = np.zeros_like(constant)
-    joined = np.column_stack([columns[:, :-1], *added.values(), columns[:, -1]])
-    return joined, np.array([*owners[:-1], *added, ALWAYS], dtype=np.intp)
+    added = [
+        (position, column)
+        for position in range(len(design.model.terms))
+        for column in _borrowed(design, position, table)
+        or [np.zeros(len(owners))] * (position not in owners)
+    ]
+    joined = np.column_stack([columns[:, :-1], *(column for _, column in added), columns[:, -1]])
+    return joined, np.array([*owners[:-1], *(owner for owner, _ in added), ALWAYS], dtype=np.intp)
 
 
 def _uncentred(design: Design, owners: Rows) -> Matrix:
@@ -102,16 +95,42 @@ def _uncentred(design: Design, owners: Rows) -> Matrix:
     return np.where(is_sure.T, 0.0, design.rebasing.inverse)
 
 
-def _check_coding(model: Model, table: Table) -> None:
-    """In `x:z + x:g`, R's rules give `x:g` other columns as soon as `x:z` is left out."""
-    sets = [frozenset(term) for term in model.terms]
-    for position, term in enumerate(model.terms):
-        for category in term if len(term) > 1 else ():
-            rest = sets[position] - {category}
-            is_leaning = rest not in sets and any(rest < other for other in sets[:position])
-            if is_leaning and is_category(category, table):
-                missing = term_text(tuple(v for v in term if v != category))
-                raise InputError(
-                    f"What {term_text(term)} means depends on which other terms are in. "
-                    f"Add its part {missing} to the formula."
-                )
+def _borrowed(design: Design, position: int, table: Table) -> list[Vector]:
+    """What a term would have by itself, but leaves to an earlier one that is not its part.
+
+    In `x:g + x:h` that is x, as `x:h` lacks its reference level. In `0 + g + h` it is the constant.
+    """
+    model, term = design.model, design.model.terms[position]
+    products = own = [column.product for column in design.columns if column.term == position]
+    for category in (variable for variable in term if is_category(variable, table)):
+        rest, levels = set(term) - {category}, source_of(category)
+        lenders = [set(other) for other in model.terms[:position] if rest <= set(other)]
+        if rest in lenders or not lenders or (model.intercept and not rest):
+            continue
+        if rest and not all(is_category(v, table) for other in lenders for v in other - rest):
+            raise _ambiguity(term, category)
+        products = [*products, *(_without(each, levels) for each in products)]
+        products += [frozenset()] * (not rest)
+    borrowed: list[Vector] = []
+    for product in dict.fromkeys(products[len(own) :]):
+        if (signs := design.span.express(product)) is None:
+            raise _ambiguity(term, category)
+        borrowed.append(design.rebasing.inverse[:, list(signs)] @ list(signs.values()))
+    return borrowed
+
+
+def _without(product: Product, category: Expression) -> Product:
+    return frozenset(
+        (family, k)
+        for family, k in product
+        if not (isinstance(family, Levels) and family.source == category)
+    )
+
+
+def _ambiguity(term: Term, category: Expression) -> InputError:
+    """By R's rules, `x:z + x:g` gives g's first level no slope in x, where `x:g` alone does."""
+    missing = term_text(tuple(variable for variable in term if variable != category))
+    return InputError(
+        f"What {term_text(term)} means depends on which other terms are in. "
+        f"Add its part {missing} to the formula."
+    )

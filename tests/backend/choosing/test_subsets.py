@@ -72,6 +72,9 @@ def test_agrees_with_leaps():
         ("a + b + sum + c + twin + one", {}),
         ("g + h + big + a + a:g", {"force": ["big"]}),
         ("a:b + c + d + g/h", {}),
+        ("a:g + a:h + b + a:c", {"weights": "w"}),
+        ("g + h + a:g + a:h", {}),
+        ("0 + g:h + g:factor(big) + a", {}),
     ],
 )
 def test_every_subset_is_what_fitting_its_formula_gives(side, options):
