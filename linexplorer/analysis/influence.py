@@ -119,7 +119,12 @@ def diagnostic_columns(fit: Fit, measures: Sequence[str], progress: Progress) ->
 
 
 def leave_one_out_error(fit: Fit) -> float:
-    """The root mean square of the errors in predicting each row from the others: √(PRESS/n)."""
+    """The root mean square of the errors in predicting each row from the others: √(PRESS/n).
+
+    Undefined after a search for the terms: the row that is left out has helped to choose them.
+    """
+    if fit.model.is_selected:
+        return math.nan
     if fit.is_exact:
         return 0.0 if (fit.leverage < 1).all() else math.nan
     return fit.sigma * math.sqrt(np.mean(per_row(fit, "left_out_error") ** 2))

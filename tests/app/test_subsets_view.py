@@ -4,13 +4,16 @@ import threading
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
+from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QPushButton
 
 import linexplorer as lx
 from linexplorer_app.cli import main
+from linexplorer_app.state import commands
 from linexplorer_app.views.subsets import searching
 from tests.app.driving import click, has_colour, hold, hover, release, settle
 from tests.backend.choosing.test_subsets import correlated, greedy_trap
+from tests.mouse import LEFT, send
 
 ALL = "y ~ near + a + b + other"
 
@@ -74,6 +77,40 @@ def test_a_greedy_miss_and_a_faint_dot_can_be_chosen(opened):
     click(view, at)
     assert window.fit.formula == "y ~ a + other"
     assert has_colour(view, at, view.snapshot.theme.fit)
+
+
+def test_a_faint_dot_can_be_touched_with_no_move_before(opened):
+    window, view = opened(greedy_trap(), ALL)
+    rss = lx.fit("y ~ a + other", greedy_trap()).residual_length ** 2
+    at = view.canvas.to_widget(view, view.rss.frame.pixels(np.array([[2.0], [rss]]))[:, 0])
+    send(view, QEvent.Type.MouseButtonPress, at, LEFT)
+    release(view, at)
+    assert window.fit.formula == "y ~ a + other"
+
+
+def test_selected_terms_are_never_cross_validated_as_if_they_were_given(
+    opened, qtbot, tmp_path, capsys
+):
+    window, view = opened(greedy_trap(), ALL, ["path"])
+    click(view, place(view, "Best of 3"))
+    fewer = f"y ~ {' + '.join(window.fit.terms[2:])}"
+    commands.change_formula(window.workspace, lambda _: fewer)
+    settle()
+    assert (window.fit.formula, view.scene.subsets.formula) == (fewer, ALL)
+    assert np.isnan(window.fit.leave_one_out_error)
+    assert "too low" in window.view("path").caption()[1][0].text
+
+    window.save(saved := tmp_path / "chosen.linx")
+    assert main(["subsets", str(saved)]) == 0
+    printed = capsys.readouterr().out
+    assert "An earlier search" in printed
+    assert "CV error" not in printed
+
+    view.restore({})  # which forgets what was searched
+    view.redraw()
+    qtbot.waitUntil(lambda: view.scene is not None and view.scene.subsets.formula == fewer)
+    assert (view.scene.validation, view.searching.is_busy) == (None, False)
+    assert "CV error: not on selected terms" in view.describe()
 
 
 def test_a_name_forces_its_term_in_and_the_document_remembers(opened, tmp_path):

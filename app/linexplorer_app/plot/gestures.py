@@ -173,6 +173,7 @@ def begin(
     if button != Qt.MouseButton.LeftButton:
         return Pan(workspace, panel, at, keys)
     row = panel.row_at(at, insist=True)
+    panel.pointer = at  # handles may depend on it, and a touch comes without a move before it
     if handle := nearest(panel.handles(), at, row is not None):
         return MoveHandle(workspace, panel, at, keys, handle)
     is_selecting = workspace.snapshot.tool in (Tool.SELECT, Tool.LASSO)

@@ -4,6 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
+from linexplorer.analysis.notes import disclosures
 from linexplorer.arrays import Mask, Vector
 from linexplorer.choosing.subsets.bounding import fits_in_memory
 from linexplorer.choosing.subsets.pool import Pool
@@ -75,8 +76,11 @@ class Subsets(Scores):
 
     @property
     def suits_validation(self) -> bool:
-        """A search that does not finish once would not finish ten times more."""
-        return self.is_proven and self.n >= FEWEST_ROWS
+        """A search that does not finish once would not finish ten times more.
+
+        Nor can the folds repeat an earlier search that chose these terms.
+        """
+        return self.is_proven and self.n >= FEWEST_ROWS and not self.fit.model.is_selected
 
     @cached_property
     def cv(self) -> Validation:
@@ -143,7 +147,12 @@ class Subsets(Scores):
                 "There are too few rows for all the terms, so Cp is undefined, and the other "
                 "criteria favour subsets that nearly fit exactly. Only cross-validation can choose."
             )
-        return notes
+        if self.fit.model.is_selected:
+            notes.append(
+                "An earlier search of these rows chose the terms, which flatters every criterion, "
+                "and cross-validation too. Give the formula that it searched."
+            )
+        return notes + disclosures(self.fit)
 
     def summary(self, cv: bool | None = None) -> str:
         """Unless `cv` says otherwise, it is cross-validated if it `suits_validation`."""

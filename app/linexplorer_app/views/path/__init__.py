@@ -80,6 +80,8 @@ class PenaltyPath(PlotView):
             first.append(Words("λ chosen by cross-validation", theme.muted))
         problem = self._path.problem or self._validation.problem
         hint = f"{HINTS[shown.name]} {self.snapshot.tip('Drag the line.')}"
+        if fit.model.is_selected:
+            hint = "A search of these rows chose the terms, so the CV error is too low."
         return [first, [Words(str(problem or hint), theme.muted)]]
 
     def describe(self) -> str:

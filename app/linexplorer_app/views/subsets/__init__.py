@@ -14,6 +14,7 @@ from linexplorer.choosing.subsets.results import Subsets as Results
 from linexplorer.choosing.subsets.scores import CRITERIA
 from linexplorer.choosing.subsets.steps import PATHS
 from linexplorer.choosing.subsets.terms import spare_terms
+from linexplorer.data.table import Table
 from linexplorer.document.study import Study
 from linexplorer.errors import InputError
 from linexplorer.model.formula import Model, write_formula
@@ -50,6 +51,8 @@ class Subsets(PlotView):
         """For each formula that was chosen here, the formula whose terms were searched."""
         self._pool: Memo[tuple[str, Model, bool]] = Memo()
         self._among = ""
+        self._is_preselected = False
+        """Whether the terms come from a search whose own terms are no longer known."""
         self._is_waiting = False
         """Whether an obstacle on screen is only the state of the search, which must be kept."""
 
@@ -74,6 +77,7 @@ class Subsets(PlotView):
         self._among, model, can_widen = self._pool.get(
             (snapshot.study, self.all_columns.isChecked()), lambda: self._pooled(snapshot.study)
         )
+        self._is_preselected = model.is_selected
         self._widen.setVisible(can_widen)
         if not model.terms:
             return self.lack_of_predictors("There are no terms to choose among.")
@@ -113,6 +117,8 @@ class Subsets(PlotView):
         )
         for panel in self._panels:
             panel.scene = self.scene
+            if not is_alike:  # what the mouse pointed at was a subset of other terms
+                panel.active_handle = None
         return self._panels
 
     def choose(self, subset: Subset) -> None:
@@ -124,7 +130,8 @@ class Subsets(PlotView):
 
         def chosen(model: Model) -> Model:
             model = replace(model, knots=knots).with_formula(formula, table)
-            self._chosen_from[model.formula] = self._among
+            if not self._is_preselected:
+                self._chosen_from[model.formula] = self._among
             return replace(model, is_selected=True)
 
         commands.change_model(self.workspace, chosen)
@@ -226,6 +233,8 @@ class Subsets(PlotView):
 
     def _validation_remark(self) -> str:
         stage = self.searching.validation
+        if self._is_preselected:
+            return "not on selected terms"
         if stage.problem:
             return "too few rows"
         if self.snapshot.is_moving or not stage.is_current:
@@ -234,10 +243,8 @@ class Subsets(PlotView):
 
     def _pooled(self, study: Study) -> tuple[str, Model, bool]:
         """The formula to search among, the model of all the terms, and whether there are more."""
-        model = among = study.document.model
-        if model.is_selected and model.formula in self._chosen_from:
-            with suppress(InputError):
-                among = model.with_formula(self._chosen_from[model.formula], study.table)
+        model = study.document.model
+        among = self._searched_for(model, study.table) if model.is_selected else model
         spare = spare_terms(among, study.table)
         has_choice = len(among.terms) > 1  # with one term, only the other columns are of interest
         added = spare if self.all_columns.isChecked() or not has_choice else []
@@ -245,7 +252,18 @@ class Subsets(PlotView):
         formula = write_formula(model.response, list(terms.values()), model.intercept)
         is_wider = len(terms) > len(among.terms)
         pool = among.with_formula(formula, study.table) if is_wider else among
-        return among.formula, replace(pool, is_selected=False), has_choice and bool(spare)
+        return among.formula, pool, has_choice and bool(spare)
+
+    def _searched_for(self, model: Model, table: Table) -> Model:
+        """The terms that it was chosen from, also if it has lost some since; or else itself."""
+        for formula in (model.formula, *reversed(self._chosen_from)):
+            with suppress(InputError, KeyError):
+                chosen = model.with_formula(formula, table)
+                is_alike = (chosen.response, chosen.intercept) == (model.response, model.intercept)
+                if is_alike and set(model.terms) <= set(chosen.terms):
+                    among = self._chosen_from[model.formula] = self._chosen_from[formula]
+                    return replace(model.with_formula(among, table), is_selected=False)
+        return model
 
     def _pointed(self) -> Target | None:
         return next((panel.target for panel in self._panels if panel.target), None)

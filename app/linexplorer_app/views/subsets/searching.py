@@ -107,7 +107,10 @@ class Searching:
         if not snapshot.is_moving:
             self._live = None
             self.search.ask(key, partial(_search, *key), is_live)
-            self.validation.ask(key, partial(_validate, *key))
+            if model.is_selected:  # the folds could not repeat the search that chose its terms
+                self.validation.forget()
+            else:
+                self.validation.ask(key, partial(_validate, *key))
         elif is_live and (moved := self._moved(pooled, snapshot)):
             self.is_behind = False
             self.search.ask((key, snapshot.drag), partial(_search, moved, terms, None), True)
