@@ -204,3 +204,9 @@ def test_every_switch_works_on_awkward_data(open_window, case):
         assert np.isfinite(loss.panel.handles()[0].at).all()
         loss.repaint()
     pull(loss, 9, 9)
+
+
+def test_weights_are_in_the_gradient_and_the_hessian(open_window):
+    view = open_window(DATA, "y ~ a", ["loss"], weights="b").view("loss")
+    assert "−2XᵀW(y − Xβ)" in words(view)
+    assert "2XᵀWX" in words(view)

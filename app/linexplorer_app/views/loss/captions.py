@@ -26,7 +26,7 @@ def numbers(scene: Scene, overlays: Overlays) -> list[Words]:
         typical = 2 * scene.radius * abs(section.contours.root).max(axis=0, initial=0)
         parts = zip(section.gradient(scene.point), typical, strict=True)
         gradient = ";  ".join(number(part, 3, like) for part, like in parts)
-        runs.append(Words(f"−2Xᵀ(y − Xβ) = ({gradient})", theme.ink))
+        runs.append(Words(f"−2Xᵀ{_weighting(scene)}(y − Xβ) = ({gradient})", theme.ink))
     return runs
 
 
@@ -91,5 +91,9 @@ def small_print(scene: Scene, overlays: Overlays, stretch: float) -> list[Words]
         if stretch != 1:
             notes.append(("unequal scales skew angles", theme.muted))
         if overlays.axes and len(section.shown) == 2 and scene.has_axes:
-            notes.append(("dotted: axes of 2XᵀX", theme.muted))
+            notes.append((f"dotted: axes of 2Xᵀ{_weighting(scene)}X", theme.muted))
     return [Words(text + GAP, colour, 11) for text, colour in notes]
+
+
+def _weighting(scene: Scene) -> str:
+    return "W" if scene.fit.model.weights else ""
