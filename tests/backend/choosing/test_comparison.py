@@ -161,3 +161,13 @@ def test_a_model_that_cannot_be_fitted_leaves_the_others_alone():
         lx.compare(["y ~ x", "y ~ log(-x)"], DATA)
     with pytest.raises(InputError, match="by all of the models"):
         lx.compare(["y ~ log(x - 2)", "y ~ log(2 - x)"], DATA)
+
+
+def test_fits_bring_weights_that_were_given_as_arrays():
+    x, z, y, w = np.random.default_rng(0).uniform(1, 2, (4, 30))
+    data = {"x": x, "z": z, "y": y}
+    cases = [("y ~ x", w), ("y ~ x + z", w.copy()), ("y ~ x + z", 1 / w)]
+    fits = [lx.fit(formula, data, weights=weights) for formula, weights in cases]
+    compared = lx.compare([*fits, "y ~ ."], data)
+    assert_allclose(compared.aic, [fit.aic for fit in (*fits, lx.fit("y ~ .", data))])
+    assert (compared.groups, list(compared.tests)) == ([[0, 1], [2], [3]], [(0, 1)])
