@@ -192,6 +192,8 @@ FROM_FILES = {
     },
     "huber on timestamps": plain("y ~ x + stamp", method="huber", weights="w"),
     "quantile on timestamps": plain("y ~ x + stamp", method="quantile", quantile=0.31),
+    "quantile of tiny numbers": plain("I(y / 1e7) ~ x + z", method="quantile", quantile=0.31),
+    "quantile of huge numbers": plain("I(y * 1e9) ~ x + z", method="quantile", quantile=0.31),
     "cross-validated": plain("y ~ x + z + gap", method="lasso"),
     "ridge with a constant": plain("y ~ x + I(0.1 + 0 * z)", method="ridge", penalty=0.1),
     "title and commas": opened("title.csv", "y ~ x + g"),

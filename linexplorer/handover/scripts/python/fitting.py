@@ -1,10 +1,12 @@
 """Fitting with statsmodels and scikit-learn."""
 
 import keyword
+import math
 import re
 
 import numpy as np
 
+from linexplorer.fitting.validation import total_weight
 from linexplorer.handover.scripts import fitting
 from linexplorer.handover.scripts.matrix import write_matrix
 from linexplorer.handover.scripts.python.syntax import Python
@@ -124,12 +126,16 @@ def _huber(syntax: Python, fit: Regression) -> list[str]:
 def _quantile(syntax: Python, fit: Regression) -> list[str]:
     before, arrays, after = _robust_arrays(syntax, fit, "w")
     share = syntax.number(fit.method.quantile)
+    mean_weight = total_weight(fit.observations, fit.observations.rows) / fit.n
+    typical = fit.ordinary.residual_length * math.sqrt(mean_weight / fit.n)  # of w·e
     return [
         *before,
+        f"scale = {1000 / (typical or 1):.0e}  # statsmodels takes residuals under 1e-6 for zero",
         "# Where several fits are equally good, statsmodels may find another of them. It estimates",
         "# the standard errors in another way, so they are left out.",
-        f"fit = sm.QuantReg({arrays}).fit(q={share}, max_iter=100_000, p_tol=1e-10)",
+        f"fit = sm.QuantReg(scale * {arrays}).fit(q={share}, max_iter=100_000, p_tol=1e-7)",
         *(after or ['table = fit.params.to_frame("estimate")']),
+        "table /= scale",
     ]
 
 
