@@ -16,6 +16,7 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QFileDialog, QProgressDialog
 
 from linexplorer_app.cli import main
+from linexplorer_app.state import commands
 from tests.app.driving import choose, click, drag, key
 from tests.backend.handover.analyses import AWKWARD, write_csv
 from tests.samples import sample_path
@@ -116,6 +117,17 @@ def test_the_script_is_shown_followed_copied_and_saved(open_window, save_as, tmp
     click(dialog.save)
     dialog.worker.wait()
     assert target.read_text() == clipboard()
+
+
+def test_a_script_that_holds_deleted_rows_says_so(open_window, tmp_path, capsys):
+    window = open_window(CARS, "dist ~ speed")
+    window.workspace.set(selection=np.array([3, 4]))
+    window.workspace.flush()
+    commands.delete_selection(window.workspace)
+    window.save(saved := tmp_path / "cars.linx")
+    assert main(["code", str(saved)]) == 0
+    for text in capsys.readouterr():
+        assert "It includes 2 deleted or filtered rows." in text
 
 
 def test_the_menu_copies_the_coefficients_and_the_equation(open_window):

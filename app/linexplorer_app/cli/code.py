@@ -4,7 +4,7 @@ import io
 import sys
 from pathlib import Path
 
-from linexplorer.handover.scripts import LANGUAGES, write_script
+from linexplorer.handover.scripts import LANGUAGES, caution_for, write_script
 from linexplorer_app.cli.options import fitted, new_parser
 
 
@@ -17,4 +17,6 @@ def run(arguments: list[str]) -> None:
     study, _ = fitted(given)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # whatever the terminal's, or names would change
-    print(write_script(study, given.language, Path(given.file).as_posix()), end="")
+    print(script := write_script(study, given.language, Path(given.file).as_posix()), end="")
+    if caution := caution_for(study, script):
+        print(f"Note: The script holds its own data. {caution}", file=sys.stderr)

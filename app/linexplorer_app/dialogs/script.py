@@ -111,8 +111,9 @@ class ScriptDialog(QDialog):
 
 def _write(study: Study, language: str, progress: Progress) -> tuple[str, str]:
     """The script, and how to run it."""
-    from linexplorer.handover.scripts import HOLDS_DATA, write_script  # polars is slow to load
+    from linexplorer.handover import scripts  # polars is slow to load
 
-    script = write_script(study, language.lower(), progress=progress)
-    advice = f"Run it in the folder that holds {study.document.source.name}."
-    return script, "It holds its own data." if HOLDS_DATA in script else advice
+    script = scripts.write_script(study, language.lower(), progress=progress)
+    if scripts.HOLDS_DATA in script:
+        return script, f"It holds its own data. {scripts.caution_for(study, script)}".rstrip()
+    return script, f"Run it in the folder that holds {study.document.source.name}."

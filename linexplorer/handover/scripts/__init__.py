@@ -20,6 +20,7 @@ from linexplorer.handover.scripts.reading import Irregular, Reading, Wanted, reh
 from linexplorer.handover.scripts.syntax import Syntax, comment
 from linexplorer.progress import Progress, unwatched
 from linexplorer.regression import Regression
+from linexplorer.wording import count
 
 HOLDS_DATA = "This script holds them"
 
@@ -67,6 +68,16 @@ def write_script(
     return "\n\n".join(["\n".join(heading), *syntax.preamble(body), body]) + "\n"
 
 
+def caution_for(study: Study, script: str) -> str:
+    """What must be known before a script is passed on: it may hold rows that seem to be gone."""
+    return _unseen_rows(study) if HOLDS_DATA in script else ""
+
+
+def _unseen_rows(study: Study) -> str:
+    unseen = study.document.row_count - len(study.table)
+    return f"It includes {count(unseen, 'deleted or filtered row')}." if unseen else ""
+
+
 def _loading(
     writer: Language, syntax: Syntax, study: Study, plans: list[Plan], path: str, progress: Progress
 ) -> list[str]:
@@ -87,7 +98,7 @@ def _loading(
     credit = f" ({source.credit})" * bool(source.credit)
     return [
         comment(f"The data: {source.name}{credit}."),
-        comment(why),
+        comment(f"{why} {_unseen_rows(study)}".rstrip()),
         *dates,
         *syntax.hold(columns),
     ]
