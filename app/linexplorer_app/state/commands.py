@@ -98,6 +98,20 @@ def put_back(workspace: Workspace, names: list[str] | None = None) -> None:
         _edit(workspace, "put back", document.edits.restoring(ids, names))
 
 
+def stack(workspace: Workspace, name: str) -> None:
+    """Moves the selected rows, or else all that are fitted, to their mean of one predictor."""
+    snapshot = workspace.snapshot
+    study, selection = snapshot.study, snapshot.selection
+    if study.observations:
+        rows = selection if len(selection) > 1 else study.observations.rows
+        x = study.table.column(name).values[rows]
+        if (is_there := np.isfinite(x)).any():
+            ids, mean = study.table.ids_of(rows[is_there]), x[is_there].mean(keepdims=True)
+            change(
+                workspace, "stack", lambda document: cells.with_cells(document, ids, {name: mean})
+            )
+
+
 def revert(workspace: Workspace) -> None:
     document = workspace.document
     _edit(workspace, "revert", document.edits.reverted(len(document.source.table)))

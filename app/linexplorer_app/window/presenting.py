@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtCore import QObject, QSize, Qt
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QMainWindow, QToolBar, QToolButton, QWidget
+from PySide6.QtWidgets import QMainWindow, QToolButton, QWidget
 
 from linexplorer_app.controls.basic import action, row, tool_button
 from linexplorer_app.state.snapshot import Snapshot
@@ -19,12 +19,6 @@ LARGE_TYPE = """
 #view QTableView, #view QHeaderView, #view #headline, #view #notes, #view #sentence, #title {{
   font-size: {reading}px;
 }}
-"""
-CLOSE_TOGETHER = """
-QToolBar { spacing: 0; }
-QToolBar::separator { margin: 4px 3px; }
-QToolButton { padding: 3px 1px; }
-#menu { padding-right: 12px; }
 """
 
 
@@ -43,7 +37,6 @@ class Presenting(QObject):
         self._sidebar, self._zoom = sidebar, 1.0
         self._before = window.windowState(), True, 1.0
         """The state of the window, whether the side panel was shown, and the zoom."""
-        self._named: list[QToolButton] = []
         self.present = action(self, "P&resent", self._switch, keys=["F5"], checked=False)
         self.leave = action(
             self, "Leave", self.present.trigger, keys=["Esc"], tip="Stop presenting"
@@ -86,21 +79,9 @@ class Presenting(QObject):
         self.side_panel.setChecked(has_panel)
         self._show_side_panel()
         self._corner.setVisible(self.present.isChecked())
-        if toolbar := window.findChild(QToolBar):
-            self._fit_toolbar(toolbar)
         self._workspace.set(zoom=zoom)
         self._workspace.flush()
         window.setWindowState(state)
-
-    def _fit_toolbar(self, bar: QToolBar) -> None:
-        """Close together, and without names beside their icons, all the tools fit a projector."""
-        named, is_on = Qt.ToolButtonStyle.ToolButtonTextBesideIcon, self.present.isChecked()
-        if is_on:
-            buttons = bar.findChildren(QToolButton)
-            self._named = [button for button in buttons if button.toolButtonStyle() == named]
-        for button in self._named:
-            button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonIconOnly if is_on else named)
-        bar.setStyleSheet(CLOSE_TOGETHER * is_on)
 
     def _show_side_panel(self) -> None:
         self._sidebar.setVisible(self.side_panel.isChecked())

@@ -7,11 +7,12 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QBoxLayout, QWidget
 
 from linexplorer.arrays import Vector
 from linexplorer.theory.loss import Recoding
 from linexplorer.theory.loss.surface import AS_GIVEN, can_square
-from linexplorer_app.controls.basic import Choice, action, menu_button, tool_button
+from linexplorer_app.controls.basic import Choice, action, menu_button, row, tool_button
 from linexplorer_app.plot.panel import Panel
 from linexplorer_app.plot.plot_view import Caption, PlotView
 from linexplorer_app.plot.words import Words
@@ -27,6 +28,7 @@ from linexplorer_app.views.loss.parabola import Parabola
 from linexplorer_app.views.loss.scene import Scene
 from linexplorer_app.views.loss.walk import Walk
 
+ROOMY = 540  # pixels
 MOST_TRIES = 8
 
 
@@ -62,7 +64,12 @@ class Loss(PlotView):
             menu_button("Show", shown),
         ]
         recodings = map(tool_button, (self.centre, self.scale, self.orthogonalise))
-        self.strip(*recodings, self.walk.button, self.walk.slider, stretch=4)
+        self._lines = QBoxLayout(QBoxLayout.Direction.LeftToRight, holder := QWidget())
+        self._lines.setContentsMargins(0, 0, 0, 0)
+        self._lines.setSpacing(2)
+        self._lines.addLayout(row(*recodings, QWidget(), stretch=3))
+        self._lines.addLayout(row(self.walk.button, self.walk.slider, stretch=1), 1)
+        self.strip(holder, stretch=0)
         keys = "first second bowl gradient axes ellipse even centre scale orthogonalise descent"
         self.remembered = {key: getattr(self, key) for key in keys.split()}
         set_line = partial(commands.set_guess, workspace)
@@ -125,7 +132,9 @@ class Loss(PlotView):
         return f"The residual sum of squares over {' and '.join(floor)}; {super().describe()}"
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self.walk.fit_into(self.width())
+        """In a narrow view the slider gets a line of its own."""
+        way, is_roomy = QBoxLayout.Direction, self.width() >= ROOMY * self.snapshot.zoom**0.5
+        self._lines.setDirection(way.LeftToRight if is_roomy else way.TopToBottom)
 
     def rest(self) -> None:
         super().rest()

@@ -14,7 +14,6 @@ from linexplorer_app.plot.plot_view import PlotView
 from linexplorer_app.views.loss.scene import Scene
 
 MOST_STEPS, LONGEST_SECONDS = 1_000_000, 8
-ROOMY = 540  # pixels
 SHARES = 0.001, 1.5
 STOPS = [k / 100 for k in range(2, 111)]
 
@@ -34,6 +33,7 @@ class Walk:
             "Step size", STOPS, self._slide, self, "{:.0%}".format, _read_percentage
         )
         self.slider.setToolTip("The step size η, as a share of the largest that does not diverge")
+        self.slider.set_widths(72, 50)
         self.descent: Descent | None = None
         self._timer = QTimer(view, interval=16)
         self._timer.timeout.connect(self._go_on)
@@ -56,13 +56,6 @@ class Walk:
         self.descent = Descent(scene.section, scene.point, self.share) if is_on else None
         for widget in (self.button, self.slider):
             widget.setEnabled(is_possible)
-
-    def fit_into(self, width: int) -> None:
-        """In a narrow view the names give way to the slider."""
-        is_roomy = width >= ROOMY
-        self.button.defaultAction().setText("▶ Descend" if is_roomy else "▶")
-        self.slider.name.setText("Step size" if is_roomy else "Step")
-        self.slider.set_widths(60 if is_roomy else 32, 44)
 
     def set_share(self, share: float) -> None:
         self.share = float(np.clip(share, *SHARES))
