@@ -33,10 +33,11 @@ class Guessing:
         self.hide = action(
             view,
             "Hide the fit",
-            lambda: self._workspace.set(hides_fit=self.hide.isChecked()),
+            self._hidden,
             checked=False,
             tip="Hide least squares in every view, until you press this again",
         )
+        self.hide.setObjectName("hide the fit")
         self.shift = action(
             view, "Shift to the mean", self._shift, tip=f"Move your {noun} by its mean residual"
         )
@@ -157,6 +158,12 @@ class Guessing:
             start = level_guess(fit.ordinary, self._cut()).coef if is_on else None
             commands.set_guess(self._workspace, start)
         self.switch.setChecked(self._workspace.document.guess is not None)
+
+    def _hidden(self) -> None:
+        """With the fit hidden, there is always a line to guess with."""
+        self._workspace.set(hides_fit=(is_hidden := self.hide.isChecked()))
+        if is_hidden and not self.switch.isChecked():
+            self.switch.trigger()
 
     def _shift(self) -> None:
         if guess := self._workspace.snapshot.guess:
