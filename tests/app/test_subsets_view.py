@@ -111,6 +111,9 @@ def test_selected_terms_are_never_cross_validated_as_if_they_were_given(
     qtbot.waitUntil(lambda: view.scene is not None and view.scene.subsets.formula == fewer)
     assert (view.scene.validation, view.searching.is_busy) == (None, False)
     assert "CV error: not on selected terms" in view.describe()
+    click(view, place(view, "Best of 1"))
+    assert (len(window.fit.terms), view.scene.subsets.formula) == (2, fewer)
+    assert view.searching.is_preselected
 
 
 def test_a_name_forces_its_term_in_and_the_document_remembers(opened, tmp_path):

@@ -51,8 +51,8 @@ class Subsets(PlotView):
         """For each formula that was chosen here, the formula whose terms were searched."""
         self._pool: Memo[tuple[str, Model, bool]] = Memo()
         self._among = ""
-        self._is_preselected = False
-        """Whether the terms come from a search whose own terms are no longer known."""
+        self._preselected: set[str] = set()
+        """Formulas to search among that come from a search whose own terms are not known."""
         self._is_waiting = False
         """Whether an obstacle on screen is only the state of the search, which must be kept."""
 
@@ -77,7 +77,6 @@ class Subsets(PlotView):
         self._among, model, can_widen = self._pool.get(
             (snapshot.study, self.all_columns.isChecked()), lambda: self._pooled(snapshot.study)
         )
-        self._is_preselected = model.is_selected
         self._widen.setVisible(can_widen)
         if not model.terms:
             return self.lack_of_predictors("There are no terms to choose among.")
@@ -130,8 +129,7 @@ class Subsets(PlotView):
 
         def chosen(model: Model) -> Model:
             model = replace(model, knots=knots).with_formula(formula, table)
-            if not self._is_preselected:
-                self._chosen_from[model.formula] = self._among
+            self._chosen_from[model.formula] = self._among
             return replace(model, is_selected=True)
 
         commands.change_model(self.workspace, chosen)
@@ -181,7 +179,8 @@ class Subsets(PlotView):
 
     def settings(self) -> dict[str, Any]:
         formula = self.workspace.document.model.formula
-        among = {formula: self._chosen_from[formula]} if formula in self._chosen_from else {}
+        source = self._chosen_from.get(formula)
+        among = {formula: source} if source and source not in self._preselected else {}
         return super().settings() | {"forced": sorted(self.forced), "chosen_from": among}
 
     def restore(self, settings: Mapping[str, Any]) -> None:
@@ -233,7 +232,7 @@ class Subsets(PlotView):
 
     def _validation_remark(self) -> str:
         stage = self.searching.validation
-        if self._is_preselected:
+        if self.searching.is_preselected:
             return "not on selected terms"
         if stage.problem:
             return "too few rows"
@@ -245,6 +244,7 @@ class Subsets(PlotView):
         """The formula to search among, the model of all the terms, and whether there are more."""
         model = study.document.model
         among = self._searched_for(model, study.table) if model.is_selected else model
+        (self._preselected.add if among.is_selected else self._preselected.discard)(among.formula)
         spare = spare_terms(among, study.table)
         has_choice = len(among.terms) > 1  # with one term, only the other columns are of interest
         added = spare if self.all_columns.isChecked() or not has_choice else []
@@ -262,7 +262,8 @@ class Subsets(PlotView):
                 is_alike = (chosen.response, chosen.intercept) == (model.response, model.intercept)
                 if is_alike and set(model.terms) <= set(chosen.terms):
                     among = self._chosen_from[model.formula] = self._chosen_from[formula]
-                    return replace(model.with_formula(among, table), is_selected=False)
+                    is_selected = among in self._preselected
+                    return replace(model.with_formula(among, table), is_selected=is_selected)
         return model
 
     def _pointed(self) -> Target | None:

@@ -59,6 +59,8 @@ class Searching:
         self.validation: Running[Validation] = Running(owner, arrived)
         self.is_behind = False
         """Whether the data on screen has moved on since the search was asked for."""
+        self.is_preselected = False
+        """Whether an earlier search chose the terms, which the folds could not repeat."""
         self.stages = self.pooling, self.search, self.validation
         self._document: Document | None = None
         self._version = object()
@@ -94,6 +96,7 @@ class Searching:
             if model.formula != self._subject[0]:
                 self.search.forget()
             self._subject = model.formula, terms
+        self.is_preselected = model.is_selected
         self._ask_for_pool(snapshot, model)
         pooled = self.pooling.latest if self.pooling.is_current else None
         self.is_behind = pooled is None or snapshot.is_moving
@@ -107,7 +110,7 @@ class Searching:
         if not snapshot.is_moving:
             self._live = None
             self.search.ask(key, partial(_search, *key), is_live)
-            if model.is_selected:  # the folds could not repeat the search that chose its terms
+            if self.is_preselected:
                 self.validation.forget()
             else:
                 self.validation.ask(key, partial(_validate, *key))
