@@ -289,3 +289,15 @@ def test_a_save_does_not_undo_that_of_another_window(edited, open_window, tmp_pa
     assert "changed by another window" in other.banner.message.text()
     assert other.isWindowModified()
     assert saved_table(path)["dist"].tolist() == edited.table["dist"].tolist()
+
+
+def test_recovered_work_is_not_tied_to_a_data_file_that_has_changed(open_window, tmp_path):
+    (path := tmp_path / "a.csv").write_text("x,y\n1,2\n2,3\n3,7\n")
+    window = open_window(path)
+    drag(window.view("scatter"), 1, 0, -30)
+    window.shut_down()
+    path.write_text("x,y\n1,2\n2,3\n3,8\n")
+    window = open_window()
+    click(window.offer.answers[0])
+    assert window.table["y"][2] == 7
+    assert window.workspace.document.source.path is None

@@ -396,3 +396,41 @@ def test_typing_is_not_lost_while_the_fit_catches_up(hands, monkeypatch):
     monkeypatch.setattr(workspace, "_worked_out", lambda *a: time.sleep(0.3) or work(*a))
     hands.enter(0, A, "1\n2\n3")
     hands.holds(changed(a={0: 1, 1: 2, 2: 3}))
+
+
+def test_a_stray_in_a_pasted_block_is_left_empty(hands):
+    hands.select((0, Y))
+    hands.paste("1\n<LOD\n3\n")
+    hands.holds(changed(y={0: 1, 1: np.nan, 2: 3}))
+    assert "1 cell empty for “<LOD”" in hands.window.status.remark.text()
+
+
+def test_cells_suggest_filters_that_add_up(hands):
+    for at, wanted in ((G, "g !="), (A, "a >=")):
+        hands.pick(hands.grid.viewport(), hands.box(0, at).center(), "Keep rows where", wanted)
+    hands.fits(DATA, (DATA["g"] != "red") & (DATA["a"] >= DATA["a"][1]))
+    hands.undoes(2)
+
+
+def test_the_menu_key_reaches_the_commands_of_a_column(hands):
+    hands.select((0, B))
+    wish = QContextMenuEvent(QContextMenuEvent.Reason.Keyboard, QPoint(5, 5), QPoint(5, 5))
+    QApplication.sendEvent(hands.grid, wish)
+    for each in (Key.Key_Up, Key.Key_Right, Key.Key_Up, Key.Key_Return):
+        key(QApplication.activePopupWidget(), each)
+    assert hands.window.table.columns == ["a", "g", "y"]
+
+
+def test_edits_find_their_cells_after_rows_and_columns_are_arranged(hands):
+    hands.window.workspace.set(selection=np.array([4, 9]))
+    settle()
+    hands.view.model_first.trigger()
+    key(hands.grid, Key.Key_D, CONTROL)
+    hands.enter(1, 0, "7")
+    hands.holds(changed(y={9: 7}))
+
+
+def test_a_long_table_is_sorted_in_the_background(hands, monkeypatch, qtbot):
+    monkeypatch.setattr("linexplorer_app.sheet.model.INSTANT_ROWS", 5)
+    hands.sort(A)
+    qtbot.waitUntil(lambda: hands.shown(A) == sorted(hands.shown(A), key=float))

@@ -67,9 +67,8 @@ class TableView(QTableWidget):
         self.verticalHeader().setDefaultSectionSize(height)
         self.setFixedHeight(height * (len(rows) + 1) + 12)
         for j, column in enumerate(zip(header, *rows, strict=True)):
-            width = min(
-                self.fontMetrics().horizontalAdvance(max(column, key=len)) + 20, 15 * height
-            )
+            longest = max(column, key=len).replace("1", "0")  # as long a text may have wider digits
+            width = min(self.fontMetrics().horizontalAdvance(longest) + 20, 15 * height)
             if width > self.columnWidth(j) or not steady:
                 self.setColumnWidth(j, width)
 

@@ -66,6 +66,7 @@ class ScriptDialog(QDialog):
         if self.isVisible() and self._written != (study, language):
             self._written = study, language
             self._offer("")
+            self.status.setText("Checking that the script will read the data as they are here…")
             self.worker.run(partial(_write, study, language), self._show, self._refuse)
 
     def _stop(self) -> None:

@@ -56,7 +56,8 @@ class ModelPanel(QWidget):
         self.setting = Choice("Penalty λ", self._choose_setting)
         self.setting.allow_typing()
         self.errors = Choice(
-            "Standard errors", lambda kind: self._set(se=None if kind == CLASSICAL else kind)
+            "Standard errors; HC0 to HC3 are robust to unequal spread",
+            lambda kind: self._set(se=None if kind == CLASSICAL else kind),
         )
         self.level = Choice("Level of the intervals; any other can be typed", self._choose_level)
         self.level.allow_typing()

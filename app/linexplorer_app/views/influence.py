@@ -41,10 +41,13 @@ class _Panel(FlatPanel):
     def _paint_contours(self, sketch: Sketch, labels: Labels) -> None:
         theme, ((start, stop), (_, top)) = sketch.theme, self.frame.box
         self.line(sketch, 0.0, Stroke(theme.muted, 1, 0.6))
-        h = np.linspace(max(start, 0), min(stop, 1), 60).clip(1e-300, 1)
-        # The usual 0.5 and 1; and where those are off screen, 4/n, the other rule of thumb.
-        is_far = 0.5 * self.fit.rank * (1 - h[-1]) / h[-1] > top * top
-        distances = [float(f"{4 / self.fit.n:.0e}")] if is_far and self.fit.n > 9 else [0.5, 1.0]
+        steps = np.linspace(0, 1, 120) ** 2  # closest where the contours bend most
+        h = np.interp(steps, [0, 1], [max(start, 0), min(stop, 1)]).clip(1e-300, 1)
+        distances = [0.5, 1.0]
+        # Where those are off screen, 4/n is the other rule of thumb; in large data it is too low.
+        corner = top * top * h[-1] / (self.fit.rank * max(1 - h[-1], 1e-300))
+        if corner < 0.5 and self.fit.n > 9:
+            distances = [float(f"{max(4 / self.fit.n, corner / 20):.0e}")]
         for distance, labelled in zip(distances, (1, -1), strict=False):
             z = np.sqrt(distance * self.fit.rank * (1 - h) / h)
             for side in (z, -z):

@@ -25,6 +25,8 @@ from linexplorer_app.state.worker import Worker
 from linexplorer_app.state.workspace import Refused, Workspace
 from linexplorer_app.window.docks import Docks
 
+SLOW_BYTES = 10_000_000
+
 Opened = tuple[Document, linx.Screen | None]
 
 
@@ -105,6 +107,8 @@ class Session(QObject):
         settings: Settings | None = None,
         refused: Refused | None = None,
     ) -> None:
+        if path.is_file() and path.stat().st_size > SLOW_BYTES:
+            self._workspace.remarked.emit(f"Reading {path.name}…")
         self.begin(partial(open_path, path, formula, settings, options), path, refused=refused)
 
     def begin(
@@ -124,6 +128,7 @@ class Session(QObject):
         """`screen` is that of a saved document or a scene, and None for anything else."""
         self.writer.wait()  # a save that ended later would give this document the last one's path
         self.recovery.discard()
+        self._workspace.remarked.emit("")  # it was about the last document
         self._recovered_for, self._is_scene = None, is_scene
         self._settle(None if screen is None else path, self._workspace.document)
         if path and path.is_file():
@@ -149,6 +154,7 @@ class Session(QObject):
             self._settle(None, None)
             self._schedule_copy()  # in case it was discarded meanwhile
             then()
+            self._docks.setFocus()  # or it would fall from the offer's button into some field
 
         load = partial(_load_copy, copy.path)
         self.after_asking(partial(self._workspace.start, load, recovered, True, None))

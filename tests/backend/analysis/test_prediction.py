@@ -81,3 +81,25 @@ def test_calibration_refuses_an_ambiguous_reading():
     x = np.arange(-3.0, 4)
     with pytest.raises(lx.InputError, match="more than once"):
         lx.fit("y ~ x + x^2", {"x": x, "y": x**2}).calibrate(4)
+
+
+@pytest.mark.parametrize(
+    ("response", "undo"), [("log(Volume)", np.exp), ("I(1/Volume)", np.reciprocal)]
+)
+def test_a_transformed_response_is_also_predicted_in_its_own_units(response, undo):
+    found = lx.fit(f"{response} ~ Girth", sample("trees")).predict({"Girth": [12]})
+    assert_allclose(found.raw["Median Volume"], undo(found.fit))
+    ends = np.sort(undo([found.low, found.high]), axis=0)
+    assert_allclose([found.raw["Volume low"], found.raw["Volume high"]], ends)
+
+
+@pytest.mark.parametrize(("response", "girth"), [("sqrt(Volume)", 1.5), ("I(1/Volume)", 19)])
+def test_an_end_that_no_response_maps_to_is_left_out(response, girth):
+    found = lx.fit(f"{response} ~ Girth", sample("trees")).predict({"Girth": [girth]})
+    assert found.low < 0 < found.high
+    assert np.isnan(found.raw["Volume low"])
+
+
+def test_a_reference_level_for_a_number_is_remarked_on():
+    fit = lx.fit("dist ~ speed", sample("cars"), reference={"speed": "4"})
+    assert any("reference level is unused" in note for note in fit.notes)
