@@ -57,7 +57,9 @@ class Menus(QObject):
         self._followed: object = None
         self._make_edit_actions()
         self._make_view_actions()
-        self.for_points = fill_menu(QMenu(window), [*self._on_selection, None, self.select_all])
+        self.for_points = fill_menu(
+            QMenu(window), [*self._on_selection, None, self.select_all, self.stack]
+        )
         self._fill_menu_bar(sharing, presenting)
         self._fill_toolbar()
         workspace.changed.connect(self._follow)
@@ -89,6 +91,7 @@ class Menus(QObject):
         changing = [self.exclude, self.explain, self.delete, self.put_back]
         self._on_selection = [self.finding.in_sheet, *changing]
         self.select_all = command("Select &all", commands.select_all, Key.SelectAll)
+        self.stack = action(self, "Stac&k the points on one x", self._stack)
         self.revert = command("Re&vert all changes", commands.revert)
         self.lock = action(
             self,
@@ -120,6 +123,7 @@ class Menus(QObject):
             )
             for k, name in enumerate(LAYOUTS, 1)
         }
+        self.layouts["Guess the line"].triggered.connect(self._begin_guessing)
         self.views = {
             name: action(self, view.title, partial(docks.toggle, name), checked=False)
             for name, view in VIEW_TYPES.items()
@@ -140,7 +144,7 @@ class Menus(QObject):
     ) -> None:
         bar = self._window.menuBar()
         bar.addMenu(self.file)
-        edit = [self.undo, self.redo, None, *self.tools.values(), None, self.select_all]
+        edit = [self.undo, self.redo, None, *self.tools.values(), None, self.select_all, self.stack]
         fill_menu(bar.addMenu("&Edit"), [*edit, *self._on_selection, None, self.revert, self.lock])
 
         self.score = action(self, "&Predict other rows…", partial(self._open_dialog, ScoringDialog))
@@ -225,6 +229,16 @@ class Menus(QObject):
             self._dialogs[kind] = kind(self._window, self._workspace)
         self._dialogs[kind].show()
         self._dialogs[kind].activateWindow()
+
+    def _stack(self) -> None:
+        observations = self._workspace.snapshot.study.observations
+        for name in observations.design.numeric_predictors[:1] if observations else ():
+            commands.stack(self._workspace, name)
+
+    def _begin_guessing(self) -> None:
+        for view in self._docks.on_screen:
+            if (hide := view.findChild(QAction, "hide the fit")) and not hide.isChecked():
+                hide.trigger()
 
     def _lock(self) -> None:
         self._workspace.set(is_locked=self.lock.isChecked())

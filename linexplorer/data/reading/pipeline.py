@@ -13,6 +13,7 @@ from linexplorer.data.reading.grid import Grid
 from linexplorer.data.reading.numbers import Evidence, weigh
 from linexplorer.data.reading.options import ReadOptions
 from linexplorer.data.reading.rows import data_rows
+from linexplorer.data.reading.units import without_unit
 from linexplorer.data.table import Column, Table
 from linexplorer.errors import InputError
 from linexplorer.progress import Progress
@@ -43,7 +44,15 @@ def table_from_grid(grid: Grid, options: ReadOptions, progress: Progress) -> Tab
     }
     grid.cells = frame = pl.DataFrame()
 
-    kinds = {name: kind_of_column(cells[name]) for name in names} | _chosen_kinds(names, options)
+    kinds = {name: kind_of_column(cells[name]) for name in names}
+    chosen = _chosen_kinds(names, options)
+    for name, at in zip(names, used, strict=True):
+        if kinds[name] == "text" and chosen.get(name, "number") == "number":
+            cells[name], unit = without_unit(cells[name])
+            if unit:
+                kinds[name], units[at] = "number", unit
+                notes.append(f"Took {unit} for the unit of “{name}”")
+    kinds |= chosen
     evidence = {
         name: weigh(cells[name]) if cells[name].dtype == pl.String else Evidence(grid.decimal)
         for name in names

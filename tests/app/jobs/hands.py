@@ -37,7 +37,10 @@ def pick(*path):
         menu = QApplication.activePopupWidget()
         entry = next(a for a in menu.actions() if a.text().replace("&", "").startswith(text))
         assert entry.isEnabled()
+        submenu = entry.menu()
         click(menu, menu.actionGeometry(entry).center())
+        if submenu:
+            until(submenu.isVisible)
 
 
 def command(window, title, *path):
