@@ -118,6 +118,7 @@ class Recipe:
 
     def with_predictors(self, count: int) -> "Recipe":
         """Keeps the coefficients that there are, and draws any further ones."""
+        count = min(max(count, 0), MAX_PREDICTORS + 1)  # still refused, but before it is drawn
         drawn = self._random_coefficients(count)
         return replace(
             self, coefficients=(*self.coefficients, *drawn[len(self.coefficients) :])[: count + 1]

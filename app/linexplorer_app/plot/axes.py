@@ -21,6 +21,9 @@ class Axes(Frame):
         self.rulers: tuple[Ruler, ...] = Ruler(""), Ruler("")
         self._arranged: Any = None
         self._left_room = 0.0
+        # The mouse can reach axes that have had no room to be arranged in.
+        self._corner: Vector = np.zeros(2)
+        self._scale: Vector = np.ones(2)
 
     def arrange(self, room: QRectF, steady: bool) -> None:
         """With `steady` the margin keeps its width, lest the plot slide under the mouse."""
@@ -39,7 +42,7 @@ class Axes(Frame):
             left, room.top() + 4, max(room.right() - RIGHT_ROOM - left, 10), height
         )
         self._corner = np.array([area.left(), area.bottom()])
-        self._scale: Vector = [area.width(), -area.height()] / (self.box[:, 1] - self.box[:, 0])
+        self._scale = [area.width(), -area.height()] / (self.box[:, 1] - self.box[:, 0])
         self._map = np.array([self.box[:, 0], self._scale, self._corner])[:, [0, 1, 1], None]
         across = self.rulers[0].ticks(x_low, x_high, area.width())
         self._grid = self._grid_lines(across, upright)

@@ -58,8 +58,8 @@ def strike(key, keys=PLAIN, how=QTest.keyClick):
 
 def write(field, text):
     field.window().activateWindow()
-    pause()
     field.setFocus()
+    pause()
     strike(Qt.Key.Key_A, Qt.KeyboardModifier.ControlModifier)
     QApplication.clipboard().setText(text)  # keys cannot be simulated for every character
     strike(Qt.Key.Key_V, Qt.KeyboardModifier.ControlModifier)

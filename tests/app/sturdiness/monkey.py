@@ -29,6 +29,7 @@ from linexplorer.data.frames import as_table
 from linexplorer.document.document import Document
 from linexplorer.document.source import Source
 from linexplorer_app.controls.formula_field import FormulaField
+from linexplorer_app.controls.slider import Slider
 from linexplorer_app.plot.plot_view import PlotView
 from linexplorer_app.views import VIEWS
 from linexplorer_app.window.main_window import MainWindow
@@ -89,6 +90,8 @@ class Monkey:
 
     def act(self):
         """Whatever has popped up comes first."""
+        if len(self.diary) % 100 == 0:  # changing habits lead to states that even odds never would
+            self._habits = [weight * self.pick([0.2, 1, 1, 4]) for weight in DEEDS.values()]
         for other in QApplication.topLevelWidgets():
             if isinstance(other, MainWindow) and other is not self.window:
                 other.shut_down()
@@ -101,7 +104,7 @@ class Monkey:
             act = self.open_table
         else:
             self.window.activateWindow()
-            act = partial(self.random.choices(list(DEEDS), list(DEEDS.values()))[0], self)
+            act = partial(self.random.choices(list(DEEDS), self._habits)[0], self)
         self.diary.append(getattr(act, "func", act).__name__)
         pause()
         act()
@@ -132,8 +135,9 @@ class Monkey:
     @deed(4)
     def point(self):
         if view := self._plot():
-            Mouse(view, at := self._target(view))
+            at = self._target(view)
             QApplication.sendEvent(view, QHelpEvent(QHelpEvent.Type.ToolTip, at, at))
+            Mouse(view, at)
 
     @deed(3)
     def wheel(self):
@@ -169,6 +173,17 @@ class Monkey:
         if not self.window.sidebar.isVisible():
             strike(Key.Key_F9)
         self._work_in(self.window.sidebar)
+
+    @deed(3)
+    def change_the_model(self):
+        if choices := [c for c in self.window.sidebar.findChildren(QComboBox) if c.isVisible()]:
+            self._work(self.pick(choices))
+
+    @deed(2)
+    def type_a_number(self):
+        if fields := [s.field for s in self.window.findChildren(Slider) if s.isVisible()]:
+            self.note((field := self.pick(fields)).accessibleName())
+            self._write(field, self.pick(NUMBERS))
 
     @deed(2)
     def work_anything(self):

@@ -1,13 +1,17 @@
 """Kinds of fault that random actions have led to."""
 
+import numpy as np
 import pytest
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QImage, QPainter
 
+from linexplorer_app.controls.slider import Slider
+from linexplorer_app.plot.axes import Axes
 from linexplorer_app.plot.memo import Memo
 from linexplorer_app.plot.sketch import Sketch
 from linexplorer_app.plot.ticks import Ruler
 from linexplorer_app.theme import LIGHT
+from tests.app.driving import pixels, plane_data, settle, type_into
 
 
 @pytest.mark.parametrize("standard", [(1e9, 1.0), (0.0, 1e300)])
@@ -20,3 +24,26 @@ def test_a_backdrop_without_room_is_not_painted(qapp, qtlog):
     with QPainter(image) as painter:
         Sketch(painter, LIGHT, 1).backdrop(Memo(), 0, QRectF(0, 0, 9, -4), lambda _: None)
     assert not qtlog.records
+
+
+def test_axes_that_were_never_arranged_bear_the_mouse():
+    (axes := Axes()).navigate(np.array([3.0, 4.0]), panning=False)
+    axes.zoom(2, np.zeros(2))
+    assert np.isfinite(axes.box).all()
+
+
+def test_the_response_is_not_offered_as_a_predictor_to_bend(open_window):
+    window = open_window(plane_data(), "y ~ I(y^2) + sqrt(y) + a", views=["flexibility"])
+    assert window.view("flexibility").predictor.options == ["a"]
+
+
+@pytest.mark.parametrize("text", ["-1e300", "1e12", "0", "1e-320"])
+def test_every_slider_bears_any_number(open_window, text):
+    window = open_window(views=["profiler", "likelihood", "loss"])
+    sliders = [slider for slider in window.findChildren(Slider) if slider.isVisible()]
+    assert len(sliders) > 5
+    for slider in sliders:
+        type_into(slider.field, text)
+        pixels(window)
+        window.workspace.undo()
+        settle()

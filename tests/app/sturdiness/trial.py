@@ -36,7 +36,8 @@ ROUND, CHECK = 500, 25  # actions between looks for leaks, and between compariso
 THRESHOLD = re.compile(r"(INSTANT|QUICK|LIVE)_\w*(CELLS|ROWS)")
 OFFSCREEN_NOISE = re.compile("This plugin does not support|Mouse event .* (outside|not accepted)")
 QT_INTERNALS = re.compile(r"QObject|Q\w*Text(Document|Frame)\w*")  # which a label makes as it likes
-SPARE_OBJECTS, SPARE_STUDIES, SPARE_MEGABYTES = 30, 12, 150
+SPARE_OBJECTS, SPARE_MEGABYTES = 30, 150
+SPARE_STUDIES = len(VIEWS)  # a panel that is not on screen may hold the last that it drew
 
 
 class Trial:

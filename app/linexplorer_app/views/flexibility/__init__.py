@@ -150,6 +150,7 @@ def _bendable(study: Study) -> list[str]:
     """The numeric predictors that enter by themselves, and not only as in I(a * b)."""
     assert study.fit
     alone = {v.inputs[0] for v in study.fit.model.variables if len(v.inputs) == 1}
+    alone -= set(study.fit.model.response.inputs)  # as in y ~ I(y^2)
     return [name for name in study.fit.design.numeric_predictors if name in alone]
 
 
