@@ -55,7 +55,7 @@ def lack_of_fit(fit: Fit) -> Test | None:
     if fit.is_exact or fit.estimate or df_pure < 1 or df_lack < 1:
         return None
     e = fit.residuals / fit.residual_length
-    w = fit.observations.collect(lambda batch: batch.weigh(np.ones(len(batch))) ** 2)
+    w = fit.observations.collect(lambda batch: batch.root_weights**2)
     means = (np.bincount(groups, w * e) / np.bincount(groups, w))[groups]
     lack, pure = float(w @ means**2), float(w @ (e - means) ** 2)
     if pure < 1e-24:

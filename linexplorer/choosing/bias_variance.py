@@ -15,7 +15,6 @@ from linexplorer.fitting.fit import Fit
 from linexplorer.model.expression import Name
 from linexplorer.model.formula import Model
 from linexplorer.model.observations import Batch
-from linexplorer.progress import Progress, unwatched
 
 
 class Parts(NamedTuple):
@@ -32,7 +31,7 @@ def can_decompose(recipe: Recipe, model: Model, table: Table) -> bool:
     return model.response == Name("y") and read <= set(recipe.predictors) <= set(table.columns)
 
 
-def decompose(fit: Fit, recipe: Recipe, rows: Rows, progress: Progress = unwatched) -> Parts:
+def decompose(fit: Fit, recipe: Recipe, rows: Rows) -> Parts:
     """Averaged over the predictors of `rows`, weighted as the fit is."""
     observations, response = fit.observations, fit.design.response
     centre = response.centre * response.unit
@@ -45,12 +44,12 @@ def decompose(fit: Fit, recipe: Recipe, rows: Rows, progress: Progress = unwatch
 
     # In the basis where XᵀWX is the identity, the estimates are Σ w·q·y.
     expected, covariance = np.zeros(fit.rank), np.zeros((fit.rank, fit.rank))
-    for batch in observations.batches(None, progress):
+    for batch in observations.batches():
         (mean, variance, w), q = truth(batch), fit.directions_in(batch)
         expected += q @ (w * mean)
         covariance += (q * (w * w * variance)) @ q.T
     sums, weight = np.zeros(3), 0.0
-    for batch in observations.batches(rows, progress):
+    for batch in observations.batches(rows):
         (mean, variance, w), q = truth(batch), fit.directions_in(batch)
         spread = np.einsum("ij,ij->j", q, covariance @ q)
         sums += np.array([(expected @ q - mean) ** 2, spread, variance]) @ w

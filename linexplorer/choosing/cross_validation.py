@@ -9,10 +9,8 @@ from linexplorer.analysis.held_out import Error, held_out_error
 from linexplorer.arrays import Vector, union, without
 from linexplorer.fitting.fit import Fit, fit_observations
 from linexplorer.fitting.folds import Folds
-from linexplorer.fitting.solution import solve
-from linexplorer.fitting.validation import total_weight
+from linexplorer.fitting.validation import over_folds
 from linexplorer.model.method import Method
-from linexplorer.model.observations import Observations
 from linexplorer.progress import Progress, part_of, unwatched
 
 
@@ -20,34 +18,29 @@ def cross_validate(fit: Fit, folds: Folds, progress: Progress = unwatched) -> Er
     """The model's method is repeated in each fold, with its standardising and its choice of λ."""
     if len(folds) < 2:
         return Error()
-    observations, method = fit.observations, fit.model.method
-    weights = np.array([total_weight(observations, rows) for rows in folds.rows])
-    if method.is_least_squares:
-        errors = _from_factors(observations, folds) / weights
-    else:
-        errors = _from_refits(observations, method, folds, progress)
-    with np.errstate(all="ignore"):
-        mean = float(np.average(errors, weights=weights))
-        variation = np.average((errors / (mean or 1) - bool(mean)) ** 2, weights=weights)
-    return Error(mean, mean * math.sqrt(variation / (len(folds) - 1)), len(observations.rows))
+    method = fit.model.method
+    errors = (
+        _from_factors(folds) if method.is_least_squares else _from_refits(folds, method, progress)
+    )
+    mean, se = over_folds(errors, folds)
+    return Error(float(mean), float(se), fit.n)
 
 
-def _from_factors(observations: Observations, folds: Folds) -> Vector:
-    """Each fold's sum of w·e²."""
-    conversion, sizes = observations.design.conversion, []
-    for k, (rows, testing) in enumerate(zip(folds.rows, folds.testing, strict=True)):
-        gamma = solve(conversion, folds.training(k), len(observations.rows) - len(rows)).gamma
-        sizes.append(math.hypot(*testing @ np.append(gamma, -1.0)))
-    with np.errstate(over="ignore"):
-        squares: Vector = (np.array(sizes) * conversion.units[-1]) ** 2
-    return squares
-
-
-def _from_refits(
-    observations: Observations, method: Method, folds: Folds, progress: Progress
-) -> Vector:
+def _from_factors(folds: Folds) -> Vector:
     """Each fold's mean squared error."""
-    errors = []
+    sizes = [
+        math.hypot(*testing @ np.append(folds.solution(k).gamma, -1.0))
+        for k, testing in enumerate(folds.testing)
+    ]
+    unit = folds.observations.design.conversion.units[-1]
+    with np.errstate(over="ignore"):
+        errors: Vector = (np.array(sizes) * unit) ** 2 / folds.weights
+    return errors
+
+
+def _from_refits(folds: Folds, method: Method, progress: Progress) -> Vector:
+    """Each fold's mean squared error."""
+    observations, errors = folds.observations, []
     for k, rows in enumerate(folds.rows):
         training = replace(
             observations,

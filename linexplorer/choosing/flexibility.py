@@ -16,7 +16,6 @@ from linexplorer.fitting.factor import factor_rows, triangular
 from linexplorer.fitting.fit import Fit
 from linexplorer.fitting.folds import Folds
 from linexplorer.fitting.solution import solve
-from linexplorer.fitting.validation import total_weight
 from linexplorer.model.building import Shape, shape_of, with_shape
 from linexplorer.model.coding import observe
 from linexplorer.model.expression import Call, Expression, Name
@@ -120,8 +119,8 @@ def flexibility(
         fewest = fit.n - (len(folds.rows[0]) if folds else 0)
         if size > 1 and not rank < fit.rank <= fewest:
             return
-        rank, rss = fit.rank, fit.residual_length * fit.residual_length
-        training = Error(rss / total_weight(observations, observations.rows), n=fit.n)
+        rank = fit.rank
+        training = Error(fit.rss / observations.total_weight(), n=fit.n)
         held_out = cross_validate(fit, folds) if folds else held_out_error(fit, test)
         parts = None
         if recipe and held_out.n:

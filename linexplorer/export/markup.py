@@ -18,8 +18,6 @@ CELLS = "spreadsheet cells"
 
 _NUMBER = re.compile(r"([<+−]?[\d,]+\.?\d*)(?:e([+−])0*(\d+))?")
 _SYMBOLS = {"σ̂": r"\hat\sigma", "χ": r"\chi", "λ": r"\lambda", "∞": r"\infty", "−": "-"}
-_LOWERED = str.maketrans("₀₁₂₃₄₅₆₇₈₉", "0123456789")
-_RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789")
 
 
 def as_cells(rows: Iterable[Sequence[str]]) -> str:
@@ -134,6 +132,5 @@ def _figure(text: str) -> str:
 def _words(text: str) -> str:
     """Escaped, and with the program's own signs in a form that pdfLaTeX too can set."""
     text = re.sub("-(?=-)", "-{}", latex.escape(text))
-    text = re.sub("[⁰¹²³⁴-⁹]+", lambda found: f"$^{{{found[0].translate(_RAISED)}}}$", text)
-    text = re.sub("[₀-₉]+", lambda found: f"$_{{{found[0].translate(_LOWERED)}}}$", text)
+    text = latex.SCRIPTS.sub(lambda found: f"${latex.script(found[0])}$", text)
     return re.sub("|".join(_SYMBOLS), lambda found: f"${_SYMBOLS[found[0]]}$", text)

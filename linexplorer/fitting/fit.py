@@ -18,13 +18,13 @@ from linexplorer.fitting.methods import Estimate, estimate
 from linexplorer.fitting.penalised import Standardised
 from linexplorer.fitting.refinement import needs_refining, precise_product, refine
 from linexplorer.fitting.solution import EPSILON, Solution, solve
-from linexplorer.fitting.validation import Validation, total_weight, validate
+from linexplorer.fitting.validation import Validation, validate
 from linexplorer.model.coding import observe
 from linexplorer.model.design import Design
 from linexplorer.model.formula import Model
 from linexplorer.model.method import Method
 from linexplorer.model.observations import Batch, Observations
-from linexplorer.progress import Progress, unwatched
+from linexplorer.progress import Progress, part_of, unwatched
 from linexplorer.wording import listing
 
 PRECISE_ROWS_FROM = 1e4  # the condition from which per-row results need doubled precision too
@@ -120,6 +120,11 @@ class Fit:
         return math.hypot(solution.residual_length, *shortfall) * self.unit
 
     @property
+    def rss(self) -> float:
+        """Infinite where it overflows, at which a power would raise."""
+        return self.residual_length * self.residual_length
+
+    @property
     def sigma(self) -> float:
         """Only least squares has one."""
         if self.estimate or not self.df_residual:
@@ -133,17 +138,15 @@ class Fit:
             return self.ordinary.standardised
         if self.model.intercept:
             return Standardised(self.solution, float(self.solution.factor[0, 0]) ** 2)
-        return Standardised(self.solution, total_weight(self.observations, self.observations.rows))
+        return Standardised(self.solution, self.observations.total_weight())
 
     def validation(self, name: str, progress: Progress = unwatched) -> Validation:
         """The cross-validation of ridge or lasso on these rows, which is only done once."""
         known = self.ordinary._validations
         if name not in known:
-            folds = Folds(self.observations, progress=lambda share: progress(share / 2))
+            folds = Folds(self.observations, progress=part_of(progress, 0, 2))
             penalties = self.standardised.penalties(name)
-            known[name] = validate(
-                self.observations, folds, name, penalties, lambda share: progress((1 + share) / 2)
-            )
+            known[name] = validate(folds, name, penalties, part_of(progress, 1, 2))
         return known[name]
 
     @cached_property

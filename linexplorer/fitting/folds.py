@@ -1,9 +1,12 @@
 """The folds of cross-validation. After one pass over the rows, each is only a small factor."""
 
+from functools import cached_property
+
 import numpy as np
 
-from linexplorer.arrays import Matrix, Rows
+from linexplorer.arrays import Matrix, Rows, Vector
 from linexplorer.fitting.factor import factor_rows, from_gram, gram, triangular
+from linexplorer.fitting.solution import Solution, solve
 from linexplorer.model.observations import Observations
 from linexplorer.progress import Progress, unwatched
 
@@ -20,7 +23,7 @@ class Folds:
     def __init__(
         self, observations: Observations, count: int = FOLDS, progress: Progress = unwatched
     ) -> None:
-        n = len(observations.rows)
+        self.observations, n = observations, len(observations.rows)
         count = min(count, n)
         dealt = np.random.default_rng(0).permuted(
             (np.arange(n) % count).astype(np.min_scalar_type(count))
@@ -36,6 +39,16 @@ class Folds:
 
     def __len__(self) -> int:
         return len(self.rows)
+
+    @cached_property
+    def weights(self) -> Vector:
+        """The total of each fold."""
+        return np.array([self.observations.total_weight(rows) for rows in self.rows])
+
+    def solution(self, fold: int) -> Solution:
+        """Least squares on all the other folds."""
+        n = len(self.observations.rows) - len(self.rows[fold])
+        return solve(self.observations.design.conversion, self.training(fold), n)
 
     def training(self, fold: int) -> Matrix:
         """The factor of all the other folds."""

@@ -88,9 +88,8 @@ def quantile_root(x: Matrix, e: Vector, quantile: float) -> Matrix:
 
     normal = NormalDist()
     z = normal.inv_cdf(quantile)
-    reach = (1.5 * (normal.inv_cdf(0.975) * normal.pdf(z)) ** 2 / (2 * z * z + 1) / len(e)) ** (
-        1 / 3
-    )
+    cube = 1.5 * (normal.inv_cdf(0.975) * normal.pdf(z)) ** 2 / (2 * z * z + 1) / len(e)
+    reach = cube ** (1 / 3)
     while reach >= min(quantile, 1 - quantile):
         reach /= 2
     spread = min(e.std(ddof=1), np.ptp(np.quantile(e, [0.25, 0.75])) / 1.34)

@@ -8,7 +8,6 @@ from linexplorer.arrays import Matrix, Rows, Vector
 from linexplorer.errors import InputError
 from linexplorer.fitting.folds import Folds
 from linexplorer.fitting.penalised import Standardised
-from linexplorer.fitting.solution import solve
 from linexplorer.model.observations import Observations
 from linexplorer.progress import Progress, unwatched
 
@@ -32,36 +31,32 @@ class Validation:
 
 
 def validate(
-    observations: Observations,
-    folds: Folds,
-    name: str,
-    penalties: Vector,
-    progress: Progress = unwatched,
+    folds: Folds, name: str, penalties: Vector, progress: Progress = unwatched
 ) -> Validation:
     """Ridge or lasso, with the predictors standardised afresh inside each fold."""
-    n, conversion = len(observations.rows), observations.design.conversion
-    if n < FEWEST_ROWS:
+    if len(folds.observations.rows) < FEWEST_ROWS:
         raise InputError(f"Cross-validation needs {FEWEST_ROWS} rows or more. Give a penalty.")
-    weights = np.array([total_weight(observations, rows) for rows in folds.rows])
-    errors = np.empty((len(folds), len(penalties)))
-    for k, (rows, testing) in enumerate(zip(folds.rows, folds.testing, strict=True)):
+    squares = np.empty((len(folds), len(penalties)))
+    for k, testing in enumerate(folds.testing):
         progress(k / len(folds))
-        solution = solve(conversion, folds.training(k), n - len(rows))
-        problem = Standardised(solution, float(np.delete(weights, k).sum()))
+        problem = Standardised(folds.solution(k), float(np.delete(folds.weights, k).sum()))
         gamma = problem.in_working_basis(problem.shrunk(name, penalties))
-        errors[k] = np.sum((gamma @ testing[:, :-1].T - testing[:, -1]) ** 2, axis=1) / weights[k]
-    mean, se = over_folds(errors, weights)
+        squares[k] = np.sum((gamma @ testing[:, :-1].T - testing[:, -1]) ** 2, axis=1)
+    mean, se = over_folds(squares / folds.weights[:, None], folds)
     best, simplest = least_and_simplest(mean, se)
+    unit = folds.observations.design.conversion.units[-1]
     with np.errstate(over="ignore"):
-        mean, se = np.array([mean, se]) * conversion.units[-1] * conversion.units[-1]
+        mean, se = np.array([mean, se]) * unit * unit
     return Validation(penalties, mean, se, len(folds), *penalties[[best, simplest]].tolist())
 
 
-def over_folds(errors: Matrix, weights: Vector) -> tuple[Vector, Vector]:
+def over_folds(errors: Matrix, folds: Folds) -> tuple[Vector, Vector]:
     """From errors that are folds × candidates, each candidate's mean and its standard error."""
-    mean = np.average(errors, axis=0, weights=weights)
-    variance = np.average((errors - mean) ** 2, axis=0, weights=weights)
-    return mean, np.sqrt(variance / (len(errors) - 1))
+    with np.errstate(all="ignore"):
+        mean = np.average(errors, axis=0, weights=folds.weights)
+        relative = (errors - mean) / np.where(mean > 0, mean, 1.0)  # or squaring could overflow
+        variance = np.average(relative**2, axis=0, weights=folds.weights)
+        return mean, mean * np.sqrt(variance / (len(folds) - 1))
 
 
 def least_and_simplest(error: Vector, se: Vector) -> tuple[int, int]:
@@ -71,5 +66,4 @@ def least_and_simplest(error: Vector, se: Vector) -> tuple[int, int]:
 
 
 def total_weight(observations: Observations, rows: Rows) -> float:
-    weights = observations.batch(rows).weights if observations.design.weights else None
-    return len(rows) * (1.0 if weights is None else float(weights.mean()))
+    return observations.total_weight(rows)

@@ -43,7 +43,7 @@ def load(path: Path, progress: Progress = unwatched) -> Lesson:
     if path.stat().st_size > MOST_BYTES:
         raise InputError(f"“{path.name}” is past the limit of 50 MB for a lesson.")
     with damage_reported(f"“{path.name}”", "a linexplorer lesson"):
-        content = tomllib.loads(_simple(path.read_text(encoding="utf-8-sig")))
+        content = tomllib.loads(_within_limits(path.read_text(encoding="utf-8-sig")))
         if content["format"] != FORMAT:
             raise ValueError("it is some other program's")
         if content["version"] > VERSION:
@@ -92,13 +92,16 @@ def write(path: Path, lesson: Lesson, progress: Progress = unwatched) -> None:
     progress(0.5)
     whole = _without_nulls(content | {"scene": scenes, "data": data})
     require_modest(whole)
-    if len(text := _simple(tomli_w.dumps(whole, multiline_strings=True)).encode()) > MOST_BYTES:
+    if (
+        len(text := _within_limits(tomli_w.dumps(whole, multiline_strings=True)).encode())
+        > MOST_BYTES
+    ):
         raise InputError("The lesson is past the limit of 50 MB. Use smaller data in its scenes.")
     with replacing(path) as file:
         file.write(text)
 
 
-def _simple(text: str) -> str:
+def _within_limits(text: str) -> str:
     """The TOML reader needs memory for each table and list, and by the square for a dotted key."""
     dotted = sum(key[0].count(".") ** 2 for key in DOTTED.finditer(text))
     if dotted + sum(map(text.count, "[{=")) > MOST_PARTS:

@@ -57,10 +57,6 @@ def _guess(fit: Regression, study: Study) -> Guess:
     return Guess.named(fit.ordinary, study.document.guess)
 
 
-def _rss(fit: Regression) -> float:
-    return fit.ordinary.residual_length * fit.ordinary.residual_length
-
-
 def _correlation(fit: Regression) -> float:
     return math.copysign(math.sqrt(fit.r2), fit.coef[1]) if len(fit.coef) == 2 else math.nan
 
@@ -74,7 +70,7 @@ QUANTITIES = {
     "slope_high": Quantity("The high end of its interval", lambda f, _: f.high[_first_slope(f)]),
     "r": Quantity("The correlation, for one predictor", lambda f, _: _correlation(f)),
     "r2": Quantity("R²", lambda f, _: f.r2),
-    "rss": Quantity("The least residual sum of squares", lambda f, _: _rss(f)),
+    "rss": Quantity("The least residual sum of squares", lambda f, _: f.ordinary.rss),
     "sigma": Quantity("σ̂, the residual standard deviation", lambda f, _: f.sigma),
     "n": Quantity("The number of rows used", lambda f, _: f.n),
     "columns": Quantity("The number of model columns", lambda f, _: len(f.coef)),

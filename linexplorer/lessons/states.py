@@ -22,13 +22,27 @@ MOST_VALUES = 1_500_000
 MOST_GENERATED_VALUES = 20_000  # beyond that, the generator's settings stand for the data
 MOST_HELD, MOST_IN_SCENES = 50_000_000, 500_000_000  # values, with those that are generated
 SOURCE: Entry = {"credit": "", "options": {}, "notes": (), "generator": None}
-COLUMN: Entry = {"kind": "number", "unit": "", "question": None} | dict.fromkeys(
-    ("is_index", "is_derived", "is_ordered"), False
-)
-PLAN: Entry = dict.fromkeys(("origin", "expression", "kind")) | dict.fromkeys(
-    ("merges_case", "is_derived"), False
-)
-MODEL: Entry = {"level": 0.95, "references": {}, "knots": {}, "method": "ols", "quantile": 0.5} | {
+COLUMN: Entry = {
+    "kind": "number",
+    "unit": "",
+    "question": None,
+    "is_index": False,
+    "is_derived": False,
+    "is_ordered": False,
+}
+PLAN: Entry = {
+    "origin": None,
+    "expression": None,
+    "kind": None,
+    "merges_case": False,
+    "is_derived": False,
+}
+MODEL: Entry = {
+    "level": 0.95,
+    "references": {},
+    "knots": {},
+    "method": "ols",
+    "quantile": 0.5,
     "weights": None,
     "se": None,
     "is_selected": False,
@@ -98,16 +112,13 @@ def _describe_source(source: Source, with_values: bool) -> Entry:
         return entry
     frames = writing.source_frames(source.table)
     data = frames.pop("data")
-    entry["columns"] = [
-        _pruned(c, COLUMN)
-        | {
-            "values": data[c["name"]]
-            .fill_null("" if c["kind"] == "text" else float("nan"))
-            .to_list()
-        }
-        for c in columns
-    ]
+    entry["columns"] = [_pruned(c, COLUMN) | {"values": _values(data[c["name"]])} for c in columns]
     return entry | _records(frames)
+
+
+def _values(series: pl.Series) -> list[Any]:
+    """TOML has no null."""
+    return series.fill_null("" if series.dtype == pl.String else float("nan")).to_list()
 
 
 def _series(column: Entry) -> pl.Series:

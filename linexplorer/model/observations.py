@@ -54,6 +54,11 @@ class Batch:
     def weighted_matrix(self) -> Matrix:
         return self.weigh(self.matrix)
 
+    @property
+    def root_weights(self) -> Vector:
+        """√w for each row; ones where there are no weights."""
+        return self.weigh(np.ones(len(self)))
+
     def weigh(self, values: Matrix) -> Matrix:
         """√w · values, which turns a weighted fit into an ordinary one."""
         if self.weights is None:
@@ -158,6 +163,11 @@ class Observations:
     def collect(self, compute: Callable[[Batch], Matrix], progress: Progress = unwatched) -> Matrix:
         """`compute` for every row used, joined along the last axis."""
         return np.concatenate([compute(batch) for batch in self.batches(None, progress)], axis=-1)
+
+    def total_weight(self, rows: Rows | None = None) -> float:
+        rows = self.rows if rows is None else rows
+        weights = self.batch(rows).weights if self.design.weights else None
+        return len(rows) * (1.0 if weights is None else float(weights.mean()))
 
     def column(self, name: str) -> Vector:
         return take(self.values[name], self.rows)

@@ -37,7 +37,7 @@ SLOPE, NORMAL, COVARIANCES, RESIDUALS, VARIANCE, BASIS = TOPICS = (
     "Variance",
     "Basis functions",
 )
-MOST_LISTED = 10
+MOST_LISTED, GRAPH_POINTS = 10, 40
 
 X, XT = Symbol("X", Lit("x")), Symbol(r"X^{\mathsf{T}}", Lit("x"))
 Y, Y_I, Y_BAR = Symbol("y", Lit("y")), Symbol("y_i", Lit("y")), Symbol(r"\bar{y}", Lit("y mean"))
@@ -84,10 +84,8 @@ class Formulas:
             names = self._name(self._slopes[0]).text, self._fit.model.response.label
             return "Here x is {} and y is {}.".format(*names), [self._only_slope(), *intercept]
         slopes = [[r"\vdots"] if j is None else self._slope(j) for j in abridged(self._slopes)]
-        return "Each z is what is left of its column after regressing it on the others.", [
-            *slopes,
-            *intercept,
-        ]
+        note = "Each z is what is left of its column after regressing it on the others."
+        return note, [*slopes, *intercept]
 
     def _only_slope(self) -> Line:
         j, sums = self._slopes[0], self._sums
@@ -108,7 +106,8 @@ class Formulas:
         square = 1 / self._sums.inverse[k, k]
         formula = Fraction([zt, *self._w, Y], [zt, *self._w, z])
         numbers = self._ratio(self._fit.coef[j] * square, square)
-        return [self._beta(j), "=", formula, "=", numbers, "=", self._estimate(j), *self._tag(j)]
+        tag: Line = [r"\quad", self._name(j)]
+        return [self._beta(j), "=", formula, "=", numbers, "=", self._estimate(j), *tag]
 
     def _intercept(self) -> Line:
         *means, y_mean = self._sums.means
@@ -142,22 +141,14 @@ class Formulas:
             return "Covariances give the slopes only of a model with an intercept and a slope.", []
         sums = self._sums
         covariance = sums.centred / sums.divisor
+        cov_x = self._grid(covariance[:-1, :-1], X.lit)
         cov_xy = self._grid(covariance[:-1, -1], Y.lit)
         of_x: Line = [COV, X]
         of_xy: Line = [COV, X, ",", Symbol("Y", Y.lit), ")"]
         inverse = self._grid(sums.inverse[1:, 1:] * sums.divisor, X.lit)
         weighted = " They are weighted." * len(self._w)
         return f"The same slopes, from sample covariances. Here X has no ones.{weighted}", [
-            [
-                *of_x,
-                ")",
-                "=",
-                self._grid(covariance[:-1, :-1], X.lit),
-                r"\quad",
-                *of_xy,
-                "=",
-                cov_xy,
-            ],
+            [*of_x, ")", "=", cov_x, r"\quad", *of_xy, "=", cov_xy],
             [*of_x, ")^{-1}", *of_xy, "=", inverse, cov_xy, "=", self._estimates(self._slopes)],
         ]
 
@@ -209,18 +200,13 @@ class Formulas:
             if j is None:
                 definitions += [r"\quad", r"\cdots"]
             else:
-                graph = [Graph(partial(basis_curve, observations, j), Lit("x", j))]
-                is_drawn = (
-                    len(inputs := _inputs(design, j)) < 2 and not inputs & design.categories.keys()
-                )
-                definitions += [r"\quad", h(j), "=", self._name(j), *graph * is_drawn]
-        return (
-            "Linear in the parameters: the functions h may bend, but ŷ is a weighted sum of them.",
-            [
-                [FITTED, "=", *symbols[1:], "=", *numbers],
-                definitions[1:],
-            ],
+                definitions += [r"\quad", h(j), "=", self._name(j)]
+                if len(inputs := _inputs(design, j)) < 2 and inputs.isdisjoint(design.categories):
+                    definitions.append(Graph(partial(basis_curve, observations, j), Lit("x", j)))
+        note = (
+            "Linear in the parameters: the functions h may bend, but ŷ is a weighted sum of them."
         )
+        return note, [[FITTED, "=", *symbols[1:], "=", *numbers], definitions[1:]]
 
     def _subscript(self, j: int) -> str:
         return f"_{{{j + (not self._fit.model.intercept)}}}"
@@ -231,9 +217,6 @@ class Formulas:
     def _name(self, j: int) -> Name:
         design = self._fit.design
         return Name(symbol(design, design.columns[j]) or "1", Lit("x", j))
-
-    def _tag(self, j: int) -> Line:
-        return [r"\quad", self._name(j)]
 
     def _figure(self, value: float, lit: Lit | None = None, role: Role = "alone") -> Figure:
         return Figure(float(value), lit, role, self._digits)
@@ -251,15 +234,16 @@ class Formulas:
         return Grid.of(values, lambda value, _: self._figure(value, lit))
 
 
-def basis_curve(observations: Observations, column: int, points: int = 40) -> Vector:
+def basis_curve(observations: Observations, column: int) -> Vector:
     """A model column with at most one input, at even steps across the range of that input."""
     design = observations.design
     along = {
-        name: np.linspace(*observations.ranges[name], points) for name in _inputs(design, column)
+        name: np.linspace(*observations.ranges[name], GRAPH_POINTS)
+        for name in _inputs(design, column)
     }
     shares = design.rebasing.inverse[:, column]
     working = Batch.at(design, along).matrix[shares != 0]
-    return np.broadcast_to(shares[shares != 0] @ working * design.units[column], points)
+    return np.broadcast_to(shares[shares != 0] @ working * design.units[column], GRAPH_POINTS)
 
 
 def _inputs(design: Design, column: int) -> set[str]:

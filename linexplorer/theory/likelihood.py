@@ -1,15 +1,14 @@
 """The log-likelihood of a line and a σ, for independent Normal errors of variance σ²/weight."""
 
 import math
-from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
 
 from linexplorer.analysis.goodness import log_weights
-from linexplorer.arrays import Vector
+from linexplorer.arrays import Rows, Vector, contains
 from linexplorer.fitting.fit import Fit
-from linexplorer.model.observations import Batch, Move
+from linexplorer.model.observations import Batch, Move, Observations
 
 
 class Likelihood(NamedTuple):
@@ -29,13 +28,15 @@ class Likelihood(NamedTuple):
         """With weights, this passes over the rows."""
         return Likelihood(fit.n, log_weights(fit))
 
-    def moved(self, batches: Iterable[Batch], move: Move) -> "Likelihood":
+    def moved(self, observations: Observations, rows: Rows, move: Move) -> "Likelihood":
         """After a move of some rows, on which their weights may depend."""
-        pairs = ((batch.changed(move(batch)).weights, batch.weights) for batch in batches)
-        changes = (
-            np.log(new / old).sum() for new, old in pairs if not (new is None or old is None)
-        )
-        return Likelihood(self.n, self.log_weights + float(sum(changes)))
+        if not observations.design.weights:
+            return self
+        change = 0.0
+        for batch in observations.batches(rows[contains(observations.rows, rows)]):
+            if (new := batch.changed(move(batch)).weights) is not None:
+                change += float(np.log(new / np.asarray(batch.weights)).sum())
+        return Likelihood(self.n, self.log_weights + change)
 
     def log(self, rss: Vector | float, sigma: Vector | float) -> Vector:
         """ℓ = −n·log(σ√(2π)) − RSS/2σ² + ½·Σ log w"""
@@ -49,7 +50,7 @@ class Likelihood(NamedTuple):
 
 def spreads(batch: Batch, sigma: float) -> Vector:
     """The standard deviation of each row's error."""
-    return sigma / batch.weigh(np.ones(len(batch)))
+    return sigma / batch.root_weights
 
 
 def log_density(residuals: Vector, spreads: Vector) -> Vector:

@@ -11,7 +11,7 @@ from functools import cached_property, lru_cache
 from typing import Literal, TypeVar
 
 from linexplorer.arrays import Matrix, Vector
-from linexplorer.export.latex import escape
+from linexplorer.export.latex import SCRIPTS, escape, script
 from linexplorer.wording import number
 
 T = TypeVar("T")
@@ -19,7 +19,6 @@ Role = Literal["alone", "term", "factor"]
 """A term begins with + or −. A factor is in brackets when it is negative."""
 MOST_SHOWN = 6
 _RAISE = str.maketrans("−0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
-_UNSCRIPT = str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹₀₁₂₃₄₅₆₇₈₉−", "-01234567890123456789-")
 
 
 @dataclass(frozen=True)
@@ -46,10 +45,9 @@ class Name:
 
     @property
     def latex(self) -> str:
-        """Raised and lowered digits become scripts, since LaTeX knows few of them."""
-        parts = re.split("([⁰¹²³⁴⁵⁶⁷⁸⁹]+|[₀-₉]+)", self.text)
+        parts = SCRIPTS.split(self.text)
         return "".join(
-            _script(part) if k % 2 else rf"\text{{{escape(part)}}}" for k, part in enumerate(parts)
+            script(part) if k % 2 else rf"\text{{{escape(part)}}}" for k, part in enumerate(parts)
         )
 
 
@@ -69,7 +67,7 @@ class Figure:
 
     @property
     def latex(self) -> str:
-        text = re.sub("[⁻⁰¹²³⁴⁵⁶⁷⁸⁹]+", lambda power: _script(power[0]), self.text())
+        text = SCRIPTS.sub(lambda power: script(power[0]), self.text())
         return text.replace("−", "-").replace(",", "{,}").replace("×", r"\times ")
 
 
@@ -187,7 +185,3 @@ def _written(value: float, digits: int, like: float | None, role: Role) -> str:
     if role == "term":
         return f"{'−' if value < 0 else '+'} {text}"
     return text if value >= 0 else f"(−{text})" if role == "factor" else f"−{text}"
-
-
-def _script(digits: str) -> str:
-    return f"{'_' if '₀' <= digits[0] <= '₉' else '^'}{{{digits.translate(_UNSCRIPT)}}}"

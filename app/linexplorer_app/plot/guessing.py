@@ -119,7 +119,7 @@ class Guessing:
 
     def _errors(self, guess: Guess) -> tuple[float, float]:
         if not self.is_level:
-            return guess.rss, guess.fit.residual_length * guess.fit.residual_length
+            return guess.rss, guess.fit.rss
         costs = self._costs()
         error = costs.absolute_error if self.is_absolute else costs.squared_error
         return error(float(guess.coef[0])), error(self.best_constant()[1])

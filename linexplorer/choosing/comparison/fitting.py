@@ -9,6 +9,7 @@ from functools import reduce
 
 import numpy as np
 
+from linexplorer.analysis.goodness import adjust
 from linexplorer.analysis.held_out import held_out_error, predictable
 from linexplorer.arrays import NO_ROWS, Rows, common, union, without
 from linexplorer.choosing.comparison.nesting import FTest, f_test
@@ -90,7 +91,7 @@ def _scored(fit: Regression) -> Entry:
     if not fit.model.method.is_least_squares:
         return entry
     r2 = _r_squared(fit)
-    adjusted = 1 - (1 - r2) * (fit.n - 1) / fit.df_residual if fit.df_residual else math.nan
+    adjusted = adjust(r2, fit.n, fit.rank, intercept=True)
     return replace(
         entry, rank=fit.rank, sigma=fit.sigma, r2=r2, adjusted_r2=adjusted, aic=fit.aic, bic=fit.bic
     )

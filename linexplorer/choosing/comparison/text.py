@@ -132,11 +132,11 @@ def notes(comparison: Comparison) -> Iterator[str]:
     if names := those(lambda model: model.method.is_penalised):
         yield f"Shrinking biases the estimates of {names}, so they get no intervals."
     if names := those(lambda model: model.is_selected):
+        caveat = " Test rows are fair only if they were held out before it."
         yield (
             f"A search of these rows chose {names}. That flatters the criteria, intervals and "
             "p-values, and would flatter cross-validation, which is left to the search itself."
-            + " Test rows are fair only if they were held out before it."
-            * bool(comparison.n_test)
+            + (caveat if comparison.n_test else "")
         )
     if names := those(lambda model: not model.intercept and model.method.is_least_squares):
         yield f"R² is measured about the mean for {names} too, though there is no intercept."

@@ -10,7 +10,7 @@ from linexplorer.choosing.subsets.search import search
 from linexplorer.errors import InputError
 from linexplorer.fitting.fit import Fit
 from linexplorer.fitting.folds import Folds
-from linexplorer.fitting.validation import FEWEST_ROWS, least_and_simplest, over_folds, total_weight
+from linexplorer.fitting.validation import FEWEST_ROWS, least_and_simplest, over_folds
 from linexplorer.progress import Progress, unwatched
 
 
@@ -47,7 +47,6 @@ def validate(
     if fit.n < FEWEST_ROWS:
         raise InputError(f"Cross-validation needs {FEWEST_ROWS} rows or more.")
     folds = Folds(fit.observations, progress=lambda _: progress(0.0))
-    weights = np.array([total_weight(fit.observations, rows) for rows in folds.rows])
     squares, is_proven = [], True
     for k, rows in enumerate(folds.rows):
         training = pool.on(folds.training(k), fit.n - len(rows))
@@ -57,7 +56,8 @@ def validate(
         testing = folds.testing[k] @ pool.basis
         squares.append([np.sum((testing[:, c.columns] @ c.gamma) ** 2) for c in found.best])
     count = min(map(len, squares))
-    error, se = over_folds(np.array([each[:count] for each in squares]) / weights[:, None], weights)
+    errors = np.array([each[:count] for each in squares]) / folds.weights[:, None]
+    error, se = over_folds(errors, folds)
     sizes = np.array(pool.sizes[:count])
     best, simplest = (int(sizes[place]) for place in least_and_simplest(error, se))
     error, se = pool.in_units(np.array([error, se]))

@@ -49,9 +49,9 @@ def estimates(study: Study, fit: Regression) -> Section:
     if fit.method.is_least_squares and len(fit.model.terms) > 1:
         blocks.append(Tabled("Analysis of variance", tables.anova_table(fit, DIGITS)))
         meaning = "Sequential: each term after those above it. Partial: after all the others"
-        meaning += " that do not contain it." + " These tests assume equal spread." * bool(
-            fit.model.se
-        )
+        meaning += " that do not contain it."
+        if fit.model.se:
+            meaning += " These tests assume equal spread."
         blocks.append(Paragraph(meaning, "remark"))
     return Section("Estimates", blocks)
 

@@ -38,7 +38,7 @@ class Loss:
 
     def __init__(self, fit: Fit, recoding: Recoding = AS_GIVEN) -> None:
         self.fit = fit
-        self.least = fit.residual_length**2
+        self.least = fit.rss
         vectors = fit.all_coordinates[: fit.rank] * fit.design.units
         self.columns: Matrix = vectors[:, :-1]
         """The recoded columns in an orthonormal basis of their span: rank × p."""

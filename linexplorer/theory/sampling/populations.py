@@ -19,6 +19,7 @@ from linexplorer.fitting.fit import Fit
 from linexplorer.model.design import INTERCEPT
 from linexplorer.model.expression import Name
 from linexplorer.model.observations import Batch, batch_size
+from linexplorer.theory.likelihood import density
 from linexplorer.wording import listing
 
 Draw = Callable[[np.random.Generator, int], Matrix]
@@ -47,7 +48,7 @@ class Space:
     @cached_property
     def scale(self) -> Vector:
         """√w/unit, which takes each row from the data's units to these."""
-        roots = self.fit.observations.collect(lambda batch: batch.weigh(np.ones(len(batch))))
+        roots = self.fit.observations.collect(lambda batch: batch.root_weights)
         return roots / self.fit.unit
 
     @cached_property
@@ -126,9 +127,7 @@ class Population:
 
     def density(self, column: int, at: Vector) -> Vector:
         """The Normal curve of an estimate."""
-        z = (at - self.expected[column]) / self.sd[column]
-        density: Vector = np.exp(-z * z / 2) / (math.sqrt(2 * math.pi) * self.sd[column])
-        return density
+        return density(at - self.expected[column], self.sd[column])
 
     @property
     def ellipse_radius(self) -> float:

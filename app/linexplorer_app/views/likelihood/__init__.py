@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from linexplorer.analysis.slices import Scale, Slice
-from linexplorer.arrays import contains, holds
+from linexplorer.arrays import holds
 from linexplorer.fitting.fit import Fit
 from linexplorer.theory import likelihood
 from linexplorer.theory.guess import Guess
@@ -161,9 +161,8 @@ class Likelihood(PlotView):
             self._sigma = None
         self._measured = measured
         now = self._resting.get(resting, partial(likelihood.Likelihood.of, resting))
-        if snapshot.drag and fit.design.weights:
-            rows = snapshot.held[contains(resting.observations.rows, snapshot.held)]
-            now = now.moved(resting.observations.batches(rows), snapshot.drag.move)
+        if snapshot.drag:
+            now = now.moved(resting.observations, snapshot.held, snapshot.drag.move)
         line = snapshot.guess or Guess(fit, np.nan_to_num(fit.coef))
         best = now.best_sigma(line.rss)
         sigma = min(max(self._sigma or best, best / FURTHEST), best * FURTHEST)

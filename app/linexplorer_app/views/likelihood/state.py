@@ -24,7 +24,7 @@ class State:
 
     @property
     def least(self) -> float:
-        return self.line.fit.residual_length**2
+        return self.line.fit.rss
 
     @property
     def variances(self) -> tuple[float, float]:
@@ -33,7 +33,7 @@ class State:
 
     @property
     def usual_sigma(self) -> float:
-        return self.likelihood.best_sigma(self.resting.residual_length**2)
+        return self.likelihood.best_sigma(self.resting.rss)
 
     @property
     def log(self) -> float:

@@ -137,7 +137,7 @@ class ProjectionView(PlotView):
             across = "Across the plane: the residuals change, and the fit stays"
             return [Words(along if is_along else across, theme.ink, 12, True)]
         if snapshot.guess and self.panel.guessed is not None:
-            rss, least = snapshot.guess.rss, self._fit.residual_length**2
+            rss, least = snapshot.guess.rss, self._fit.rss
             parts = (number(value, 4, least) for value in (least, rss - least, rss))
             text = "Your line is farther from y: ‖e‖² + its gap to ŷ, squared = {} + {} = {}"
             return [Words(text.format(*parts), theme.guess)]

@@ -4,11 +4,9 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, partial
 
-import numpy as np
 from PySide6.QtCore import QObject
 
-from linexplorer.analysis.goodness import log_weights
-from linexplorer.arrays import Mask, Rows, Vector, contains
+from linexplorer.arrays import Mask, Rows, Vector
 from linexplorer.choosing.subsets.bounding import fits_in_memory
 from linexplorer.choosing.subsets.pool import Pool
 from linexplorer.choosing.subsets.results import TIME_LIMIT, Subsets
@@ -24,6 +22,7 @@ from linexplorer.model.arithmetic import Values
 from linexplorer.model.formula import Model
 from linexplorer.model.observations import Batch
 from linexplorer.progress import Progress
+from linexplorer.theory.likelihood import Likelihood
 from linexplorer_app.state.running import Running
 from linexplorer_app.state.snapshot import LIVE_CELLS, Drag, Snapshot, is_small
 
@@ -37,7 +36,7 @@ class Pooled:
 
     study: Study
     fit: Fit
-    log_weights: float
+    likelihood: Likelihood
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,7 +48,7 @@ class Outcome:
 
     @cached_property
     def subsets(self) -> Subsets:
-        return Subsets(self.pooled.fit, self.pool, self.found, self.pooled.log_weights)
+        return Subsets(self.pooled.fit, self.pool, self.found, self.pooled.likelihood.log_weights)
 
 
 class Searching:
@@ -149,7 +148,7 @@ class Searching:
             pool = study if is_on_screen else Study.of(document, progress)
             if pool.fit is None:
                 raise pool.problem or AssertionError
-            yield Pooled(pool, pool.fit, log_weights(pool.fit))
+            yield Pooled(pool, pool.fit, Likelihood.of(pool.fit))
 
         self.pooling.ask(self._version, work, is_quick)
 
@@ -158,7 +157,6 @@ class Searching:
         drag, on_screen = snapshot.drag, snapshot.study.observations
         if drag is None or on_screen is None:
             return pooled
-        observations = pooled.fit.observations
 
         def edit(batch: Batch) -> Values:
             return drag.edit(on_screen.batch(batch.rows))
@@ -170,13 +168,8 @@ class Searching:
             fit = None
         else:
             fit = self._live_fit(pooled, drag, snapshot.selection).moved(move)
-        change = 0.0
-        if observations.design.weights and len(snapshot.held):
-            before = observations.batch(snapshot.held[contains(observations.rows, snapshot.held)])
-            after = before.changed(move(before))
-            if before.weights is not None and after.weights is not None:
-                change = float(np.log(after.weights / before.weights).sum())
-        return Pooled(pooled.study, fit, pooled.log_weights + change) if fit else None
+        likelihood = pooled.likelihood.moved(pooled.fit.observations, snapshot.held, move)
+        return Pooled(pooled.study, fit, likelihood) if fit else None
 
     def _live_fit(self, pooled: Pooled, drag: Drag, selection: Rows) -> LiveFit:
         rows = pooled.fit.observations.rows if drag.is_whole else selection
@@ -200,7 +193,6 @@ def _validate(
 ) -> Iterator[Validation]:
     """A hard problem is first validated with greedy subsets, to have something to show."""
     pool = Pool(pooled.fit, forced)
-    for is_greedy in (
-        (True, False) if len(pool.free) > 2 * LIVE_TERMS or is_hard(pool) else (False,)
-    ):
-        yield validate(pooled.fit, pool, seconds, is_greedy, progress)
+    if len(pool.free) > 2 * LIVE_TERMS or is_hard(pool):
+        yield validate(pooled.fit, pool, seconds, is_greedy=True, progress=progress)
+    yield validate(pooled.fit, pool, seconds, progress=progress)

@@ -6,7 +6,6 @@ import re
 
 import numpy as np
 
-from linexplorer.fitting.validation import total_weight
 from linexplorer.handover.scripts import fitting
 from linexplorer.handover.scripts.matrix import write_matrix
 from linexplorer.handover.scripts.python.syntax import Python
@@ -126,7 +125,7 @@ def _huber(syntax: Python, fit: Regression) -> list[str]:
 def _quantile(syntax: Python, fit: Regression) -> list[str]:
     before, arrays, after = _robust_arrays(syntax, fit, "w")
     share = syntax.number(fit.method.quantile)
-    mean_weight = total_weight(fit.observations, fit.observations.rows) / fit.n
+    mean_weight = fit.observations.total_weight() / fit.n
     typical = fit.ordinary.residual_length * math.sqrt(mean_weight / fit.n)  # of w·e
     return [
         *before,
@@ -167,10 +166,9 @@ def _penalised(syntax: Python, fit: Regression) -> list[str]:
         ]
         estimates = "[fit.intercept_ - b @ scaler.mean_, *b]"
     else:
-        guard = "sizes[sizes == 0] = 1" if np.any(fit.coef == 0) else ""
         steps = [
             f"sizes = np.sqrt(np.average(X**2, axis=0{', weights=w' * is_weighted}))",
-            *[guard] * bool(guard),
+            *(["sizes[sizes == 0] = 1"] if np.any(fit.coef == 0) else []),
             f"fit = {estimator}.fit(X.to_numpy() / sizes, y{weights})",
         ]
         estimates = "fit.coef_ / sizes"

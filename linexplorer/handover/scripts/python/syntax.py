@@ -190,9 +190,7 @@ def _uses(code: str, start: str) -> bool:
 
 def _is_condition(node: Expression) -> bool:
     if isinstance(node, Call):
-        return (
-            _is_condition(node.operands[0])
-            if not node.function
-            else node.function in ("!", "is.na")
-        )
+        if not node.function:  # brackets
+            return _is_condition(node.operands[0])
+        return node.function in ("!", "is.na")
     return isinstance(node, Chain) and node.operators[0] in (*COMPARISONS, *LOGIC)

@@ -143,9 +143,8 @@ class R(Syntax):
 
     def preamble(self, body: str) -> list[str]:
         lines = ["library(splines)"] * bool(re.search(r"\bns\(", body))
-        if not all(map(str.isascii, [body, *self._long])) or re.search(
-            r"fileEncoding|\\[uU]", body
-        ):
+        is_ascii = all(map(str.isascii, [body, *self._long]))
+        if not is_ascii or re.search(r"fileEncoding|\\[uU]", body):
             lines.append(
                 'if (!l10n_info()[["UTF-8"]]) invisible(Sys.setlocale("LC_CTYPE", "C.UTF-8"))'
             )
