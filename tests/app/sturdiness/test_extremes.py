@@ -40,10 +40,13 @@ def test_the_response_is_not_offered_as_a_predictor_to_bend(open_window):
 @pytest.mark.parametrize("text", ["-1e300", "1e12", "0", "1e-320"])
 def test_every_slider_bears_any_number(open_window, text):
     window = open_window(views=["profiler", "likelihood", "loss"])
-    sliders = [slider for slider in window.findChildren(Slider) if slider.isVisible()]
-    assert len(sliders) > 5
-    for slider in sliders:
-        type_into(slider.field, text)
+
+    def sliders():  # some are made anew with the data
+        return [slider for slider in window.findChildren(Slider) if slider.isVisible()]
+
+    assert len(sliders()) > 5
+    for k in range(len(sliders())):
+        type_into(sliders()[k].field, text)
         pixels(window)
         window.workspace.undo()
         settle()
