@@ -1,74 +1,107 @@
-"""Fitting, as a ratio to the fastest peer in the same run.
+"""Fits and what is read from them. Each side starts from data in memory."""
 
-python -m tests.benchmarks.fitting
-"""
-
-import time
 import tracemalloc
 
 import numpy as np
 import pandas as pd
 import statsmodels.api as sm
 import statsmodels.formula.api as smf
-from sklearn.linear_model import LinearRegression
+from sklearn.linear_model import Lasso, LinearRegression, Ridge
+from sklearn.preprocessing import scale
 
 import linexplorer as lx
+from tests.benchmarks.data import ROWS, WIDE, Size, arrays, labels, sizes
+from tests.benchmarks.measuring import LARGE, against, r_time, race, race_at
 
-rng = np.random.default_rng(7)
-
-
-def best_time(run, repeats):
-    times = []
-    for _ in range(repeats):
-        start = time.perf_counter()
-        run()
-        times.append(time.perf_counter() - start)
-    return min(times)
+LEADS = {Size(200, 2): 1, Size(1_000_000, 1): 2, Size(1_000_000, 10): 4, Size(100_000, 100): 2}
+TOO_SLOW_FOR_PEERS = Size(ROWS[-1], WIDE)
 
 
-def report(job, ours, peers, repeats=5):
-    times = {name: best_time(run, repeats) for name, run in peers.items()}
-    fastest = min(times, key=times.get)
-    own = best_time(ours, repeats)
-    print(f"{job:<40}{1000 * own:>9.2f} ms  {times[fastest] / own:>5.1f}× {fastest}", flush=True)
+def measure(is_quick):
+    for size in sizes(is_quick):
+        yield _from_arrays(size)
+        for name, ours, peers in _features(size):
+            yield race_at(size.rows, f"{name}, {size}", ours, peers)
+    if not is_quick:
+        yield from (_from_arrays(size) for size in LEADS if size.rows >= LARGE)
+    yield from _with_a_category(ROWS[1 if is_quick else 2])
 
 
-def arrays(n, p, noise=1.0):
-    x = rng.normal(5, 2, (n, p)) + rng.normal(size=(n, 1))
-    y = x @ rng.normal(size=p) + noise * rng.normal(size=n)
-    with_ones = np.column_stack([np.ones(n), x])
+def _from_arrays(size):
+    """Only ours and statsmodels give standard errors, so for a small fit it alone is the peer."""
+    x, y = arrays(size.columns())
+    design = sm.add_constant(x)
     peers = {
-        "numpy.linalg.lstsq": lambda: np.linalg.lstsq(with_ones, y),
+        "numpy.linalg.lstsq": lambda: np.linalg.lstsq(design, y),
         "scikit-learn": lambda: LinearRegression().fit(x, y),
     }
-    if n < 1000:
-        peers = {"statsmodels": lambda: sm.OLS(y, with_ones).fit().bse}
-    job = f"least_squares {n:,} × {p}, noise {noise:g}"
-    report(job, lambda: lx.least_squares(x, y).se, peers, 500 if n < 1000 else 5)
+    if size.rows < LARGE:
+        peers = {"statsmodels": lambda: sm.OLS(y, design).fit().bse}
+    contest = f"least_squares, {size}", lambda: lx.least_squares(x, y).se, peers
+    return race(*contest, LEADS[size]) if size in LEADS else race_at(size.rows, *contest)
 
 
-def peak_megabytes(run):
-    tracemalloc.start()
-    run()
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    return peak / 1e6
+def _features(size):
+    x, y = arrays(columns := size.columns())
+    frame, weights = pd.DataFrame(columns), 1 / (1 + x[:, 0] ** 2)
+
+    def fit(**settings):
+        return lx.fit(size.formula, frame, **settings)
+
+    def their_fit(**settings):
+        return smf.ols(size.formula, frame).fit(**settings)
+
+    def influence(fitted):
+        return fitted.leverage, fitted.cooks_distance
+
+    ours, theirs = fit(), their_fit()
+    by_statsmodels = {
+        "summary": (lambda: str(fit()), lambda: str(their_fit().summary())),
+        "weights": (
+            lambda: fit(weights=weights).se,
+            lambda: smf.wls(size.formula, frame, weights=weights).fit().bse,
+        ),
+        "HC3 errors": (lambda: fit(se="HC3").se, lambda: their_fit(cov_type="HC3").bse),
+        "influence": (lambda: influence(fit()), lambda: their_fit().get_influence().cooks_distance),
+        "ANOVA": (lambda: fit().anova, lambda: sm.stats.anova_lm(their_fit(), typ=2)),
+        "predict": (
+            lambda: ours.predict(frame).low,
+            lambda: theirs.get_prediction(frame).conf_int(obs=True),
+        ),
+    }
+    for name, (own, peer) in by_statsmodels.items():
+        is_skipped = size == TOO_SLOW_FOR_PEERS and name not in ("summary", "predict")
+        yield name, own, {} if is_skipped else {"statsmodels": peer}
+    for method, peer in ("ridge", Ridge(0.05 * size.rows)), ("lasso", Lasso(0.05, precompute=True)):
+        yield (
+            method,
+            lambda method=method: fit(method=method, penalty=0.05).coef,
+            {"scikit-learn": lambda peer=peer: peer.fit(scale(x), y)},
+        )
+    algorithm = "pfn" if size.rows >= ROWS[1] else "br"  # its fastest at that size
+    for method, package, call in (
+        ("huber", "MASS", "rlm(cbind(1, x), y)"),
+        ("quantile", "quantreg", f"rq.fit(cbind(1, x), y, method = '{algorithm}')"),
+    ):
+        peers = (
+            {} if size == TOO_SLOW_FOR_PEERS else {f"R's {package}": r_time(package, call, x, y)}
+        )
+        yield method, lambda method=method: fit(method=method).coef, peers
 
 
-def formula(n=1_000_000):
-    frame = pd.DataFrame(rng.normal(size=(n, 4)), columns=["y", "a", "b", "c"])
-    frame["g"] = rng.choice([f"level {k}" for k in range(50)], n)
-    text = "y ~ a * g + b + c"
-    runs = (lambda: lx.fit(text, frame).se), (lambda: smf.ols(text, frame).fit().bse)
-    report(f"fit {text}, {n:,}", runs[0], {"statsmodels": runs[1]}, 1)
-    ours, theirs = map(peak_megabytes, runs)
-    print(f"{'  its peak memory':<40}{ours:>9.0f} MB  {theirs / ours:>5.1f}× statsmodels")
+def _with_a_category(rows):
+    frame = pd.DataFrame(Size(rows, 3).columns() | {"g": labels(rows, 50)})
+    formula = "y ~ x1 * g + x2 + x3"
+    job, peaks = f"{formula}, 50 levels, {rows:,} rows", []
 
+    def traced(run):
+        tracemalloc.start()
+        run()
+        peaks.append(tracemalloc.get_traced_memory()[1] / 1e6)
+        tracemalloc.stop()
 
-if __name__ == "__main__":
-    arrays(200, 2)
-    arrays(1_000_000, 1)
-    arrays(1_000_000, 10)
-    arrays(1_000_000, 10, noise=0.001)
-    arrays(100_000, 100)
-    formula()
+    ours, theirs = lambda: lx.fit(formula, frame).se, lambda: smf.ols(formula, frame).fit().bse
+    yield race(job, ours, {"statsmodels": theirs}, 3)
+    traced(ours)
+    traced(theirs)
+    yield against(f"{job}: memory", peaks[0], {"statsmodels": peaks[1]}, 3, "MB")

@@ -30,6 +30,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     except InputError as error:
         print(f"linexplorer: {plain(str(error))}", file=sys.stderr)
         return 2
+    except MemoryError:
+        print("linexplorer: There is not enough memory for that.", file=sys.stderr)
+        return 2
     except BrokenPipeError:  # the reader, such as `head`, has seen enough
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     return 0

@@ -1,0 +1,36 @@
+"""Ten million rows, from a file."""
+
+from functools import partial
+
+import numpy as np
+
+from linexplorer_app.state import commands
+from tests.benchmarks.data import Size
+from tests.benchmarks.frames import drag, view_with_rows
+from tests.benchmarks.measuring import Result, peak_megabytes
+from tests.benchmarks.window import empty_window, waited_for
+
+FRAME, MEGABYTES = 1000 / 30, 3000
+
+
+def measure(is_quick):
+    if is_quick:
+        return
+    size = Size(10_000_000, 10)
+    path = size.csv()
+    with empty_window() as window:
+        yield Result(f"open, {size}", waited_for(partial(window.open, path, formula="y ~ x1")))
+        for formula in ("y ~ x1", "y ~ x1 + x2", size.formula):
+            change = partial(commands.change_formula, window.workspace, lambda _, to=formula: to)
+            waited_for(change)
+            assert (window.fit.n, window.fit.formula) == (size.rows, formula)
+            view, job = view_with_rows(window), f"{size.rows:,} × {formula.count('x')}"
+            before = window.fit.coef
+            first, frames, _ = drag(view, view.position_of(3))
+            assert not np.array_equal(window.fit.coef, before)
+            yield Result(f"press to first frame, {job}", first)
+            yield Result(
+                f"drag, 95th percentile, {job}", np.percentile(frames, 95), FRAME, "30 fps"
+            )
+            yield Result(f"undo, {job}", waited_for(window.workspace.undo))
+        yield Result(f"peak memory, {size}", peak_megabytes(), MEGABYTES, "of 3 GB", "MB")
