@@ -1,45 +1,57 @@
-"""The cost of a frame, as a ratio to four plain pyqtgraph scatter plots at 1,500 rows.
+"""The cost of a frame of a drag, against four plain pyqtgraph scatter plots at 1,500 rows."""
 
-python -m tests.benchmarks.frames [--rows N ...] [--views NAME,NAME ...]
-"""
-
-import argparse
-import os
-import resource
-import tempfile
 import time
+from contextlib import contextmanager
+from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QApplication
 
-from linexplorer_app import explore
-from linexplorer_app.plot.qt_arrays import pg
-from tests.mouse import send
+# PySide6 comes first, or pyqtgraph would choose PyQt if that is installed too.
+import pyqtgraph as pg  # isort: skip
 
-FRAMES = 60
-VIEW_SETS = [
-    "scatter,plane,projection,residuals",
-    "observed,qq,spread,influence",
-    "predictors,added,profiler,summary",
-]
+from linexplorer_app import explore
+from linexplorer_app.plot.plot_view import PlotView
+from linexplorer_app.state import commands
+from linexplorer_app.state.worker import Worker
+from linexplorer_app.window.layouts import EVERYDAY, LAYOUTS
+from tests.app.driving import handle_at
+from tests.benchmarks.measuring import Result
+from tests.mouse import LEFT, NONE, PLAIN, send
+
+FRAMES, MILLION = 60, 1_000_000
+clock = time.perf_counter
+
+
+def start_qt():
+    (QApplication.instance() or QApplication([])).setStyle("Fusion")
 
 
 def timed(step):
     """Milliseconds for `step` and all that it leads to, painting included."""
-    start = time.perf_counter()
+    start = clock()
     step()
     for _ in range(3):  # the event, the snapshot, the paint
         QApplication.processEvents()
-    return 1000 * (time.perf_counter() - start)
+    return 1000 * (clock() - start)
 
 
-def settle():
-    deadline = time.perf_counter() + 0.7
-    while time.perf_counter() < deadline:
+def is_at_rest():
+    windows = QApplication.topLevelWidgets()
+    views = (v for w in windows for v in w.findChildren(PlotView) if v.isVisible())
+    workers = (worker for w in windows for worker in w.findChildren(Worker))
+    return all(v.canvas.is_complete for v in views) and not any(w.is_busy for w in workers)
+
+
+def settle(patience=10):
+    """Until every row is drawn and no job is left."""
+    start = last_busy = time.perf_counter()
+    while (now := time.perf_counter()) < min(last_busy + 0.2, start + patience):
         QApplication.processEvents()
         time.sleep(0.005)
+        last_busy = last_busy if is_at_rest() else now
 
 
 def budget():
@@ -66,7 +78,28 @@ def budget():
     return float(np.median(times))
 
 
-def drag(view, start, button=Qt.MouseButton.LeftButton):
+@contextmanager
+def opened(n, predictors=2, **settings):
+    """A window on skewed predictors, a category that the model leaves out, and heavy tails."""
+    rng = np.random.default_rng(n + predictors)
+    xs = {
+        f"x{j}": rng.gamma(3, 2, n) if j % 2 else rng.normal(50, 10, n) for j in range(predictors)
+    }
+    y = sum(x * rng.normal() for x in xs.values()) + 8 * rng.standard_t(8, n)
+    data = {**xs, "g": rng.integers(0, 4, n), "y": y}
+    window = explore(data, f"y ~ {' + '.join(xs)}", block=False, **settings)
+    window.resize(1400, 900)
+    settle()
+    try:
+        yield window
+    finally:
+        window.session.forget_work()
+        window.shut_down()
+        window.deleteLater()
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+
+
+def drag(view, start, button=LEFT, patience=10):
     """The time from the press to the first frame, of each later frame, and of the release."""
     angles = np.linspace(0.1, 1.6 * np.pi, FRAMES)
     path = [start + QPoint(round(45 * np.sin(a)), round(-70 * np.sin(a / 2))) for a in angles]
@@ -76,79 +109,160 @@ def drag(view, start, button=Qt.MouseButton.LeftButton):
         send(view, QEvent.Type.MouseMove, start + QPoint(6, -6), button)
 
     first = timed(press)
-    times = [timed(lambda at=at: send(view, QEvent.Type.MouseMove, at, button)) for at in path]
-    last = timed(lambda: send(view, QEvent.Type.MouseButtonRelease, path[-1], button))
-    settle()
+    times = [timed(partial(send, view, QEvent.Type.MouseMove, at, button)) for at in path]
+    last = timed(partial(send, view, QEvent.Type.MouseButtonRelease, path[-1], button))
+    settle(patience)
     return first, times, last
 
 
 def zoom(view):
     def turn(step):
-        at = QPointF(view.rect().center())
-        keys, buttons = Qt.KeyboardModifier.NoModifier, Qt.MouseButton.NoButton
-        event = QWheelEvent(
-            at, at, QPoint(), QPoint(0, step), buttons, keys, Qt.ScrollPhase.NoScrollPhase, False
-        )
+        at, phase = QPointF(view.rect().center()), Qt.ScrollPhase.NoScrollPhase
+        event = QWheelEvent(at, at, QPoint(), QPoint(0, step), NONE, PLAIN, phase, False)
         QApplication.sendEvent(view, event)
 
-    times = [timed(lambda k=k: turn(20 if k < FRAMES / 2 else -20)) for k in range(FRAMES)]
+    times = [timed(partial(turn, 20 if k < FRAMES / 2 else -20)) for k in range(FRAMES)]
     settle()
-    return times[0], times[1:], 0.0
+    return times[1:]
 
 
-def gestures(window, names):
-    first = window.view(names[0])
-    yield f"drag in {names[0]}", drag(first, first.position_of(3))
-    if "plane" in names:
-        plane = window.view("plane")
-        yield "drag in plane", drag(plane, plane.position_of(5))
-        yield "orbit", drag(plane, QPoint(12, plane.height() - 12))
-    yield "pan", drag(first, first.rect().center(), Qt.MouseButton.MiddleButton)
-    yield "zoom", zoom(first)
-    window.workspace.set(
-        selection=np.flatnonzero(window.table["a"] > np.quantile(window.table["a"], 0.9))
+def slide(track):
+    track.setSliderDown(True)
+    times = [timed(partial(track.setValue, 30 + k)) for k in range(FRAMES + 1)]
+    track.setSliderDown(False)
+    return times[1:]
+
+
+def view_with_rows(window):
+    """The first on screen in which rows can be dragged, after opening one if there is none."""
+    views = (view for view in window.docks.on_screen if isinstance(view, PlotView))
+    movable = (
+        view
+        for view in views
+        if any(p.has_points and p.move(np.ones(3)) for p in view.canvas.panels)
     )
+    view = next(movable, None) or window.view("observed")
     settle()
-    yield (
-        "drag a tenth of the rows",
-        drag(first, first.position_of(int(window.workspace.snapshot.selection[0]))),
-    )
+    return view
 
 
-def main():
-    parser = argparse.ArgumentParser()
-    parser.add_argument("--rows", type=int, nargs="+", default=[200, 10_000, 100_000, 1_000_000])
-    parser.add_argument("--views", nargs="+", default=VIEW_SETS)
-    parser.add_argument("--formula", default="y ~ a + b")
-    given = parser.parse_args()
-    application = QApplication([])
-    application.setStyle("Fusion")
-    allowed = budget()
-    print(f"budget: {allowed:.1f} ms")
-    for names in (views.split(",") for views in given.views):
-        print(
-            f"\n{', '.join(names)}\n{'rows':>9}  {'gesture':<26}median    95th  first ms   last ms"
-        )
-        for n in given.rows:
-            rng = np.random.default_rng(n)
-            a, b, g = rng.normal(50, 10, n), rng.gamma(3, 2, n), rng.integers(0, 4, n)
-            data = {"a": a, "b": b, "g": g, "y": 3 + 0.4 * a - b + g + 3 * rng.standard_t(8, n)}
-            window = explore(data, given.formula, names, block=False)
-            window.resize(1400, 900)
-            settle()
-            for gesture, (first, times, last) in gestures(window, names):
-                middle, worst = np.percentile(times, [50, 95]) / allowed
-                print(
-                    f"{n:>9,}  {gesture:<26}{middle:>6.2f}{worst:>8.2f}  {first:>8.0f}{last:>10.0f}"
-                )
-            window.shut_down()
-            window.deleteLater()
-            settle()
-            QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
-        print(f"peak memory: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024:.0f} MB")
+def drag_row(window, row=3):
+    view = view_with_rows(window)
+    return drag(view, view.position_of(row))[1]
 
 
-if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as home:
-        os.environ["LINEXPLORER_HOME"] = home  # so that its drags are not offered for recovery
-        main()
+def drag_handle(window, name, handle):
+    return drag(view := window.view(name), handle_at(view, handle))[1]
+
+
+def use(window, layout):
+    window.docks.use_layout(layout)
+    settle()
+
+
+def layouts(n, predictors, names=LAYOUTS):
+    with opened(n, predictors) as window:
+        for name in names:
+            use(window, name)
+            yield f"{name}: a row", drag_row(window)
+
+
+def navigating(n, predictors):
+    with opened(n, predictors) as window:
+        view = view_with_rows(window)
+        yield "orbit" if predictors > 1 else "pan", drag(view, QPoint(12, view.height() - 12))[1]
+        yield "zoom", zoom(view)
+        view.fit_to_data()
+        x = window.table["x0"]
+        window.workspace.set(selection=(tenth := np.flatnonzero(x > np.quantile(x, 0.9))))
+        yield "a tenth of the rows", drag_row(window, int(tenth[0]))
+
+
+def own_line(n, predictors):
+    with opened(n, predictors) as window:
+        commands.set_guess(window.workspace, 1.1 * window.fit.coef)
+        use(window, "Guess the line")
+        name, kind = ("plane", "plane") if predictors > 1 else ("scatter", "line")
+        yield f"your {kind}", drag_handle(window, name, f"Your {kind}, handle 1")
+        use(window, "Loss")
+        yield "the point in loss", drag_handle(window, "loss", "Your line")
+        window.view("loss").bowl.trigger()
+        yield "the point in the bowl", drag_handle(window, "loss", "Your line")
+        use(window, "Likelihood")
+        yield "σ in likelihood", slide(window.view("likelihood").slider.track)
+
+
+def tip_of_y(n, predictors):
+    with opened(n, predictors) as window:
+        use(window, "Geometry")
+        yield "the tip of y", drag_handle(window, "projection", "The tip of y")
+
+
+def penalised(n, predictors):
+    for method in ("ridge", "lasso"):
+        with opened(n, predictors, method=method, penalty=0.1) as window:
+            yield f"{method}: a row", drag_row(window)
+            use(window, "Shrinkage")
+            path = window.view("path")
+            line = path.canvas.to_widget(path, path.coefficients.handles()[0].at)
+            yield f"{method}: the penalty", drag(path, line)[1]
+
+
+def robust(n, predictors):
+    for method in ("huber", "quantile"):
+        with opened(n, predictors, method=method) as window:
+            yield f"{method}: a row", drag_row(window)
+    with opened(n, 1) as window:
+        for key in ("huber", "median"):
+            window.view("scatter").rivals.switches[key].trigger()
+        yield "Huber's and the median line: a row", drag_row(window)
+
+
+def presenting(n, predictors):
+    with opened(n, predictors) as window:
+        window.workspace.set(zoom=1.5)
+        yield "magnified 1.5×: a row", drag_row(window)
+
+
+def competing(n, predictors):
+    with opened(n, predictors) as window:
+        window.docks.use_layout("Subsets")
+        settle(patience=1)
+        view = window.view("observed")
+        yield "during a search: a row", drag(view, view.position_of(3), patience=1)[1]
+
+
+def only(*names):
+    return partial(layouts, names=names)
+
+
+QUICK = [(only(*EVERYDAY), MILLION, 2)]
+MAGNIFIED = [(layouts, MILLION, 2), (only("Explore"), MILLION, 1), (navigating, MILLION, 2)]
+CASES = [
+    *((layouts, MILLION, predictors) for predictors in (1, 2)),
+    *((only("Explore", "Diagnose"), n, 2) for n in (200, 10_000)),
+    *((only("Subsets"), n, 15) for n in (1000, MILLION)),
+    *((play, MILLION, predictors) for play in (navigating, own_line) for predictors in (1, 2)),
+    (tip_of_y, 100_000, 2),
+    (penalised, MILLION, 2),
+    (robust, 2000, 2),
+    (competing, 200, 60),
+    (presenting, MILLION, 2),
+]
+"""What to play, on how many rows and predictors."""
+
+
+def results(cases, remark=""):
+    for play, n, predictors in cases:
+        allowed = budget()
+        for gesture, times in play(n, predictors):
+            middle, worst = np.percentile(times, [50, 95])
+            basis = f"95th percentile; median {middle / allowed:.2f}; budget {allowed:.1f} ms"
+            yield Result(f"{gesture}, {n:,} × {predictors}{remark}", worst, allowed, basis)
+
+
+def measure(is_quick):
+    start_qt()
+    scale = QApplication.primaryScreen().devicePixelRatio()
+    cases = QUICK if is_quick else CASES if scale == 1 else MAGNIFIED
+    yield from results(cases, f", at {scale:.0%}" * (scale != 1))
