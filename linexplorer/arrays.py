@@ -15,10 +15,17 @@ NO_ROWS: Rows = np.empty(0, dtype=np.intp)
 
 
 def contains(rows: Rows, wanted: Rows) -> Mask:
-    """Which of `wanted` are among `rows`; unlike `np.isin`, it never passes over all of `rows`."""
+    """Which of `wanted` are among `rows`; unlike `np.isin`, it is quick when either are few."""
     if not len(rows):
         return np.zeros(len(wanted), dtype=np.bool_)
-    found: Mask = rows.take(np.searchsorted(rows, wanted), mode="clip") == wanted
+    if _are_consecutive(rows):
+        found: Mask = (wanted >= rows[0]) & (wanted <= rows[-1])
+    elif _are_many(wanted, rows):
+        is_row = np.zeros(rows[-1] + 3, dtype=np.bool_)  # with a false one at each end
+        is_row[1:][rows] = True
+        found = is_row.take(wanted + 1, mode="clip")
+    else:
+        found = rows.take(np.searchsorted(rows, wanted), mode="clip") == wanted
     return found
 
 
@@ -29,14 +36,14 @@ def holds(rows: Rows, row: int) -> bool:
 
 def take(values: Vector, rows: Rows) -> Vector:
     """`values[rows]`, without a copy when the rows are consecutive."""
-    if len(rows) and rows[-1] - rows[0] + 1 == len(rows):
+    if len(rows) and _are_consecutive(rows):
         return values[rows[0] : rows[-1] + 1]
     return values[rows]
 
 
 def common(rows: Rows, others: Rows) -> Rows:
     """The positions in `rows` of those that are also in `others`."""
-    if len(rows) < len(others):
+    if len(rows) < len(others) or _are_many(others, rows):
         return np.flatnonzero(contains(others, rows))
     return np.searchsorted(rows, others[contains(rows, others)])
 
@@ -50,6 +57,15 @@ def union(rows: Rows, more: Rows) -> Rows:
 
 def without(rows: Rows, unwanted: Rows) -> Rows:
     return np.delete(rows, common(rows, unwanted)) if len(unwanted) else rows
+
+
+def _are_consecutive(rows: Rows) -> bool:
+    return bool(rows[-1] - rows[0] + 1 == len(rows))
+
+
+def _are_many(wanted: Rows, rows: Rows) -> bool:
+    """Whether one pass over all of `rows` is quicker than to search them for each."""
+    return len(rows) > 0 and len(wanted) > 1000 + int(rows[-1]) // 16
 
 
 def lengths(matrix: Matrix, axis: int = 0) -> Vector:

@@ -82,6 +82,16 @@ class Snapshot:
 
     def rows_now(self, rows: Rows) -> Batch:
         """Some rows, the held ones among them where the drag has them."""
+        if len(rows) == 1 and rows[0] == self.hover:
+            return self._hovered
+        return self._moved(rows)
+
+    @cached_property
+    def _hovered(self) -> Batch:
+        """Every plot asks for it, in every frame."""
+        return self._moved(np.array([self.hover]))
+
+    def _moved(self, rows: Rows) -> Batch:
         assert self.study.observations
         batch, drag = self.study.observations.batch(rows), self.drag
         if not (drag and (is_held := contains(self.held, rows)).any()):

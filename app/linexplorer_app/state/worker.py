@@ -1,7 +1,10 @@
 """Runs plain functions off the main thread, one at a time; the latest request wins."""
 
 import gc
+import math
+import sys
 import threading
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -11,6 +14,8 @@ from typing import Any, ClassVar
 from PySide6.QtCore import QObject, Qt, Signal
 
 from linexplorer.progress import Cancelled, Progress
+
+SHORT_TURN, STILL_AFTER = 0.0002, 0.25  # seconds
 
 
 @dataclass(eq=False)
@@ -23,16 +28,20 @@ class _Job:
 
 
 class _Collector:
-    """A garbage collection on another thread would destroy Qt objects there, and crash."""
+    """A garbage collection on another thread would destroy Qt objects there, and crash.
+
+    The threads also take short turns: a frame gives up the interpreter lock hundreds of times.
+    """
 
     threads: ClassVar[set[threading.Thread]] = set()
-    was_enabled = True
+    was_enabled, usual_turn = True, sys.getswitchinterval()
 
     @classmethod
     def start(cls, thread: threading.Thread) -> None:
         if not cls.threads:
             cls.was_enabled = gc.isenabled()
             gc.disable()
+            sys.setswitchinterval(SHORT_TURN)
         cls.threads.add(thread)
         thread.start()
 
@@ -40,8 +49,24 @@ class _Collector:
     def join(cls, thread: threading.Thread) -> None:
         thread.join()
         cls.threads.discard(thread)
-        if not cls.threads and cls.was_enabled:
-            gc.enable()
+        if not cls.threads:
+            sys.setswitchinterval(cls.usual_turn)
+            if cls.was_enabled:
+                gc.enable()
+
+
+class Motion:
+    """While the user moves something, the jobs that were asked for before wait for the frames."""
+
+    _last = -math.inf
+
+    @classmethod
+    def note(cls, is_moving: bool) -> None:
+        cls._last = time.monotonic() if is_moving else -math.inf
+
+    @classmethod
+    def goes_on(cls) -> bool:
+        return time.monotonic() - cls._last < STILL_AFTER
 
 
 def _abandon(running: list[tuple[_Job, threading.Thread]], *_: object) -> None:
@@ -60,6 +85,7 @@ class Worker(QObject):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.share_done = 0.0
+        self._serves_motion = False
         self._waiting: _Job | None = None
         self._threads: list[tuple[_Job, threading.Thread]] = []
         """The one that is running, if any."""
@@ -84,7 +110,7 @@ class Worker(QObject):
         """Without `interrupt`, the running job may finish, so that a slider shows some results."""
         if interrupt and self._running:
             self._running[0].is_cancelled = True
-        self._waiting = _Job(work, done, failed)
+        self._waiting, self._serves_motion = _Job(work, done, failed), Motion.goes_on()
         self._start_next()
         self.busy_changed.emit(True)
 
@@ -107,6 +133,8 @@ class Worker(QObject):
 
     def _work(self, job: _Job) -> None:
         def progress(share: float) -> None:
+            while Motion.goes_on() and not (self._serves_motion or job.is_cancelled):
+                time.sleep(0.02)
             if job.is_cancelled:
                 raise Cancelled
             self.share_done = share

@@ -20,7 +20,7 @@ from linexplorer.model.observations import Move
 from linexplorer.progress import Progress, unwatched
 from linexplorer.regression import Regression
 from linexplorer_app.state.snapshot import Drag, Snapshot
-from linexplorer_app.state.worker import Worker
+from linexplorer_app.state.worker import Motion, Worker
 
 INSTANT_CELLS = 4_500_000  # up to here, refitting takes too little time to go to the background
 INSTANT_ROBUST_CELLS = 30_000
@@ -59,6 +59,7 @@ class Workspace(QObject):
     def set(self, **changes: Any) -> None:
         """Changes fields of the snapshot that undo does not cover, such as the selection."""
         self.snapshot = replace(self.snapshot, **changes)
+        Motion.note(self.snapshot.is_moving)
         self._frame.start()
 
     def flush(self) -> None:
