@@ -74,6 +74,16 @@ def plain(text: str, size: float) -> Typeset:
     )
 
 
+def load() -> None:
+    """Imports the typesetter, which is slow. It may be called on any thread."""
+    for name in LIBRARIES:
+        _library(name)
+
+
+def is_loaded() -> bool:
+    return _library.cache_info().currsize >= len(LIBRARIES)
+
+
 def prepare(formulas: Iterable[str], size: float, seconds: float) -> bool:
     """Sets inline formulas ahead of their use. If time runs out first, call it again."""
     deadline = time.perf_counter() + seconds

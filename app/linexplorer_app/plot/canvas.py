@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QWidget
 
 from linexplorer.arrays import Vector
 from linexplorer_app.controls.faults import reported
+from linexplorer_app.plot.pacing import SLICES
 from linexplorer_app.plot.panel import Panel
 from linexplorer_app.plot.sketch import Sketch
 from linexplorer_app.state.snapshot import Snapshot
@@ -50,7 +51,8 @@ class Canvas(QWidget):
     @property
     def room(self) -> QRectF:
         """All of it, in the units that it is painted in."""
-        return self._figure_room or QRectF(QPointF(), self.size().toSizeF() / self._zoom)
+        zoom = self._zoom
+        return self._figure_room or QRectF(0, 0, self.width() / zoom, self.height() / zoom)
 
     def from_widget(self, widget: QWidget, at: QPointF) -> Vector:
         return np.array((self.mapFrom(widget, at) / self._zoom).toTuple())
@@ -59,7 +61,8 @@ class Canvas(QWidget):
         return self.mapTo(widget, QPoint(*(round(c) for c in at.clip(-1e6, 1e6) * self._zoom)))
 
     def refresh(self) -> None:
-        across, down = int(self.room.width()), int(self.room.height()) - sum(self._margins)
+        room = self.room
+        across, down = int(room.width()), int(room.height()) - sum(self._margins)
         count = len(self.panels)
         # The grid whose cells come nearest to a pleasant shape.
         columns = max(
@@ -115,6 +118,7 @@ class Canvas(QWidget):
             painter.scale(self._zoom, self._zoom)
             self._paint(Sketch(painter, self._theme, self.devicePixelRatioF() * self._zoom))
             if not self.is_complete:
+                SLICES.want()
                 self._go_on.start()
 
     def _rehearse(self, pixel_ratio: float) -> None:
@@ -128,6 +132,7 @@ class Canvas(QWidget):
                 self._catch_up()
 
     def _catch_up(self) -> None:
+        SLICES.begin()
         for panel in self.panels:
             panel.catch_up()
         self.refresh()

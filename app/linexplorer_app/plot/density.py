@@ -1,9 +1,9 @@
 """Many points as one image: each is a small disc, and the colour deepens where they overlap."""
 
 import math
-from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,8 +14,6 @@ from linexplorer_app.plot.swarm import Kinds
 
 Counts = NDArray[np.int32]
 Pixels = NDArray[np.float32]
-Part = tuple[Pixels, Kinds, int]
-"""Points on screen, their kinds, and how many rows each stands for."""
 
 FINEST = 4.0  # cells to a pixel
 SHADES = 64
@@ -35,12 +33,6 @@ class Grid:
         height, width = (math.ceil(size * self.cells_per_pixel) + 2 * BORDER for size in sizes)
         return height, width
 
-    @property
-    def target(self) -> QRectF:
-        """Where its images belong on screen."""
-        height, width = ((size - 2 * BORDER) / self.cells_per_pixel for size in self.shape)
-        return QRectF(self.area.left(), self.area.top(), width, height)
-
     def cells(self, pixels: Pixels) -> NDArray[np.int32]:
         """The flat index of each point's cell, and of its foot's if `pixels` has a third row."""
         height, width = self.shape
@@ -56,29 +48,40 @@ class Grid:
         return cells
 
 
+class Patch(NamedTuple):
+    """An image of as much of a grid as has anything in it, and where that belongs on screen."""
+
+    target: QRectF
+    image: QImage
+
+
 class Tally:
     """How many points of each kind lie in each cell. A last layer holds the ends of the stalks."""
 
-    def __init__(self, grid: Grid, parts: Iterable[Part], base: "Tally | None" = None) -> None:
+    def __init__(self, grid: Grid, base: "Tally | None" = None) -> None:
         self.grid = grid
         shape = grid.layers + grid.has_stalks, *grid.shape
         self._counts: Counts = base._counts.copy() if base else np.zeros(shape, np.int32)
-        flat, layer_size = self._counts.reshape(-1), np.int32(shape[1] * shape[2])
-        for pixels, kinds, weight in parts:
-            cells = grid.cells(pixels if grid.has_stalks else pixels[:2])
-            points = cells[0] + kinds * layer_size if grid.layers > 1 else cells[0]
-            np.add.at(flat, points, np.int32(weight))
-            if grid.has_stalks:
-                top, bottom = np.minimum(*cells), np.maximum(*cells)
-                np.copyto(top, bottom, where=np.isnan(pixels[1] + pixels[2]))
-                np.add.at(flat[-layer_size:], top, np.int32(weight))
-                np.add.at(flat[-layer_size:], bottom, np.int32(-weight))
 
-    def discs(self, kind: int, colour: str, deep: str, peak: float, alpha: float) -> QImage:
+    def add(self, pixels: Pixels, kinds: Kinds, weight: int) -> None:
+        """Each point stands for `weight` rows."""
+        grid, flat = self.grid, self._counts.reshape(-1)
+        layer_size = np.int32(self._counts[0].size)
+        cells = grid.cells(pixels if grid.has_stalks else pixels[:2])
+        points = cells[0] + kinds * layer_size if grid.layers > 1 else cells[0]
+        np.add.at(flat, points, np.int32(weight))
+        if grid.has_stalks:
+            top, bottom = np.minimum(*cells), np.maximum(*cells)
+            np.copyto(top, bottom, where=np.isnan(pixels[1] + pixels[2]))
+            np.add.at(flat[-layer_size:], top, np.int32(weight))
+            np.add.at(flat[-layer_size:], bottom, np.int32(-weight))
+
+    def discs(self, kind: int, colour: str, deep: str, peak: float, alpha: float) -> Patch:
         radius = max(round(2 * self.grid.cells_per_pixel), 1)
-        counts = np.empty(self.grid.shape, np.uint16)
+        target, cells = self._occupied(kind, radius)
+        counts = np.empty(cells.shape, np.uint16)
         most = (2**16 - 1) // (2 * radius + 1) ** 2  # keeps the sum over a disc within 16 bits
-        np.minimum(self._counts[kind], most, out=counts, casting="unsafe")
+        np.minimum(cells, most, out=counts, casting="unsafe")
         height, width = (size - 2 * BORDER for size in counts.shape)
         runs = [counts[:, BORDER:-BORDER]]  # sums along a row, of 1, 3, 5 … cells
         for k in range(1, radius + 1):
@@ -87,13 +90,25 @@ class Tally:
         covered = np.zeros((height, width), np.uint16)
         for k in range(-radius, radius + 1):
             covered += runs[int(math.sqrt(radius * (radius + 1) - k * k))][BORDER + k :][:height]
-        return _shaded(covered, colour, deep, peak, alpha)
+        return Patch(target, _shaded(covered, colour, deep, peak, alpha))
 
-    def stalks(self, colour: str, peak: float) -> QImage:
-        covered = np.cumsum(self._counts[-1], axis=0, dtype=np.int32)[
-            BORDER:-BORDER, BORDER:-BORDER
-        ]
-        return _shaded(covered, colour, colour, peak, 0.22)
+    def stalks(self, colour: str, peak: float) -> Patch:
+        target, ends = self._occupied(-1, 0)
+        covered = np.cumsum(ends, axis=0, dtype=np.int32)[BORDER:-BORDER, BORDER:-BORDER]
+        return Patch(target, _shaded(covered, colour, colour, peak, 0.22))
+
+    def _occupied(self, layer: int, reach: int) -> tuple[QRectF, Counts]:
+        """The part of the picture within `reach` of a count: its place, and its bordered cells."""
+        counts, spans = self._counts[layer], []
+        for axis, size in enumerate(self.grid.shape):
+            places = np.flatnonzero(np.bitwise_or.reduce(counts, axis=1 - axis)) - BORDER
+            first, last = (int(places[0]), int(places[-1])) if len(places) else (0, 0)
+            start = min(max(first - reach, 0), size - 2 * BORDER - 1)
+            spans.append((start, min(max(last + reach, start) + 1, size - 2 * BORDER)))
+        (top, bottom), (left, right) = spans
+        sides = (n / self.grid.cells_per_pixel for n in (left, top, right - left, bottom - top))
+        target = QRectF(*sides).translated(self.grid.area.topLeft())
+        return target, counts[top : bottom + 2 * BORDER, left : right + 2 * BORDER]
 
 
 def _shaded(

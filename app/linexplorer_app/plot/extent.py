@@ -8,8 +8,7 @@ import numpy as np
 
 from linexplorer.arrays import Matrix, Rows, union
 from linexplorer.model.observations import Batch, Observations
-
-SLICE_SECONDS = 0.025
+from linexplorer_app.plot.pacing import SLICES
 
 
 class Extent:
@@ -18,14 +17,18 @@ class Extent:
     def __init__(self, observations: Observations, excluded: Rows, dimensions: int) -> None:
         self.bounds: Matrix = np.full((dimensions, 2), np.nan)
         """The low and high end on each axis; NaN where there are no points."""
-        self.is_complete = False
         rows = observations.rows
         sample = union(rows[:: len(rows) // 2000 + 1], observations.extreme_rows)
         parts = [sample] * (len(sample) < len(rows)) + [excluded, rows]
         self._batches = itertools.chain.from_iterable(map(observations.batches, parts))
+        self._rows_left = sum(map(len, parts))
+
+    @property
+    def is_complete(self) -> bool:
+        return not self._rows_left
 
     def go_on(self, coordinates: Callable[[Batch], Matrix]) -> None:
-        deadline = time.perf_counter() + SLICE_SECONDS
+        deadline = time.perf_counter() + SLICES.seconds_left
         low, high = self.bounds.T
         for batch in self._batches:
             with np.errstate(all="ignore"):
@@ -34,6 +37,6 @@ class Extent:
                 points = np.where(np.isinf(points), np.nan, points)
             np.fmin(low, np.fmin.reduce(points, axis=1), out=low)
             np.fmax(high, np.fmax.reduce(points, axis=1), out=high)
+            self._rows_left -= len(batch)
             if time.perf_counter() > deadline and len(batch) > 2000:
                 return
-        self.is_complete = True

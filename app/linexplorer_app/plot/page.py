@@ -1,6 +1,7 @@
 """A panel of typeset formulas. While a drag goes on, only their numbers are painted anew."""
 
 import math
+import time
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
 
@@ -10,20 +11,22 @@ from PySide6.QtGui import QPixmap
 
 from linexplorer.arrays import Matrix, Vector
 from linexplorer.theory.notation import Figure, Lit, Section, leaves
-from linexplorer_app.controls.typeset import maths_font, prepare
+from linexplorer_app.controls.typeset import is_loaded, load, maths_font, prepare
 from linexplorer_app.plot.flow import Flow, Flowed
 from linexplorer_app.plot.frame import Frame
 from linexplorer_app.plot.handle import Handle
 from linexplorer_app.plot.memo import Memo
+from linexplorer_app.plot.pacing import SLICES
 from linexplorer_app.plot.panel import Panel
 from linexplorer_app.plot.rectangle import rectangle
 from linexplorer_app.plot.setting import SIZE, Mark, latex_in, width_of
 from linexplorer_app.plot.sketch import Sketch
 from linexplorer_app.state.snapshot import Snapshot
+from linexplorer_app.state.worker import Worker
 from linexplorer_app.state.workspace import Workspace
 from linexplorer_app.theme import Theme, colour
 
-MARGIN, LEAST_SCALE, SLICE_SECONDS = 12, 0.8, 0.04
+MARGIN, LEAST_SCALE, IDLE_SECONDS = 12, 0.8, 0.02
 
 
 class Scroll(Frame):
@@ -60,7 +63,7 @@ class Page(Panel):
         self.marks: list[Mark] = []
         self.texts: list[str] = []
         """Of the numbers, in their order."""
-        self._workspace = workspace
+        self._workspace, self._loader = workspace, Worker(workspace)
         self._structure: Sequence[Section] = ()
         self._likes: list[float] = []
         self._widths: list[float] = []
@@ -84,10 +87,16 @@ class Page(Panel):
         self.texts = [figure.text(like) for figure, like in zip(figures, self._likes, strict=True)]
 
     def catch_up(self) -> None:
-        if not self._is_ready:
-            parts = (part for each in self.sections for line in each.lines for part in leaves(line))
-            seconds = math.inf if self.snapshot.is_figure else SLICE_SECONDS
-            self._is_ready = prepare(filter(None, map(latex_in, parts)), SIZE, seconds)
+        if self._is_ready:
+            return
+        if not (is_loaded() or self.snapshot.is_figure):
+            if not self._loader.is_busy:
+                self._loader.run(lambda _: load(), lambda _: None, lambda _: load())
+            time.sleep(IDLE_SECONDS)  # or repainting would hold the loader up
+            return
+        parts = (part for each in self.sections for line in each.lines for part in leaves(line))
+        seconds = math.inf if self.snapshot.is_figure else SLICES.seconds_left
+        self._is_ready = prepare(filter(None, map(latex_in, parts)), SIZE, seconds)
 
     @property
     def is_complete(self) -> bool:

@@ -36,7 +36,8 @@ def held_out_marker(theme: Theme, radius: float) -> Marker:
 
 
 def _share_of(stage: Stage, share: float) -> Stage:
-    return replace(stage, sample_size=max(round(share * stage.sample_size), MOST_DOTS))
+    size = max(round(share * stage.sample_size), MOST_DOTS)
+    return stage if size == stage.sample_size else replace(stage, sample_size=size)
 
 
 class Points:
@@ -94,10 +95,15 @@ class Points:
         # The fitted and the held-out rows share the time that there is for a sample.
         part = len(self.held_out.rows) / max(len(self.used.rows) + len(self.held_out.rows), 1)
         self.used.update(place, look, _share_of(stage, 1 - part), held)
-        self.held_out.update(plainly, Look([square]), _share_of(stage, part), held)
-        self._squares.update(plainly, Look([square]), stage, held)
-        self.excluded.update(plainly, Look([hollow]), stage, held)
-        self._altered.update(plainly, Look([Marker(radius + 3.5, None, theme.ink)]), stage, held)
+        ring = Marker(radius + 3.5, None, theme.ink)
+        for swarm, marker, share in (
+            (self.held_out, square, part),
+            (self._squares, square, 1.0),
+            (self.excluded, hollow, 1.0),
+            (self._altered, ring, 1.0),
+        ):
+            if len(swarm.rows):
+                swarm.update(plainly, Look([marker]), _share_of(stage, share), held)
         lit = [Marker(radius + 1, theme.selection, theme.ink, 1.2)]
         lit += [
             Marker(radius + 1, None, theme.selection, 2.6, 1.0, m.outline) for m in rings.values()
@@ -149,4 +155,5 @@ class Points:
                 yield swarm.rows, positions, self.radius * (swarm is self.selected)
 
     def _drawn_among(self, rows: Rows) -> Rows:
-        return reduce(union, (rows[common(rows, swarm.rows)] for swarm in self._drawn))
+        is_drawn = reduce(np.logical_or, (contains(swarm.rows, rows) for swarm in self._drawn))
+        return rows if is_drawn.all() else rows[is_drawn]

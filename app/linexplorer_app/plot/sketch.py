@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QBrush, QFontMetricsF, QImage, QPainter, QPen, QPixmap
+from PySide6.QtGui import QBrush, QFontMetricsF, QImage, QPainter, QPen, QPixmap, QStaticText
 
 from linexplorer.arrays import Matrix, Vector
 from linexplorer_app.plot.markers import Marker, sprite, stamp
@@ -20,6 +20,7 @@ from linexplorer_app.theme import Theme, colour, font
 
 FAR = 2e4  # Qt draws wrongly, or for minutes, at coordinates much further out
 SMOOTH, SMOOTH_IMAGES = QPainter.RenderHint.Antialiasing, QPainter.RenderHint.SmoothPixmapTransform
+FEW = 3  # things that are quicker to hand to Qt one by one than in an array
 NO_PEN = QPen(Qt.PenStyle.NoPen)
 
 Pair = Any
@@ -31,6 +32,20 @@ class Stroke(NamedTuple):
     width: float = 1.0
     alpha: float = 1.0
     dashes: tuple[float, ...] = ()
+
+
+class Placed(NamedTuple):
+    """Text that keeps its place from one frame to the next."""
+
+    at: Pair
+    text: str
+    anchor: Pair
+    corner: QPointF
+    laid_out: QStaticText
+
+    @staticmethod
+    def of(at: Pair, words: Words, anchor: Pair) -> "Placed":
+        return Placed(at, words.text, anchor, text_box(at, words, anchor).topLeft(), words.laid_out)
 
 
 class Sketch:
@@ -87,8 +102,15 @@ class Sketch:
     def curve(self, points: Matrix, stroke: Stroke) -> None:
         """It breaks where a point is undefined."""
         self._use(_pen(stroke), smooth=True)
+        is_thin = stroke.width < 2 and not stroke.dashes
         for stretch in _stretches(points):
-            self.painter.drawPolyline(polygon(stretch))
+            # Qt is several times quicker with separate lines, so joints that cannot be seen go.
+            if not self.is_figure and _is_straight(stretch):
+                self._lines(np.concatenate([stretch[:, :1], stretch[:, -1:]]))
+            elif not self.is_figure and is_thin and stroke.width * self.pixel_ratio > 1:
+                self._lines(np.concatenate([stretch[:, :-1], stretch[:, 1:]]))
+            else:
+                self.painter.drawPolyline(polygon(stretch))
 
     def segments(
         self, starts: ArrayLike, ends: ArrayLike, stroke: Stroke, smooth: bool = True
@@ -96,7 +118,7 @@ class Sketch:
         both = _defined(np.concatenate([_columns(starts), _columns(ends)]))
         if both.size:
             self._use(_pen(stroke if smooth else self._crisp(stroke)), smooth or self.is_figure)
-            self.painter.drawLines(*LINES.holding(both))
+            self._lines(both)
 
     def area(self, outline: Matrix, fill: str, alpha: float) -> None:
         """Not antialiased: that is quicker, and neighbouring areas meet without a seam."""
@@ -121,7 +143,14 @@ class Sketch:
             # A few dots glide between pixels; many jump from one to the next, which is quicker.
             self.painter.setRenderHint(SMOOTH_IMAGES, is_few := centres.shape[1] <= 60)
             self.painter.setRenderHint(SMOOTH, is_few)
-            rest = 0, 0, pixmap.width(), pixmap.width(), scale, scale, 0, 1
+            size = pixmap.width()
+            if centres.shape[1] <= FEW:
+                whole, side = QRectF(0, 0, size, size), size * scale
+                for x, y in centres.T.tolist():
+                    box = QRectF(x - side / 2, y - side / 2, side, side)
+                    self.painter.drawPixmap(box, pixmap, whole)
+                return
+            rest = 0, 0, size, size, scale, scale, 0, 1
             first, count = FRAGMENTS.holding(centres, rest)
             self.painter.drawPixmapFragments(first, count, pixmap)
 
@@ -158,6 +187,16 @@ class Sketch:
             self.painter.setFont(font(words.size, words.bold))
             self.painter.drawStaticText(box.topLeft(), words.laid_out)
 
+    def texts(self, placed: Sequence[Placed], like: Words) -> None:
+        """Many in the colour and the type of `like`, which is quicker than one by one."""
+        self.painter.setPen(_pen(Stroke(like.colour)))
+        self.painter.setFont(font(like.size, like.bold))
+        for at, text, anchor, corner, laid_out in placed:
+            if self.is_figure:
+                self.text(at, like._replace(text=text), anchor)
+            else:
+                self.painter.drawStaticText(corner, laid_out)
+
     def line_of_text(self, left: float, middle: float, runs: Sequence[Words], right: float) -> None:
         """Runs of text one after another, in smaller type if need be, and cut short at `right`."""
         least = 8 if self.is_figure else 11 if self.pixel_ratio < 1.5 else 9
@@ -190,6 +229,13 @@ class Sketch:
         self._use(edge, False, _brush(self.theme.paper, alpha))
         self.painter.drawRoundedRect(box, 3, 3)
 
+    def _lines(self, ends: Matrix) -> None:
+        if ends.shape[1] > FEW:
+            self.painter.drawLines(*LINES.holding(ends))
+        else:
+            for line in ends.T.tolist():
+                self.painter.drawLine(QLineF(*line))
+
     def _crisp(self, stroke: Stroke) -> Stroke:
         """A whole number of pixels wide, or lines that are alike would come out unlike."""
         if self.is_figure or self.pixel_ratio.is_integer():
@@ -214,7 +260,16 @@ def _columns(points: ArrayLike) -> Matrix:
 
 
 def _is_tame(points: Matrix) -> bool:
-    return bool(np.abs(points).max(initial=0) < FAR)
+    squares = np.vdot(points, points)  # the quickest test, and nearly always enough
+    return bool(squares < FAR**2 or np.abs(points).max(initial=0) < FAR)
+
+
+def _is_straight(points: Matrix) -> bool:
+    """Whether they are a few even steps along a line."""
+    if not 2 <= points.shape[1] <= 9:
+        return False
+    steps = points[:, 1:] - points[:, :-1]
+    return bool(np.abs(steps - steps[:, :1]).max() < 0.01)
 
 
 def _defined(points: Matrix) -> Matrix:

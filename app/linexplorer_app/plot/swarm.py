@@ -66,7 +66,9 @@ class Dots:
 
     def update(self, place: Place, look: Look, stage: Stage, hidden: Rows) -> None:
         self._look = look
-        if len(self.rows):
+        if len(self.rows) <= len(hidden) and contains(hidden, self.rows).all():
+            self._layers = []
+        else:
             pixels, kinds = place(self._batch)
             if len(hidden):
                 shown = ~contains(hidden, self.rows)

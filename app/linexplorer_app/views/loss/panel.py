@@ -125,7 +125,10 @@ class LossPanel(Panel):
                 with sketch.clipped(self.stage):
                     self.paint_surface(sketch)
 
-        sketch.backdrop(self._surface_picture, (framing, surface), self.room, paint_still)
+        if self.snapshot.drag:  # every frame has a surface of its own
+            paint_still(sketch)
+        else:
+            sketch.backdrop(self._surface_picture, (framing, surface), self.room, paint_still)
         labels, self._names = Labels(sketch, self.stage), []
         for box in self.written:
             labels.reserve(box)
