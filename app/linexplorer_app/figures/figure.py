@@ -68,7 +68,7 @@ class Figure:
             return formats.as_svg(self.paint, size, self.title, self.description)
         if kind == "pdf":
             return formats.as_pdf(self.paint, size, self.title)
-        return formats.as_png(self.image(size))
+        return self._compressed(self.image(size))
 
     def snug(self, size: Size) -> Size:
         """A table on its own is as high as its rows, up to a page; a plot keeps the size."""
@@ -114,10 +114,25 @@ class Figure:
         choices = (c for c in view.remembered.values() if isinstance(c, Choice))
         return ": ".join([view.title, *(choice.currentText() for choice in choices)])
 
-    def _wait(self) -> None:
+    def _compressed(self, image: QImage) -> bytes:
+        """In the background, since that takes longer than the painting."""
+        outcomes: list[bytes | Exception] = []
+        worker = Worker(self._workspace)
+        worker.run(lambda _: formats.as_png(image), outcomes.append, outcomes.append)
+        try:
+            self._wait(worker)
+        finally:
+            worker.deleteLater()
+        if isinstance(outcome := outcomes[0], Exception):
+            raise outcome
+        return outcome
+
+    def _wait(self, *others: Worker) -> None:
         self._workspace.flush()
         workers = [worker for view in self._views for worker in view.findChildren(Worker)]
-        while busy := [each for each in (self._workspace.worker, *workers) if each.is_busy]:
+        while busy := [
+            each for each in (self._workspace.worker, *workers, *others) if each.is_busy
+        ]:
             self._progress(min(worker.share_done for worker in busy))
             time.sleep(0.005)
             QCoreApplication.processEvents(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents)

@@ -50,6 +50,8 @@ class Census:
             self._steps = _surveying(self.pixels, self.kinds, grid)
         while self._survey is None and time.perf_counter() < deadline:
             self._survey = next(self._steps)
+        if self._survey:
+            self._steps = iter(())  # which lets go of its working arrays
         return self._survey
 
 

@@ -82,7 +82,7 @@ class Tally:
         counts = np.empty(cells.shape, np.uint16)
         most = (2**16 - 1) // (2 * radius + 1) ** 2  # keeps the sum over a disc within 16 bits
         np.minimum(cells, most, out=counts, casting="unsafe")
-        height, width = (size - 2 * BORDER for size in counts.shape)
+        height, width = counts[BORDER:-BORDER, BORDER:-BORDER].shape
         runs = [counts[:, BORDER:-BORDER]]  # sums along a row, of 1, 3, 5 … cells
         for k in range(1, radius + 1):
             runs.append(runs[-1] + counts[:, BORDER - k :][:, :width])
@@ -100,7 +100,8 @@ class Tally:
     def _occupied(self, layer: int, reach: int) -> tuple[QRectF, Counts]:
         """The part of the picture within `reach` of a count: its place, and its bordered cells."""
         counts, spans = self._counts[layer], []
-        for axis, size in enumerate(self.grid.shape):
+        for axis in (0, 1):
+            size = self.grid.shape[axis]
             places = np.flatnonzero(np.bitwise_or.reduce(counts, axis=1 - axis)) - BORDER
             first, last = (int(places[0]), int(places[-1])) if len(places) else (0, 0)
             start = min(max(first - reach, 0), size - 2 * BORDER - 1)

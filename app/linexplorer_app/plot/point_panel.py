@@ -137,7 +137,7 @@ class PointPanel(Panel):
 
     def stage(self, sketch: Sketch) -> Stage:
         is_moving = self.snapshot.is_moving or self.is_navigating or self._is_measuring
-        size = 12_000 if self.snapshot.is_moving else 40_000  # then all the views share the frame
+        size = 40_000 if self.is_navigating else 12_000  # otherwise all the views share the frame
         return Stage(self.frame.area, sketch.pixel_ratio, is_moving, size, sketch.is_figure)
 
     def position_of(self, row: int) -> Vector | None:
