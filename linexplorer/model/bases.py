@@ -85,23 +85,47 @@ class Spline:
     """Ascending, the two boundary knots included."""
 
     def members(self, x: Vector) -> Matrix:
-        position = (x - self.knots[0]) / (self.knots[-1] - self.knots[0])
-        inside = np.clip(position, 0, 1)
-        values: Matrix = self._curves(inside)
-        if len(beyond := np.flatnonzero(position != inside)):
-            values[beyond] += self._curves(inside[beyond], 1) * (position - inside)[beyond, None]
-        return values.T
+        knots, pieces = self._positions(np.array(self.knots)), self._pieces
+        position = self._positions(x)
+        piece = knots.searchsorted(position, side="right")
+        offset = position - knots[np.maximum(piece - 1, 0)]
+        values: Matrix = pieces[3].take(piece, axis=1)
+        for power in (2, 1, 0):
+            values *= offset
+            values += pieces[power].take(piece, axis=1)
+        return values
+
+    def _positions(self, x: Vector) -> Vector:
+        return (x - self.knots[0]) / (self.knots[-1] - self.knots[0])
 
     @cached_property
-    def _curves(self) -> Any:
-        from scipy.interpolate import BSpline
+    def _pieces(self) -> Matrix:
+        """Powers × members × pieces: one before the first knot, and one from each knot on."""
+        knots = self._positions(np.array(self.knots))
+        cubics = _b_splines(knots)[:, 1:]
+        # Seen from the other end, the last piece is the first, about the last knot.
+        mirrored = _b_splines(1 - knots[::-1])[:, -2::-1, 0]
+        first, last = cubics[..., 0], mirrored * [[1], [-1], [1], [-1]]
+        straight_ended = np.linalg.qr(np.array([first[2], last[2]]).T + 0.0, "complete").Q[:, 2:]
+        straight = np.array([[1], [1], [0], [0]])
+        pieces: Matrix = straight_ended.T @ np.dstack([first * straight, cubics, last * straight])
+        return pieces
 
-        knots = (np.array(self.knots) - self.knots[0]) / (self.knots[-1] - self.knots[0])
-        padded = np.pad(knots, 3, mode="edge")
-        all_but_first = np.eye(len(knots) + 2)[:, 1:]
-        end_curvature = BSpline(padded, all_but_first, 3)([0.0, 1.0], 2)
-        straight_ended = np.linalg.qr(end_curvature.T, mode="complete").Q[:, 2:]
-        return BSpline(padded, all_but_first @ straight_ended, 3)
+
+def _b_splines(knots: Vector) -> Matrix:
+    """Powers × splines × intervals: cubics in the distance from each knot (Cox and de Boor).
+
+    scipy has them too, but takes half a second to import, which would hold the window.
+    """
+    padded = np.pad(knots, 3, mode="edge")[:, None]
+    splines = np.zeros((4, len(padded) - 1, len(knots) - 1))
+    splines[0, 3:-3] = np.eye(len(knots) - 1)
+    for degree in (1, 2, 3):
+        starts, widths = padded[:-degree], padded[degree:] - padded[:-degree]
+        times_distance = np.roll(splines, 1, axis=0) + (knots[:-1] - starts) * splines
+        rising = times_distance / np.where(widths > 0, widths, np.inf)
+        splines = rising[:, :-1] + (splines - rising)[:, 1:]
+    return splines
 
 
 @dataclass(frozen=True, eq=False)
