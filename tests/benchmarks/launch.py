@@ -27,10 +27,15 @@ window.resize(1400, 900)
 pg.exec()
 """
 OURS = """
-from linexplorer_app.cli import main
-from linexplorer_app.plot.canvas import Canvas
-end_once_painted(Canvas)
-main()
+from linexplorer_app import cli, launch
+
+def start_qt(start=launch._start_qt):
+    start()
+    from linexplorer_app.plot.canvas import Canvas
+    end_once_painted(Canvas)
+
+launch._start_qt = start_qt
+cli.main()
 """
 
 
