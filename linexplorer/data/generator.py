@@ -94,6 +94,9 @@ class Recipe:
             f"at most {MAX_ROWS:,} rows": 0 <= self.n <= MAX_ROWS,
             f"at most {MAX_CELLS:,} values": self.n * len(self.coefficients) <= MAX_CELLS,
             "coefficients that are numbers": all(map(math.isfinite, self.coefficients)),
+            "settings below 1e100": all(
+                abs(x) < 1e100 for x in (*self.coefficients, self.noise, self.curvature)
+            ),
             "a correlation from −1 to 1": abs(self.correlation) <= 1,
             "noise that is not negative": self.noise >= 0,
             "a share of outliers from 0 to 1": 0 <= self.outliers <= 1,

@@ -153,7 +153,8 @@ class Race:
 
     @property
     def least_error(self) -> Entrant:
-        return self.entrants[np.nanargmin([each.mean_squared_error for each in self.entrants])]
+        errors = np.array([each.mean_squared_error for each in self.entrants])
+        return self.entrants[np.nan_to_num(errors, nan=np.inf).argmin()]
 
 
 def line_up(population: Population, column: int, scenario: Scenario, seed: int = 0) -> Race:

@@ -5,6 +5,8 @@ import pytest
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QImage, QPainter
 
+from linexplorer.data.generator import Recipe
+from linexplorer.errors import InputError
 from linexplorer_app.controls.slider import Slider
 from linexplorer_app.plot.axes import Axes
 from linexplorer_app.plot.memo import Memo
@@ -50,3 +52,11 @@ def test_every_slider_bears_any_number(open_window, text):
         pixels(window)
         window.workspace.undo()
         settle()
+
+
+@pytest.mark.parametrize(
+    "setting", [{"noise": np.inf}, {"curvature": -1e300}, {"curvature": np.nan}]
+)
+def test_the_generator_refuses_settings_whose_squares_overflow(setting):
+    with pytest.raises(InputError):
+        Recipe(**setting)
