@@ -12,6 +12,7 @@ from linexplorer.choosing.subsets.bounding import Tree, fits_in_memory
 from linexplorer.choosing.subsets.leaders import Leaders
 from linexplorer.choosing.subsets.pool import Candidate, Pool
 from linexplorer.choosing.subsets.projecting import squares, sweep
+from linexplorer.choosing.subsets.rough import ROUGHNESS
 
 STAGES = (2, 3, 4, 6, 9, 14, 21)
 """A search that may never finish first proves the subsets of up to this many free terms."""
@@ -48,6 +49,8 @@ def search(pool: Pool, seconds: float | None = None, is_greedy: bool = False) ->
             yield from _polish(leaders)
         if len(pool.free) <= 2 or len(pool.sizes) <= 2:
             leaders.settle(len(pool))
+        elif not is_greedy and len(rough := steps.rough_rss(pool, pool.forced)):
+            _screen(leaders, rough * (1 - ROUGHNESS))
         elif fits_in_memory(pool) and not is_greedy:
             yield from _prove(leaders)
         yield 1.0
@@ -87,6 +90,16 @@ def _polish(leaders: Leaders) -> Iterator[float]:
             if moves.terms and leaders.offer(other := moves.least(), min(moves.rss)):
                 waiting.add(len(other))
         yield 0.0
+
+
+def _screen(leaders: Leaders, at_least: Vector) -> None:
+    """A proof without the tree, from a lower bound on the RSS of every subset."""
+    pool, sizes = leaders.pool, np.bitwise_count(np.arange(len(at_least)))
+    hopeful = np.flatnonzero(at_least < leaders.to_beat[len(pool.forced) :].take(sizes))
+    is_in = np.tile(pool.mask(pool.forced), (len(hopeful), 1))
+    is_in[:, pool.free] = hopeful[:, None] >> np.arange(len(pool.free)) & 1
+    leaders.offer_all(is_in, at_least[hopeful])
+    leaders.settle(len(pool))
 
 
 def _prove(leaders: Leaders) -> Iterator[float]:

@@ -6,7 +6,8 @@ import statsmodels.api as sm
 from numpy.testing import assert_allclose
 
 import linexplorer as lx
-from linexplorer.choosing.subsets import bounding, results, subsets_of
+from linexplorer.choosing.subsets import bounding, results, steps, subsets_of
+from linexplorer.choosing.subsets.rough import every_rss
 from linexplorer.choosing.subsets.search import every_subset
 from linexplorer.fitting.folds import Folds
 from tests.reference import REFERENCE, load_cases, needs_reference
@@ -120,6 +121,26 @@ def test_equals_brute_force_where_greed_misses(seed, monkeypatch):
     }
     assert_allclose(found.rss, least_by_size(rss)[: n - 1], rtol=1e-8, atol=1e-16)
     assert_allclose(found.rss, [rss[tuple(terms)] for terms in found.terms], 1e-8, 1e-16)
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_rough_figures_change_no_result(seed, monkeypatch):
+    """With terms or a response on either side of too nearly dependent."""
+    data = correlated(30, 9, seed, rho=0.95)
+    jolt = 10.0 ** -(seed // 2 * 1.5) * np.random.default_rng(99).normal(size=30)
+    data["x8" if seed % 2 else "y"] = data["x0"] - data["x3"] + jolt
+    forced = ["x2"] * (seed % 3 == 0)
+
+    def outcome():
+        found = lx.best_subsets("y ~ .", data, force=forced)
+        return [each.terms for each in (found, found.forward, found.backward, found.stepwise)]
+
+    made = []
+    monkeypatch.setattr(steps, "every_rss", lambda *a: made.append(every_rss(*a)) or made[-1])
+    quick = outcome()
+    assert len(made[0]) if seed < 4 else seed < 8 or not len(made[0])
+    monkeypatch.setattr(steps, "MOST_TERMS", 0)
+    assert quick == outcome()
 
 
 def greedy_trap():
@@ -245,6 +266,7 @@ def test_few_nodes_wait(monkeypatch):
         most.append(max((nodes.duals.size for nodes in tree._waiting.values()), default=0))
 
     monkeypatch.setattr(bounding.Tree, "_keep", watched)
+    monkeypatch.setattr(steps, "MOST_TERMS", 0)
     lx.best_subsets("y ~ .", correlated(18, 16, 0, signal=0))
     assert 2000 < max(most) < 3.5 * 2000
 
