@@ -48,10 +48,10 @@ def is_at_rest():
 def settle(patience=10):
     """Until every row is drawn and no job is left."""
     start = last_busy = time.perf_counter()
-    while (now := time.perf_counter()) < min(last_busy + 0.2, start + patience):
+    while time.perf_counter() < min(last_busy + 0.2, start + patience):
         QApplication.processEvents()
         time.sleep(0.005)
-        last_busy = last_busy if is_at_rest() else now
+        last_busy = last_busy if is_at_rest() else time.perf_counter()
 
 
 def budget():

@@ -13,7 +13,7 @@ from linexplorer.model.observations import Batch
 from linexplorer_app.plot.density import Grid, Pixels, Tally
 from linexplorer_app.plot.swarm import Kinds, Place
 
-CHUNK = 32_768
+CHUNK = 65_536
 MOST_LONELY = 14_000
 
 

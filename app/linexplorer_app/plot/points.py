@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from linexplorer.analysis.held_out import with_known_levels
 from linexplorer.arrays import NO_ROWS, Mask, Matrix, Rows, Vector, common, contains, holds, union
 from linexplorer.model.observations import Batch, Observations
+from linexplorer_app.plot.census import CHUNK
 from linexplorer_app.plot.cloud import Cloud
 from linexplorer_app.plot.handle import REACH
 from linexplorer_app.plot.markers import Marker
@@ -33,6 +34,17 @@ def dot_radius(n: int) -> float:
 def held_out_marker(theme: Theme, radius: float) -> Marker:
     """Hollow, as all that is not fitted is, and square."""
     return Marker(radius, None, theme.held_out, 1.6 if radius > 3 else 1.2, outline=2)
+
+
+def _within_reach(x: Vector, y: Vector, at: Vector) -> Rows:
+    """In a square around `at`. Chunks stay in the processor's cache."""
+    (left, top), (right, bottom) = (at - REACH).tolist(), (at + REACH).tolist()
+    found = [NO_ROWS]
+    for start in range(0, len(x), CHUNK):
+        across, down = x[start : start + CHUNK], y[start : start + CHUNK]
+        is_close = (across > left) & (across < right) & (down > top) & (down < bottom)
+        found.append(start + np.flatnonzero(is_close))
+    return np.concatenate(found)
 
 
 def _share_of(stage: Stage, share: float) -> Stage:
@@ -132,10 +144,8 @@ class Points:
         """The nearest row within reach. A selected one is preferred, since it is drawn on top."""
         nearest, least = None, REACH
         for rows, (x, y), head_start in self._positions(place, insist):
-            close = np.flatnonzero(
-                (x > np.float32(at[0] - REACH)) & (x < np.float32(at[0] + REACH))
-            )
-            distances = np.nan_to_num(np.hypot(x[close] - at[0], y[close] - at[1]), nan=np.inf)
+            close = _within_reach(x, y, at)
+            distances = np.hypot(x[close] - at[0], y[close] - at[1])
             if len(close) and (distance := distances.min() - head_start) < least:
                 nearest, least = int(rows[close[distances.argmin()]]), distance
         return nearest

@@ -265,5 +265,6 @@ def _worked_out(document: Document, progress: Progress, shown: Study | None = No
     else:
         study = Study.of(document, progress)
     if study.fit:
-        _ = study.fit.inference, study.fit.observations.typical
+        rows = study.fit.observations
+        _ = study.fit.inference, rows.typical, rows.ranges, rows.extreme_rows
     return study

@@ -1,0 +1,55 @@
+import threading
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QObject, QRectF
+from PySide6.QtGui import QImage
+
+from linexplorer_app.plot import census
+from linexplorer_app.plot.density import Grid, Tally
+from linexplorer_app.state.worker import Motion, Worker
+
+AREA = QRectF(30, 20, 200, 120)
+
+
+@pytest.mark.parametrize("spread", [1, 25, 400])
+@pytest.mark.parametrize("centre", [(100, 70), (29, 19), (231, 100), (-500, 900)])
+def test_a_cropped_image_covers_just_the_pixels_near_a_point(qapp, centre, spread):
+    noise = np.random.default_rng(spread).normal(size=(2, 60))
+    pixels = (np.floor(np.array(centre)[:, None] + spread * noise) + 0.5).astype(np.float32)
+    (tally := Tally(Grid(AREA, 1))).add(pixels, np.zeros(60, np.uint8), 1)
+    target, image = tally.discs(0, "#000000", "#000000", 10, 1.0)
+    image = image.convertToFormat(QImage.Format.Format_ARGB32)
+    alpha = np.frombuffer(image.constBits(), np.uint8)[3::4].reshape(image.height(), -1)
+    drawn = np.zeros((120, 200), bool)
+    left, top, width, height = map(int, target.translated(-AREA.topLeft()).getRect())
+    drawn[top : top + height, left : left + width] = alpha > 0
+    y, x = np.mgrid[20:140, 30:230] + 0.5
+    distances = np.hypot(x[..., None] - pixels[0], y[..., None] - pixels[1])
+    assert np.array_equal(drawn, distances.min(axis=2) < 2.45)
+
+
+def test_a_survey_in_chunks_finds_the_stragglers_first(monkeypatch):
+    monkeypatch.setattr(census, "CHUNK", 700)
+    monkeypatch.setattr(census, "MOST_LONELY", 50)
+    pixels = np.random.default_rng(0).uniform(96, 102, (2, 5000)).astype(np.float32)
+    pixels[:, [10, 2222, 4999]] = [[40, 200, 200], [30, 130, 130]]
+    *pauses, survey = census._surveying(pixels, np.zeros(5000, np.uint8), Grid(AREA, 1))
+    assert pauses
+    assert survey.loneliest[0] == 10
+    assert sorted(survey.loneliest) == [10, 2222, 4999]
+
+
+@pytest.mark.parametrize("is_asked_in_motion", [False, True])
+def test_only_earlier_jobs_wait_while_something_moves(qapp, monkeypatch, is_asked_in_motion):
+    monkeypatch.setattr("linexplorer_app.state.worker.STILL_AFTER", 60)
+    go, passed, worker = threading.Event(), threading.Event(), Worker(owner := QObject())
+    Motion.note(is_asked_in_motion)
+    worker.run(lambda progress: (go.wait(), progress(0), passed.set()), print, print)
+    Motion.note(True)
+    go.set()
+    has_passed = passed.wait(5 if is_asked_in_motion else 0.1)
+    Motion.note(False)
+    worker.wait()
+    assert (has_passed, passed.is_set()) == (is_asked_in_motion, True)
+    del owner
