@@ -1,9 +1,10 @@
 """Each subcommand, from the start of the process to its end."""
 
 import sys
+from itertools import islice
 from pathlib import Path
 
-from tests.benchmarks.data import NARROW, ROWS, WIDE, Size, sizes
+from tests.benchmarks.data import ROWS, WIDE, Size, sizes
 from tests.benchmarks.measuring import LINEXPLORER, Result, against, process_costs, r_command
 
 FITTED = """
@@ -24,7 +25,9 @@ def measure(is_quick):
 
 
 def _subcommands(size, small_reports):
-    given, new = [size.csv(), size.formula], Size(ROWS[0], size.predictors).csv()
+    given, new = [size.csv(), size.formula], Path("new.csv")
+    with size.csv().open() as file:
+        new.write_text("".join(islice(file, ROWS[0])))
     ours = {
         "fit": [],
         "predict": [new],
@@ -40,7 +43,7 @@ def _subcommands(size, small_reports):
     for name, command in commands.items():
         job = f"linexplorer {name}, {size}"
         if name in peers:
-            repeats = 3 if size == (ROWS[0], NARROW) else 1
+            repeats = 1 if size.rows == ROWS[-1] else 2
             own, peer = process_costs(
                 command, [sys.executable, "-c", *peers[name]], repeats=repeats
             )

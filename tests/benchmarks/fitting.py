@@ -1,7 +1,5 @@
 """Fits and what is read from them. Each side starts from data in memory."""
 
-import tracemalloc
-
 import numpy as np
 import pandas as pd
 import statsmodels.api as sm
@@ -11,20 +9,32 @@ from sklearn.preprocessing import scale
 
 import linexplorer as lx
 from tests.benchmarks.data import ROWS, WIDE, Size, arrays, labels, sizes
-from tests.benchmarks.measuring import LARGE, against, r_time, race, race_at
+from tests.benchmarks.measuring import (
+    LARGE,
+    Cost,
+    against,
+    best_time,
+    in_another_process,
+    peak_megabytes,
+    r_time,
+    race,
+    race_at,
+)
 
 LEADS = {Size(200, 2): 1, Size(1_000_000, 1): 2, Size(1_000_000, 10): 4, Size(100_000, 100): 2}
+WITH_A_CATEGORY = "y ~ x1 * g + x2 + x3"
 TOO_SLOW_FOR_PEERS = Size(ROWS[-1], WIDE)
 
 
 def measure(is_quick):
+    if not is_quick:  # first, since a process starts with the peak memory of its parent
+        yield from _with_a_category(ROWS[-1])
     for size in sizes(is_quick):
         yield _from_arrays(size)
         for name, ours, peers in _features(size):
             yield race_at(size.rows, f"{name}, {size}", ours, peers)
     if not is_quick:
         yield from (_from_arrays(size) for size in LEADS if size.rows >= LARGE)
-    yield from _with_a_category(ROWS[1 if is_quick else 2])
 
 
 def _from_arrays(size):
@@ -90,18 +100,19 @@ def _features(size):
 
 
 def _with_a_category(rows):
+    job = f"{WITH_A_CATEGORY}, 50 levels, {rows:,} rows"
+    ours, theirs = (in_another_process(_cost_of_a_category, rows, k) for k in (True, False))
+    yield against(job, ours.milliseconds, {"statsmodels": theirs.milliseconds}, 3)
+    yield against(f"{job}: process", ours.megabytes, {"statsmodels": theirs.megabytes}, 3, "MB")
+
+
+def _cost_of_a_category(rows, is_ours):
     frame = pd.DataFrame(Size(rows, 3).columns() | {"g": labels(rows, 50)})
-    formula = "y ~ x1 * g + x2 + x3"
-    job, peaks = f"{formula}, 50 levels, {rows:,} rows", []
-
-    def traced(run):
-        tracemalloc.start()
-        run()
-        peaks.append(tracemalloc.get_traced_memory()[1] / 1e6)
-        tracemalloc.stop()
-
-    ours, theirs = lambda: lx.fit(formula, frame).se, lambda: smf.ols(formula, frame).fit().bse
-    yield race(job, ours, {"statsmodels": theirs}, 3)
-    traced(ours)
-    traced(theirs)
-    yield against(f"{job}: memory", peaks[0], {"statsmodels": peaks[1]}, 3, "MB")
+    taken = best_time(
+        lambda: (
+            lx.fit(WITH_A_CATEGORY, frame).se
+            if is_ours
+            else smf.ols(WITH_A_CATEGORY, frame).fit().bse
+        )
+    )
+    return Cost(taken, peak_megabytes())

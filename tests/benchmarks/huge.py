@@ -1,5 +1,6 @@
 """Ten million rows, from a file."""
 
+import math
 from functools import partial
 
 import numpy as np
@@ -11,6 +12,7 @@ from tests.benchmarks.measuring import Result, peak_megabytes
 from tests.benchmarks.window import empty_window, waited_for
 
 FRAME, MEGABYTES = 1000 / 30, 3000
+until_done = partial(waited_for, patience=math.inf)
 
 
 def measure(is_quick):
@@ -19,10 +21,10 @@ def measure(is_quick):
     size = Size(10_000_000, 10)
     path = size.csv()
     with empty_window() as window:
-        yield Result(f"open, {size}", waited_for(partial(window.open, path, formula="y ~ x1")))
+        yield Result(f"open, {size}", until_done(partial(window.open, path, formula="y ~ x1")))
         for formula in ("y ~ x1", "y ~ x1 + x2", size.formula):
             change = partial(commands.change_formula, window.workspace, lambda _, to=formula: to)
-            waited_for(change)
+            until_done(change)
             assert (window.fit.n, window.fit.formula) == (size.rows, formula)
             view, job = view_with_rows(window), f"{size.rows:,} × {formula.count('x')}"
             before = window.fit.coef
@@ -32,5 +34,5 @@ def measure(is_quick):
             yield Result(
                 f"drag, 95th percentile, {job}", np.percentile(frames, 95), FRAME, "30 fps"
             )
-            yield Result(f"undo, {job}", waited_for(window.workspace.undo))
+            yield Result(f"undo, {job}", until_done(window.workspace.undo))
         yield Result(f"peak memory, {size}", peak_megabytes(), MEGABYTES, "of 3 GB", "MB")

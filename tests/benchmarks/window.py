@@ -17,14 +17,15 @@ from tests.benchmarks.data import sizes
 from tests.benchmarks.frames import is_at_rest
 from tests.benchmarks.measuring import Result
 
-PATIENCE = 20_000
+PATIENCE = 10_000
 
 
 def measure(is_quick):
     for size in sizes(is_quick):
         with empty_window() as window:
             for name, step in _steps(window, size):
-                yield Result(f"{name}, {size}", waited_for(step))
+                taken = waited_for(step)
+                yield Result(f"{name}, {size}", taken, basis="not yet done" * (taken >= PATIENCE))
 
 
 @contextmanager
@@ -38,12 +39,12 @@ def empty_window():
         window.shut_down()
 
 
-def waited_for(step):
+def waited_for(step, patience=PATIENCE):
     """Milliseconds until the window is at rest again, or until patience runs out."""
     start = time.perf_counter()
     step()
     quiet_turns = 0  # a result takes three to be shown: its arrival, the snapshot, the paint
-    while quiet_turns < 3 and 1000 * (time.perf_counter() - start) < PATIENCE:
+    while quiet_turns < 3 and 1000 * (time.perf_counter() - start) < patience:
         QApplication.processEvents()
         quiet_turns = quiet_turns + 1 if is_at_rest() else 0
         time.sleep(0 if quiet_turns else 0.005)

@@ -1,7 +1,7 @@
 """What a single cell can look like. The patterns suit both Python and polars."""
 
 import re
-from enum import Enum, auto
+from enum import IntEnum, auto
 
 Row = list[str]
 
@@ -71,7 +71,7 @@ COMMENT = r"^(?:#+(?:$|[^A-Z#]|[A-Z][^A-Z/]|[A-Z]+(?:$|[ :=_,]))|%(?:$|[ %])|//)
 """The start of a comment, but not of a spreadsheet's #N/A or #DIV/0!."""
 
 
-class Kind(Enum):
+class Kind(IntEnum):  # quicker to count than an Enum
     EMPTY = auto()
     MISSING = auto()
     VALUE = auto()
