@@ -49,6 +49,14 @@ def p_value(p: float) -> str:
     return number(p, 2, like=1e-9) if p < 1e-4 else number(p, 4, like=0.1)
 
 
+def stated(name: str, value: str) -> str:
+    """
+    >>> stated("p", p_value(0.5)), stated("p", p_value(0.0))
+    ('p = 0.5000', 'p < 1e−300')
+    """
+    return f"{name} = {value}".replace("= <", "< ")
+
+
 def count(n: int, noun: str) -> str:
     """
     >>> count(1, "row"), count(1200, "row")

@@ -89,6 +89,15 @@ def font(size: int = 13, bold: bool = False) -> QFont:
 
 
 @cache
+def print_font(size: int, bold: bool = False) -> QFont:
+    """Without digits of equal width, which could not be searched for or copied in a PDF."""
+    result = QFont(font(size, bold))
+    result.unsetFeature(QFont.Tag("tnum"))
+    result.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
+    return result
+
+
+@cache
 def _family() -> str:
     for weight in ("Regular", "SemiBold"):
         file = resources.files("linexplorer_resources") / "fonts" / f"Inter-{weight}.otf"

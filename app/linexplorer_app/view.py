@@ -88,6 +88,10 @@ class View(QWidget):
     def rest(self) -> None:
         """Lets go of what is only needed while drawing."""
 
+    def choice(self, name: str) -> Choice:
+        """A drop-down that needs nothing but a redraw."""
+        return Choice(name, lambda _: self.redraw())
+
     def redraw(self) -> None:
         """For when one of the view's own settings has changed."""
         self._is_drawn = False

@@ -43,6 +43,12 @@ class Study:
             return replace(study, problem=problem.with_traceback(None))
         return Study(_with_knots_fixed(document, fit), study.table, fit.observations, fit)
 
+    def require_fit(self) -> Regression:
+        """Raises the problem if there is no fit."""
+        if self.fit is None:
+            raise self.problem or AssertionError
+        return self.fit
+
     def can_become(self, document: Document) -> bool:
         """Whether the document has the same rows and columns to fit, if by another method."""
         model = document.model.by(self.document.model.method) if self.fit else document.model

@@ -12,7 +12,7 @@ from linexplorer.analysis.prediction import Prediction
 from linexplorer.arrays import Vector
 from linexplorer.data.table import Table
 from linexplorer.fitting.fit import Fit
-from linexplorer.wording import UNDEFINED, number, p_value, share
+from linexplorer.wording import UNDEFINED, number, p_value, share, stated
 
 
 @dataclass(frozen=True)
@@ -84,7 +84,7 @@ def headline(inference: Inference, digits: int) -> list[str]:
         f"F({inference.f_df}, {fit.df_residual:,})": number(inference.f, digits),
         "p": p_value(inference.f_p),
     }
-    return [f"{name} = {value}".replace("= <", "< ") for name, value in figures.items()]
+    return [stated(name, value) for name, value in figures.items()]
 
 
 def r_squared_name(fit: Fit) -> str:
@@ -93,7 +93,7 @@ def r_squared_name(fit: Fit) -> str:
 
 def anova_table(fit: Fit, digits: int) -> TextTable:
     table = anova(fit)
-    rss = number(fit.residual_length * fit.residual_length, digits)
+    rss = number(fit.rss, digits)
     header = ["Term", "df"]
     columns = [[*table.terms, "Residual"], [f"{df:,}" for df in (*table.df, fit.df_residual)]]
     for name, ss in (("Sequential SS", table.sequential_ss), ("Partial SS", table.partial_ss)):

@@ -51,6 +51,10 @@ class Design:
     def numeric_predictors(self) -> list[str]:
         return [name for name in self.model.predictors if name not in self.categories]
 
+    @property
+    def predictors_numeric_first(self) -> list[str]:
+        return sorted(self.model.predictors, key=self.categories.__contains__)
+
     @cached_property
     def response_name(self) -> str | None:
         """The column that changes when the response is dragged, if there is one."""

@@ -59,9 +59,7 @@ def opened(given: argparse.Namespace) -> tuple[Document, linx.Screen | None]:
 
 def fitted(given: argparse.Namespace) -> tuple[Study, lx.Regression]:
     study = Study.of(opened(given)[0])
-    if study.fit is None:
-        raise study.problem or AssertionError
-    return study, study.fit
+    return study, study.require_fit()
 
 
 def settings_from(given: argparse.Namespace) -> Settings:

@@ -43,8 +43,8 @@ def run(arguments: list[str]) -> None:
 
     document, screen = opened(given)
     study = Study.of(document)
-    if study.fit is None and given.view != ["data"]:
-        raise study.problem or AssertionError
+    if given.view != ["data"]:
+        study.require_fit()
     if given.view:
         places = side_by_side(given.view)
     elif given.layout:

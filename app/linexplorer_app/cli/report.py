@@ -5,9 +5,8 @@ from pathlib import Path
 from linexplorer.handover.report import compose_report
 from linexplorer_app.cli.options import fitted, new_parser
 from linexplorer_app.controls.files import protect
-from linexplorer_app.controls.printing import picture_kind, save_report
 from linexplorer_app.figures.offstage import start_without_display
-from linexplorer_app.window.handover_menu import draw_for_report
+from linexplorer_app.figures.report import draw_for_report, picture_kind, save_report
 
 
 def run(arguments: list[str]) -> None:

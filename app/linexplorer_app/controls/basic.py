@@ -168,6 +168,12 @@ class Choice(QComboBox):
         self.setCurrentIndex(options.index(current))
         self.setEditText(current)
 
+    def pick(self, options: Sequence[str]) -> str:
+        """Offers them, and keeps to what is chosen if it is among them, or else takes the first."""
+        chosen = self.currentText() if self.currentText() in options else options[0]
+        self.offer(options, chosen)
+        return chosen
+
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()  # scrolling past it must not change the model
 

@@ -14,11 +14,13 @@ from linexplorer_app.state.worker import Worker
 class WorkIndicator(QWidget):
     """Work that is over within one tick never shows it."""
 
-    def __init__(self, worker: Worker, cancel: Callable[[], None]) -> None:
+    def __init__(self, worker: Worker, cancel: Callable[[], None], stop_tip: str = "") -> None:
+        """With `stop_tip` the button says Stop, for work that keeps what it has so far."""
         super().__init__(visible=False)
         self._worker = worker
         self.bar = configured(QProgressBar(textVisible=False), maximumWidth=160)
-        self.cancel = button("Cancel", cancel)
+        self.cancel = button("Stop" if stop_tip else "Cancel", cancel)
+        self.cancel.setToolTip(stop_tip)
         self.setLayout(layout := row(self.bar, self.cancel))
         layout.setContentsMargins(0, 0, 6, 0)
         self._ticker = QTimer(self, interval=120)

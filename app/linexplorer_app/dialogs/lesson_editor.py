@@ -80,10 +80,8 @@ class LessonEditor(QDialog):
         self.goals = menu_button("Choose", self._quantities(self._add_condition))
         self.up = button("Up", partial(self._move, -1))
         self.down = button("Down", partial(self._move, 1))
-        self.remove, self.put_back = (
-            button("Remove", self._remove),
-            button("Put back", self._put_back),
-        )
+        self.remove = button("Remove", self._remove)
+        self.put_back = button("Put back", self._put_back)
         self.commands = {each: button(each.iconText(), each.trigger) for each in commands}
         for command, each in self.commands.items():
             each.setToolTip(command.toolTip())

@@ -46,16 +46,22 @@ def as_svg(paint: Paint, size: Size, title: str, description: str) -> bytes:
 
 
 def as_pdf(paint: Paint, size: Size, title: str) -> bytes:
+    points, exactly = QSizeF(*size.pixels) * 72 / 96, QPageSize.SizeMatchPolicy.ExactMatch
+    page = QPageSize(points, QPageSize.Unit.Point, "", exactly)
+    return write_pdf(page, title, lambda writer: _paint_on(writer, paint, size))
+
+
+def write_pdf(page: QPageSize, title: str, fill: Callable[[QPdfWriter], None]) -> bytes:
+    """Its pages have no margins, and 96 units to the inch."""
     buffer = QBuffer()
     buffer.open(QBuffer.OpenModeFlag.WriteOnly)
     writer = QPdfWriter(buffer)
     writer.setResolution(96)
-    points, exactly = QSizeF(*size.pixels) * 72 / 96, QPageSize.SizeMatchPolicy.ExactMatch
-    writer.setPageSize(QPageSize(points, QPageSize.Unit.Point, "", exactly))
+    writer.setPageSize(page)
     writer.setPageMargins(QMarginsF())
     writer.setTitle(title)
     writer.setCreator("linexplorer")
-    _paint_on(writer, paint, size)
+    fill(writer)
     return _content(buffer)
 
 

@@ -77,6 +77,23 @@ class Camera(Frame):
         side = min(side, 1.03 * height / (1.41 * math.sin(tilt) + upright * math.cos(tilt)))
         self.arrange(room.adjusted(30, 0, 0, -24), side, (1, 1, upright))
 
+    def centre_on(self, points: Matrix, azimuth: float, elevation: float) -> Vector:
+        """Centres a unit box on points as they look from these angles, in degrees.
+
+        Returns the width and height that they then take.
+        """
+        towards_screen = directions(math.radians(azimuth), math.radians(elevation))[:2]
+        seen = towards_screen @ points
+        middle = (seen.min(axis=1) + seen.max(axis=1)) / 2 @ towards_screen
+        self.box = middle[:, None] + [-0.5, 0.5]
+        extent: Vector = np.ptp(seen, axis=1).clip(min=0.3)
+        return extent
+
+    def show_whole(self, extent: Vector, room: QRectF, margins: tuple[int, int]) -> None:
+        """`arrange` with equal scales, as large as that extent and the margins allow."""
+        spare = np.subtract(room.size().toTuple(), margins)
+        self.arrange(room, max(float((spare / extent).min()), 10), (1, 1, 1))
+
     def pixels(self, coordinates: Matrix) -> Matrix:
         matrix, middle, centre = self._maps[len(coordinates)]
         result: Matrix = matrix @ (coordinates - middle)

@@ -48,8 +48,7 @@ class ChartPanel(Panel):
         self._follow(Follow.AFRESH)
 
     def arrange(self) -> None:
-        steady = self.snapshot.is_moving or self.is_navigating
-        self.frame.arrange(self.room, steady)
+        self.frame.arrange(self.room, self.is_steady)
 
     def paint(self, sketch: Sketch) -> None:
         self.frame.paint(sketch)

@@ -7,7 +7,7 @@ from PySide6.QtCore import QRectF
 
 from linexplorer.analysis.inference import Inference
 from linexplorer.analysis.prediction import bands
-from linexplorer.analysis.slices import Slice
+from linexplorer.analysis.slices import Scale, Slice
 from linexplorer.arrays import Matrix, Vector
 from linexplorer.model.observations import Batch
 from linexplorer_app.plot.axes import Axes
@@ -15,6 +15,7 @@ from linexplorer_app.plot.labels import Labels
 from linexplorer_app.plot.markers import Marker
 from linexplorer_app.plot.sketch import Sketch, Stroke
 from linexplorer_app.plot.words import Words
+from linexplorer_app.theme import Theme
 
 STEPS = 7 * 17 + 1
 BAR = 0.36  # half the width of a level's bar
@@ -27,12 +28,10 @@ class Curve:
         self._cut, self._axes = cut, axes
         (scale,) = cut.scales
         if scale.levels:
-            bars = np.arange(len(scale.codes))[:, None] + [-BAR, BAR, 0]
-            self.batch = cut.at([bars.ravel()], level)
-            self._x = np.where(np.arange(bars.size) % 3 == 2, np.nan, bars.ravel())
+            at, self._x = level_bars(scale)
         else:
-            self._x = np.linspace(axes.box[0, 0], axes.box[0, 1], STEPS)
-            self.batch = cut.at([self._x], level)
+            at = self._x = np.linspace(axes.box[0, 0], axes.box[0, 1], STEPS)
+        self.batch = cut.at([at], level)
 
     def paint(self, sketch: Sketch, mean: Callable[[Batch], Vector], *strokes: Stroke) -> None:
         points = _thinned(self._pixels(mean(self.batch)))
@@ -54,6 +53,16 @@ class Curve:
 
     def _pixels(self, response: Vector) -> Matrix:
         return self._axes.pixels(np.array([self._x, self._cut.shown(response)]))
+
+
+def truth_stroke(theme: Theme) -> Stroke:
+    return Stroke(theme.truth, 2, 1, (5, 3))
+
+
+def level_bars(scale: Scale) -> tuple[Vector, Vector]:
+    """Where to find the height of each level's bar, and where to draw it, with a gap after each."""
+    at = (np.arange(len(scale.codes))[:, None] + [-BAR, BAR, 0]).ravel()
+    return at, np.where(np.arange(len(at)) % 3 == 2, np.nan, at)
 
 
 def _thinned(points: Matrix) -> Matrix:

@@ -70,6 +70,10 @@ class Frame(ABC):
         ):
             self.box, self.is_users = box, bool(settings["is_users"])
 
+    def pixel(self, *point: float) -> Vector:
+        """Where one point is on screen."""
+        return self.pixels(np.array(point, np.float64)[:, None])[:, 0]
+
     @abstractmethod
     def pixels(self, coordinates: Matrix) -> Matrix:
         """x and y on screen; and from one more row, a second height, the y of that too."""

@@ -14,6 +14,7 @@ from linexplorer.wording import number
 from linexplorer_app.controls.basic import action, tool_button
 from linexplorer_app.plot.memo import Memo
 from linexplorer_app.plot.plot_view import LINE_HEIGHT, PlotView
+from linexplorer_app.plot.rectangle import rectangle
 from linexplorer_app.plot.sketch import Sketch, Stroke
 from linexplorer_app.plot.words import Words
 from linexplorer_app.state import commands
@@ -44,8 +45,9 @@ class Guessing:
         self.level = action(
             view, "Constant only", self._levelled, checked=False, tip="Guess one number for all y"
         )
-        self.absolute = view.switch("Absolute error")
-        self.absolute.setToolTip("Add up the residuals' sizes, and not their squares")
+        self.absolute = view.switch(
+            "Absolute error", tip="Add up the residuals' sizes, and not their squares"
+        )
         self.buttons = {
             each: tool_button(each) for each in (self.hide, self.shift, self.level, self.absolute)
         }
@@ -105,8 +107,7 @@ class Guessing:
         for line, (name, value, colour) in enumerate(rows):
             middle, length = top + LINE_HEIGHT * (line + 0.5), width * value / full
             sketch.text((12, middle), Words(name, colour, 12, True))
-            corner, size = np.array([[left], [middle - 5]]), np.array([[length], [10]])
-            sketch.boxes(corner, size, colour, 0.8, Stroke(colour))
+            rectangle(sketch, QRectF(left, middle - 5, length, 10), colour, 0.8, Stroke(colour))
             text = f"{measure} = {number(value, 5 if is_roomy else 3, least or value)}"
             if is_roomy and not line and 0 < least < math.inf and yours / least < 1e6:
                 text += f"   {yours / least:,.2f}×"

@@ -133,16 +133,13 @@ class Keyboard(QObject):
     def _step(self, step: int, is_extending: bool) -> None:
         """To the next row of the table that this plot shows."""
         self._workspace.flush()
-        selection, count = (
-            self._workspace.snapshot.selection,
-            len(self._workspace.snapshot.study.table),
-        )
+        snapshot = self._workspace.snapshot
+        selection, count = snapshot.selection, len(snapshot.study.table)
         if self._row not in selection:
             self._row = int(selection[0]) if len(selection) else min(-step, 0)
         rows = ((self._row + step * k) % count for k in range(1, min(count, MOST_SKIPPED) + 1))
-        if (
-            row := next((r for r in rows if self._panel.position_of(r) is not None), None)
-        ) is not None:
+        row = next((r for r in rows if self._panel.position_of(r) is not None), None)
+        if row is not None:
             self._row, self._handle = row, None
             chosen = union(selection if is_extending else NO_ROWS, np.array([row]))
             self._workspace.set(selection=chosen, hover=row)

@@ -16,11 +16,11 @@ from linexplorer_app.plot.markers import Marker
 from linexplorer_app.plot.sketch import Sketch, Stroke
 from linexplorer_app.state import commands
 from linexplorer_app.state.workspace import Workspace
+from linexplorer_app.theme import Theme
 
 MOST_HANDLES = 12
 ON_THE_FLOOR = np.array([[1, 9, 5, 1, 9, 5, 1, 9, 5], [1, 1, 9, 9, 9, 1, 5, 5, 5]]) / 10
-TRIAL = 1.4, 0.9, (3, 3)
-"""The width, alpha and dashes of a line that is on its way."""
+OWN_DASHES = 7, 1.5
 
 
 class OwnLine:
@@ -93,6 +93,11 @@ class OwnLine:
         shares = np.linspace(0.14, 0.86, count) if count > 1 else np.array([0.5])
         places: Matrix = self._frame.box[:-1, :1] + np.diff(self._frame.box[:-1]) * shares
         return places
+
+
+def trial_stroke(theme: Theme) -> Stroke:
+    """For a line that is on its way."""
+    return Stroke(theme.guess, 1.4, 0.9, (3, 3))
 
 
 def paint_handle(sketch: Sketch, at: Vector, colour: str, is_active: bool) -> None:

@@ -57,6 +57,11 @@ class Panel(ABC):
         """Whether the last `paint` drew all that there is."""
         return True
 
+    @property
+    def is_steady(self) -> bool:
+        """Whether its margins must keep still, lest the plot slide under the mouse."""
+        return self.snapshot.is_moving or self.is_navigating
+
     def handles(self) -> Sequence[Handle]:
         return ()
 

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QHBoxLayout, QToolTip, QVBoxLayout, QWidget
 
 from linexplorer.regression import Regression
 from linexplorer.wording import count
-from linexplorer_app.controls.basic import Choice, action, explanation, row, tool_button
+from linexplorer_app.controls.basic import action, explanation, row, tool_button
 from linexplorer_app.controls.faults import reported
 from linexplorer_app.plot.canvas import Canvas
 from linexplorer_app.plot.explaining import text_at
@@ -100,8 +100,8 @@ class PlotView(View):
         self._column.addWidget(holder)
         return holder
 
-    def switch(self, text: str, checked: bool = False) -> QAction:
-        return action(self, text, self.redraw, checked=checked)
+    def switch(self, text: str, checked: bool = False, tip: str = "") -> QAction:
+        return action(self, text, self.redraw, checked=checked, tip=tip)
 
     def draw(self, snapshot: Snapshot) -> None:
         panels = self.panels(snapshot)
@@ -147,15 +147,11 @@ class PlotView(View):
                 panel.paint(sketch)
             self.paint_on_top(sketch)
 
-        place, ratio = (
-            self.canvas.from_widget(self, QPointF(at)),
-            self.devicePixelRatioF() * self.snapshot.zoom,
-        )
-        return (
-            explanation(text_at(place, paint, self.snapshot.theme, ratio))
-            if self.canvas.panels
-            else ""
-        )
+        if not self.canvas.panels:
+            return ""
+        place = self.canvas.from_widget(self, QPointF(at))
+        ratio = self.devicePixelRatioF() * self.snapshot.zoom
+        return explanation(text_at(place, paint, self.snapshot.theme, ratio))
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip:
@@ -224,7 +220,7 @@ class Pages(Generic[P]):
     def __init__(self, view: PlotView, make: Callable[[], P], size: int = 4) -> None:
         self._view, self._make, self._size = view, make, size
         self._panels: list[P] = []
-        self._choice = Choice("Which panels to show", lambda _: view.redraw())
+        self._choice = view.choice("Which panels to show")
         view.controls.insert(0, self._choice)
         view.remembered["page"] = self._choice
 
@@ -232,8 +228,7 @@ class Pages(Generic[P]):
         """The panels of the chosen page, by the position of what each is to show."""
         starts = range(0, count, self._size)
         names = [f"{start + 1}–{min(start + self._size, count)} of {count}" for start in starts]
-        page = names.index(text) if (text := self._choice.currentText()) in names else 0
-        self._choice.offer(names, names[page])
+        page = names.index(self._choice.pick(names))
         self._choice.setVisible(len(names) > 1)
         shown = range(starts[page], min(starts[page] + self._size, count))
         while len(self._panels) < len(shown):

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QFont, QFontMetricsF, QStaticText, QTextLayout, QTextOption, QTransform
 
-from linexplorer_app.theme import font
+from linexplorer_app.theme import font, print_font
 
 
 class Words(NamedTuple):
@@ -26,7 +26,7 @@ class Words(NamedTuple):
 
     @property
     def in_print(self) -> tuple[str, QFont, float]:
-        """Its line, font and width in a figure. A PDF cannot tell what equal-width digits are."""
+        """Its line, font and width in a figure."""
         return _in_print(self.laid_out.text(), self.size, self.bold)
 
     def wrapped(self, width: float) -> list["Words"]:
@@ -80,7 +80,5 @@ def _laid_out(text: str, size: int, bold: bool) -> tuple[QStaticText, float]:
 
 @lru_cache(maxsize=256)
 def _in_print(line: str, size: int, bold: bool) -> tuple[str, QFont, float]:
-    face = QFont(font(size, bold))
-    face.unsetFeature(QFont.Tag("tnum"))
-    face.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
+    face = print_font(size, bold)
     return line, face, QFontMetricsF(face).horizontalAdvance(line)

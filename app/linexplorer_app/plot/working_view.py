@@ -20,9 +20,9 @@ class WorkingView(PlotView, Generic[T]):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self.running: Running[T] = Running(self, self.redraw)
-        self.indicator = WorkIndicator(self.running.worker, self.running.stop)
-        self.indicator.cancel.setText("Stop")
-        self.indicator.cancel.setToolTip("Stop, and keep what there is so far")
+        self.indicator = WorkIndicator(
+            self.running.worker, self.running.stop, "Stop, and keep what there is so far"
+        )
         self.indicator.bar.setMaximumWidth(70)
         self.restart = tool_button(
             action(self, "Start again", self._restart, tip="Work out all that was stopped")

@@ -7,7 +7,7 @@ from PySide6.QtGui import QGuiApplication
 from linexplorer.export.equation import equation
 from linexplorer.theory import formulas
 from linexplorer.wording import listing
-from linexplorer_app.controls.basic import Choice, action, tool_button
+from linexplorer_app.controls.basic import action, tool_button
 from linexplorer_app.plot.page import Page
 from linexplorer_app.plot.panel import Panel
 from linexplorer_app.plot.plot_view import CATCHING_UP, Caption, PlotView
@@ -27,7 +27,7 @@ class Formulas(PlotView):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self.page = Page(workspace)
-        self.topic = Choice("Which formulas to show", lambda _: self.redraw())
+        self.topic = self.choice("Which formulas to show")
         self.topic.offer([ALL, *formulas.TOPICS], ALL)
         self.copy = action(self, "Copy as LaTeX", self._copy, tip="Copy these formulas as LaTeX")
         self.controls[:0] = [self.topic, tool_button(self.copy)]

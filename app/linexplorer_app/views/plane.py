@@ -13,8 +13,8 @@ from linexplorer.analysis.notes import degeneracies
 from linexplorer.analysis.slices import Scale, Slice
 from linexplorer.arrays import Matrix, Rows, Vector
 from linexplorer.model.observations import Batch
-from linexplorer_app.controls.basic import Choice, action, tool_button
-from linexplorer_app.plot import guessing, own_line
+from linexplorer_app.controls.basic import action, tool_button
+from linexplorer_app.plot import guessing
 from linexplorer_app.plot.cage import paint_cage
 from linexplorer_app.plot.camera import Camera, directions
 from linexplorer_app.plot.captions import fit_caption
@@ -22,7 +22,7 @@ from linexplorer_app.plot.guessing import Guessing
 from linexplorer_app.plot.handle import Handle
 from linexplorer_app.plot.markers import Marker
 from linexplorer_app.plot.memo import Memo
-from linexplorer_app.plot.own_line import OwnLine, paint_squares
+from linexplorer_app.plot.own_line import OwnLine, paint_squares, trial_stroke
 from linexplorer_app.plot.panel import Panel
 from linexplorer_app.plot.plot_view import Caption, PlotView
 from linexplorer_app.plot.point_panel import SlicePanel
@@ -52,15 +52,14 @@ class Plane(PlotView):
         self.guessing = Guessing(self, "plane", lambda: self.panel.cut)
         self.guessing.buttons[self.guessing.level].hide()
         self.floor = [
-            Choice(f"The {side} predictor on the floor", lambda _: self.redraw())
-            for side in ("first", "second")
+            self.choice(f"The {side} predictor on the floor") for side in ("first", "second")
         ]
         for choice in self.floor:
             choice.hide()  # until there is something to choose
         self.edge_on = action(
             self, "Edge-on", self._look_edge_on, tip="Look along the plane, so that it is a line"
         )
-        self.spin = action(self, "Spin", self.redraw, checked=False, tip="Turn slowly")
+        self.spin = self.switch("Spin", tip="Turn slowly")
         self.controls[:0] = [
             *self.floor,
             *map(tool_button, (self.guessing.switch, self.edge_on, self.spin)),
@@ -81,8 +80,7 @@ class Plane(PlotView):
         assert observations
         names, scales = observations.design.numeric_predictors, []
         for choice in self.floor:
-            name = choice.currentText() if choice.currentText() in names else names[0]
-            choice.offer(names, name)
+            name = choice.pick(names)
             choice.setVisible(len(observations.design.numeric_predictors) > 2)
             names = [other for other in names if other != name]
             scales.append(Scale.of(observations.design, name, transformed=True))
@@ -234,7 +232,7 @@ class _Panel(SlicePanel):
     def _paint_other_planes(self, sketch: Sketch) -> None:
         snapshot, theme = self.snapshot, sketch.theme
         if snapshot.trial:
-            self._outline(sketch, snapshot.trial.fitted_in, Stroke(theme.guess, *own_line.TRIAL))
+            self._outline(sketch, snapshot.trial.fitted_in, trial_stroke(theme))
         if snapshot.hides_fit:
             return
         if snapshot.ghost:

@@ -172,7 +172,7 @@ class _Panel(ChartPanel):
         curve = Curve(self.cut, self.frame)
         curve.paint_bands(sketch, inference, theme.fit, mean=True, new=True)
         curve.paint(sketch, inference.fit.fitted_in, Stroke(theme.fit, 2.4))
-        x, y = self.frame.pixels(np.array([[self._position()], self.prediction[:1]]))[:, 0]
+        x, y = self.frame.pixel(self._position(), self.prediction[0])
         self.frame.paint_crosshair(sketch, x, y)
         sketch.dots((x, y), Marker(5, theme.paper, theme.ink, 1.8))
 

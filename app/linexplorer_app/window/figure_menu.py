@@ -59,8 +59,7 @@ class FigureMenu(QObject):
                     file.write(drawn if isinstance(drawn, bytes) else as_png(drawn))
 
             done = partial(self._workspace.remarked.emit, f"Saved the figure as {path.name}")
-            self._session.writer.wait()
-            self._session.writer.run(write, lambda _: done(), self._session.report)
+            self._session.write(write, lambda _: done())
 
     def copy(self, subject: str, size: Size) -> None:
         with self._drawing() as progress:

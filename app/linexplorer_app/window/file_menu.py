@@ -136,8 +136,7 @@ class FileMenu(QMenu):
             self._workspace.remarked.emit,
             f"Exported {count(len(study.table), 'row')}{filtered} as {path.name}",
         )
-        self._session.writer.wait()
-        self._session.writer.run(work, lambda _: done(), self._session.report)
+        self._session.write(work, lambda _: done())
 
     def _example(self, example: examples.Example) -> QAction:
         begin = partial(self._session.begin, lambda _: (example.load(), None), is_slow=False)

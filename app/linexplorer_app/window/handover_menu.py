@@ -1,6 +1,5 @@
 """The report, the script, and copies of the results."""
 
-from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
 
@@ -8,31 +7,25 @@ from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction, QGuiApplication
 from PySide6.QtWidgets import QMenu, QWidget
 
-from linexplorer.document.study import Study
 from linexplorer.export.markup import CELLS, EQUATION_FORMS, TABLE_FORMS
 from linexplorer.export.tables import coefficient_table
 from linexplorer.handover.report import compose_report
 from linexplorer.handover.report.blocks import Report
-from linexplorer.progress import Progress, part_of, unwatched
+from linexplorer.progress import Progress
 from linexplorer_app.controls.basic import action, fill_menu
 from linexplorer_app.controls.files import ask_for_target, beside, protect
-from linexplorer_app.controls.printing import REPORT_KINDS, picture_kind, save_report
 from linexplorer_app.controls.progress import waiting
 from linexplorer_app.dialogs.script import ScriptDialog
-from linexplorer_app.figures.offstage import Picture, pictures_of
-from linexplorer_app.figures.size import Size
+from linexplorer_app.figures.report import REPORT_KINDS, draw_for_report, picture_kind, save_report
 from linexplorer_app.state.snapshot import Snapshot
 from linexplorer_app.state.workspace import Workspace
-from linexplorer_app.window.docks import Docks
 from linexplorer_app.window.session import Session
 
 DIGITS_TO_READ, DIGITS_TO_COMPUTE_WITH = 4, 12
 
 
 class HandoverMenu(QObject):
-    def __init__(
-        self, window: QWidget, workspace: Workspace, session: Session, docks: Docks
-    ) -> None:
+    def __init__(self, window: QWidget, workspace: Workspace, session: Session) -> None:
         super().__init__(window)
         self._window, self._workspace, self._session = window, workspace, session
         self.report = action(self, "&Report…", self._choose_report, keys=["Ctrl+Shift+R"])
@@ -59,8 +52,8 @@ class HandoverMenu(QObject):
 
     def report_to(self, path: Path) -> None:
         """The numbers and the file are made in the background; only the plots need this thread."""
-        study, writer = self._workspace.snapshot.study, self._session.writer
-        sources = [study.document.source.path, self._session.path]
+        study, session = self._workspace.snapshot.study, self._session
+        sources = [study.document.source.path, session.path]
 
         def compose(progress: Progress) -> Report:
             picture_kind(path)
@@ -71,12 +64,9 @@ class HandoverMenu(QObject):
             with waiting(self._window, "Drawing the report's plots…") as progress:
                 pictures = draw_for_report(study, report, picture_kind(path), progress)
                 done = partial(self._workspace.remarked.emit, f"Saved the report as {path.name}")
-                writer.wait()
-                work = partial(save_report, path, report, pictures)
-                writer.run(work, lambda _: done(), self._session.report)
+                session.write(partial(save_report, path, report, pictures), lambda _: done())
 
-        writer.wait()
-        writer.run(compose, finish, self._session.report)
+        session.write(compose, finish)
 
     def _choose_report(self) -> None:
         proposed = beside(self._workspace.document.source, " report.html")
@@ -107,15 +97,3 @@ class HandoverMenu(QObject):
     def _follow(self, snapshot: Snapshot) -> None:
         for each in filter(None, (*self.actions, *self.tables.values(), *self.equations.values())):
             each.setEnabled(snapshot.study.fit is not None)
-
-
-def draw_for_report(
-    study: Study, report: Report, kind: str, progress: Progress = unwatched
-) -> dict[str, Picture]:
-    """Without the user's own line, which is no part of the result."""
-    study = replace(study, document=replace(study.document, guess=None))
-    pictures: dict[str, Picture] = {}
-    for done, (name, (width, height)) in enumerate(report.views.items()):
-        size, part = Size(width / 96, height / 96, "in"), part_of(progress, done, len(report.views))
-        pictures |= pictures_of(study, [name], kind, size, progress=part)
-    return pictures

@@ -65,7 +65,7 @@ class MainWindow(QMainWindow):
         self.session = Session(self, self.workspace, self.docks)
         self.files = FileMenu(self, self.workspace, self.session, self.banner)
         self.figures = FigureMenu(self, self.workspace, self.session, self.docks)
-        self.handover = HandoverMenu(self, self.workspace, self.session, self.docks)
+        self.handover = HandoverMenu(self, self.workspace, self.session)
         self.presenting = Presenting(self, self.workspace, self.docks, self.sidebar)
         self.teaching = Teaching(
             self, self.workspace, self.session, self.docks, self.presenting.side_panel, _another

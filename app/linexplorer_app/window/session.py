@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from PySide6.QtCore import QEvent, QObject, Signal
 from PySide6.QtWidgets import QApplication, QTableView, QWidget
@@ -27,6 +27,7 @@ from linexplorer_app.window.docks import Docks
 
 SLOW_BYTES = 10_000_000
 
+T = TypeVar("T")
 Opened = tuple[Document, linx.Screen | None]
 
 
@@ -222,6 +223,11 @@ class Session(QObject):
 
         work = partial(linx.save, path, document, self.screen())
         self.writer.run(work, saved, self.report, interrupt=False)
+
+    def write(self, work: Callable[[Progress], T], done: Callable[[T], None]) -> None:
+        """In the background, once what is being written now is whole."""
+        self.writer.wait()
+        self.writer.run(work, done, self.report)
 
     def report(self, error: Exception) -> None:
         if not isinstance(error, InputError):

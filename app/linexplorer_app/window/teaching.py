@@ -45,13 +45,8 @@ class Teaching(QObject):
     ) -> None:
         """`another` opens a second window, for a lesson that would displace the user's work."""
         super().__init__(window)
-        self._window, self._workspace, self._session, self._docks = (
-            window,
-            workspace,
-            session,
-            docks,
-        )
-        self._side_panel, self._another = side_panel, another
+        self._window, self._workspace, self._session = window, workspace, session
+        self._docks, self._side_panel, self._another = docks, side_panel, another
         self.course, self.reader = Course(self), Worker(self)
         self._importer = Worker(self)
         self.recovery = Recovery(self, SUFFIX, self._copy_for_recovery)
@@ -63,11 +58,7 @@ class Teaching(QObject):
             self, "Next", partial(self._step, 1), keys=["PgDown"], tip="The next scene"
         )
         self.reset = action(
-            self,
-            "Reset",
-            partial(self._step, 0),
-            keys=["Ctrl+R"],
-            tip="Begin the scene again",
+            self, "Reset", partial(self._step, 0), keys=["Ctrl+R"], tip="Begin the scene again"
         )
         tip = "The data, the model and the views as they now are, after this scene"
         self.add = action(self, "&Add this as a scene", self._add, keys=["Ctrl+Shift+A"], tip=tip)
@@ -79,10 +70,8 @@ class Teaching(QObject):
         self.sequel = action(self, "Next lesson", self._open_sequel, tip="Open the next lesson")
         self.finish = action(self, "Finish", self._close, tip="Close the lesson")
         self.course.changed.connect(self._follow)  # before the band, which reads the actions
-        tools, onward = (
-            [self.close, self.edit, self.reset, self.back],
-            [self.next, self.sequel, self.finish],
-        )
+        tools = [self.close, self.edit, self.reset, self.back]
+        onward = [self.next, self.sequel, self.finish]
         self.band = LessonBand(workspace, self.course, self.situation, tools, onward)
         self._sequel: Path | None = None
         self.menu = QMenu("&Lessons", window)
@@ -160,8 +149,7 @@ class Teaching(QObject):
             self._workspace.remarked.emit(f"Saved the lesson as {path.name}")
             then()
 
-        self._session.writer.wait()
-        self._session.writer.run(partial(files.save, path, lesson), saved, self._session.report)
+        self._session.write(partial(files.save, path, lesson), saved)
 
     def after_asking(self, then: Callable[[], object]) -> None:
         """Goes on at once unless the lesson has changes that would be lost."""

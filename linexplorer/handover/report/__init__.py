@@ -23,9 +23,7 @@ SECTIONS: tuple[Callable[[Study, Regression], Section], ...] = (
 
 def compose_report(study: Study, progress: Progress = unwatched) -> Report:
     """All but the pictures. Sections with nothing to say are left out."""
-    fit = study.fit
-    if fit is None:
-        raise study.problem or AssertionError
+    fit = study.require_fit()
     sections = []
     for done, write in enumerate(SECTIONS):
         progress(done / len(SECTIONS))

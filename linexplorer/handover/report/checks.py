@@ -10,7 +10,7 @@ from linexplorer.document.study import Study
 from linexplorer.export.tables import TextTable
 from linexplorer.handover.report.blocks import Block, Plots, Section, Sentences, Tabled
 from linexplorer.regression import Regression
-from linexplorer.wording import number, p_value
+from linexplorer.wording import number, p_value, stated
 
 ALARMING_P = 0.05
 ALARMING_INFLATION = 10
@@ -35,14 +35,14 @@ def _tests(fit: Regression) -> Iterator[tuple[str, str, str]]:
         if test.p < ALARMING_P:
             finding = "Doubtful: rows with the same predictors miss the fit together."
         statistic = f"Lack of fit F({test.df[0]:,}, {test.df[1]:,})"
-        yield "Is the shape right?", _stated(statistic, test.statistic, test.p), finding
+        yield "Is the shape right?", _outcome(statistic, test.statistic, test.p), finding
     if test := fit.breusch_pagan:
         finding = "No sign that it changes."
         if test.p < ALARMING_P:
             remedy = "allow for that" if fit.model.se else "would be safer"
             finding = f"Doubtful: it changes with the predictors. Robust errors {remedy}."
         statistic = f"Breusch–Pagan χ²({test.df[0]:,})"
-        yield "Is the spread constant?", _stated(statistic, test.statistic, test.p), finding
+        yield "Is the spread constant?", _outcome(statistic, test.statistic, test.p), finding
     if math.isfinite(d := fit.durbin_watson):
         finding = "No sign of a link between neighbouring rows."
         if abs(d - 2) > max(4 / math.sqrt(fit.n), 0.1):  # its standard error is about 2/√n
@@ -57,5 +57,5 @@ def _tests(fit: Regression) -> Iterator[tuple[str, str, str]]:
         yield "Are the predictors distinct?", f"Largest VIF = {number(fit.vif[worst], 3)}", finding
 
 
-def _stated(name: str, statistic: float, p: float) -> str:
-    return f"{name} = {number(statistic, 3)}, p = {p_value(p)}".replace("= <", "< ")
+def _outcome(name: str, statistic: float, p: float) -> str:
+    return f"{name} = {number(statistic, 3)}, {stated('p', p_value(p))}"

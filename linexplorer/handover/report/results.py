@@ -15,7 +15,7 @@ from linexplorer.model.expression import Call, Name
 from linexplorer.model.terms import Term
 from linexplorer.model.variables import read_curve
 from linexplorer.regression import Regression
-from linexplorer.wording import UNDEFINED, listing, number, p_value
+from linexplorer.wording import UNDEFINED, listing, number, p_value, stated
 
 DIGITS = 4
 MOST_EFFECTS = 10
@@ -72,7 +72,7 @@ def _overall(fit: Regression) -> Iterator[str]:
         row = "A row of weight 1" if model.weights else "A typical row"
         yield f"{row} lies about {_amount(fit, fit.sigma)} from the fit."
     if math.isfinite(fit.f_p) and not model.is_selected:
-        p = f"p = {p_value(fit.f_p)}".replace("= <", "< ")
+        p = stated("p", p_value(fit.f_p))
         if fit.f_p < 1 - model.level:
             yield f"Chance alone would seldom give so close a fit ({p})."
         else:

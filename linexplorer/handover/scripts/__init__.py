@@ -47,9 +47,7 @@ def write_script(
     a short script could not read it rightly, it holds the data itself. It warns if its estimates
     are not those of `study`.
     """
-    document, fit = study.document, study.fit
-    if fit is None:
-        raise study.problem or AssertionError
+    document, fit = study.document, study.require_fit()
     if not fit.rank:
         raise InputError("The model has no coefficient to estimate, so there is nothing to repeat.")
     writer = LANGUAGES[language]

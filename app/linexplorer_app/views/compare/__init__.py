@@ -10,7 +10,7 @@ from linexplorer.choosing.comparison import text
 from linexplorer.choosing.comparison.fitting import compare_models
 from linexplorer.choosing.comparison.results import RANKED, Comparison
 from linexplorer.document import pins
-from linexplorer.export.cells import as_cell
+from linexplorer.export.markup import as_cells, table_as_cells
 from linexplorer.model.formula import Model
 from linexplorer.wording import listing
 from linexplorer_app.controls.basic import action, configured, tool_button
@@ -112,7 +112,9 @@ class Compare(WorkingView[Comparison]):
 
     def _copy(self) -> None:
         if comparison := self.panel.comparison:
-            blocks = [[[text.rows_sentence(comparison)], *([n] for n in text.notes(comparison))]]
-            blocks += [[list(row) for row in (t.header, *t.rows)] for t in text.tables(comparison)]
-            lines = ("\n".join("\t".join(map(as_cell, row)) for row in rows) for rows in blocks)
-            QGuiApplication.clipboard().setText("\n\n".join(lines))
+            remarks = [text.rows_sentence(comparison), *text.notes(comparison)]
+            blocks = [
+                as_cells([each] for each in remarks),
+                *map(table_as_cells, text.tables(comparison)),
+            ]
+            QGuiApplication.clipboard().setText("\n\n".join(blocks))

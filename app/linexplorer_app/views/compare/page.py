@@ -17,6 +17,7 @@ from linexplorer_app.plot.frame import Frame
 from linexplorer_app.plot.handle import Handle
 from linexplorer_app.plot.memo import Memo
 from linexplorer_app.plot.panel import Panel
+from linexplorer_app.plot.rectangle import rectangle
 from linexplorer_app.plot.sketch import Sketch, Stroke
 from linexplorer_app.plot.words import Words
 from linexplorer_app.state.snapshot import Snapshot
@@ -103,8 +104,7 @@ class PagePanel(Panel):
         is_current = pins.is_same(model, self.snapshot.study.document.model)
         if is_current or self.active_handle == f"Use {letter(place)}":
             fill = theme.fit if is_current else theme.muted
-            corner, size = [[box.left() + 4], [box.top()]], [[box.width() - 8], [box.height() - 1]]
-            sketch.boxes(np.array(corner), np.array(size), fill, 0.1, Stroke(fill, 1, 0))
+            rectangle(sketch, box.adjusted(4, 0, -4, -1), fill, 0.1)
         if is_current:
             x = box.left() + 5
             sketch.segments((x, box.top()), (x, box.bottom()), Stroke(theme.fit, 3), smooth=False)

@@ -6,7 +6,6 @@ import numpy as np
 
 from linexplorer.theory.hat import hat_trace, rows_by
 from linexplorer.wording import count, number
-from linexplorer_app.controls.basic import Choice
 from linexplorer_app.plot.panel import Panel
 from linexplorer_app.plot.plot_view import Caption, PlotView
 from linexplorer_app.plot.words import Words
@@ -30,7 +29,7 @@ class Hat(PlotView):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self.map = HeatMap(workspace)
-        self.order = Choice("The predictor that puts the rows in order", lambda _: self.redraw())
+        self.order = self.choice("The predictor that puts the rows in order")
         self.controls.insert(0, self.order)
         self.remembered = {"order": self.order}
         self._ordering: Running[Ordering] = Running(self, self.redraw)

@@ -14,7 +14,7 @@ from linexplorer.theory import likelihood
 from linexplorer.theory.guess import Guess
 from linexplorer.theory.loss.surface import can_square
 from linexplorer.wording import number
-from linexplorer_app.controls.basic import Choice, action, tool_button
+from linexplorer_app.controls.basic import action, tool_button
 from linexplorer_app.controls.slider import Slider
 from linexplorer_app.plot.memo import Memo
 from linexplorer_app.plot.panel import Panel
@@ -41,7 +41,7 @@ class Likelihood(PlotView):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         set_line = partial(commands.set_guess, workspace)
-        self.across = Choice("The predictor on the horizontal axis", lambda _: self.redraw())
+        self.across = self.choice("The predictor on the horizontal axis")
         self.controls.insert(0, self.across)
         self.remembered["across"] = self.across
         self.slider = Slider("σ", [1.0], self.set_sigma, write=number)
@@ -77,9 +77,8 @@ class Likelihood(PlotView):
         assert fit
         assert resting
         design = resting.design
-        names = sorted(fit.model.predictors, key=design.categories.__contains__)
-        name = self.across.currentText() if self.across.currentText() in names else names[0]
-        self.across.offer(names, name)
+        names = design.predictors_numeric_first
+        name = self.across.pick(names)
         self.across.setVisible(len(names) > 1)
         self.state = state = self._state(snapshot, fit, resting)
         self.panel.state = self.along_slope.state = self.along_variance.state = state

@@ -10,7 +10,7 @@ from linexplorer_app.plot.curves import Curve
 from linexplorer_app.plot.handle import Handle
 from linexplorer_app.plot.markers import Marker
 from linexplorer_app.plot.memo import Memo
-from linexplorer_app.plot.own_line import OwnLine
+from linexplorer_app.plot.own_line import OWN_DASHES, OwnLine
 from linexplorer_app.plot.point_panel import FlatPanel, SlicePanel
 from linexplorer_app.plot.points import MOST_DOTS
 from linexplorer_app.plot.sketch import Sketch, Stroke
@@ -61,7 +61,7 @@ class Bells(SlicePanel, FlatPanel):
         curve, theme = self._curve.get(key, lambda: Curve(self.cut, self.frame)), sketch.theme
         if self.snapshot.guess:
             curve.paint(sketch, self.fit.fitted_in, Stroke(theme.fit, 1.4))
-        dashes = (7, 1.5) if self.snapshot.guess else ()
+        dashes = OWN_DASHES if self.snapshot.guess else ()
         curve.paint(sketch, self.state.line.fitted_in, Stroke(self.state.colour, 2.4, 1, dashes))
 
     def paint(self, sketch: Sketch) -> None:

@@ -15,7 +15,7 @@ from linexplorer_app.plot.chart import ChartPanel
 from linexplorer_app.plot.handle import Handle
 from linexplorer_app.plot.labels import Labels
 from linexplorer_app.plot.markers import Marker
-from linexplorer_app.plot.own_line import paint_handle
+from linexplorer_app.plot.own_line import OWN_DASHES, paint_handle
 from linexplorer_app.plot.sketch import Sketch, Stroke, text_box
 from linexplorer_app.plot.ticks import Ruler
 from linexplorer_app.plot.words import Words
@@ -54,10 +54,7 @@ class _Chart(ChartPanel):
             move(float(self.frame.point_at(to)[0].clip(*self.frame.box[0])))
 
         place = np.clip([self.position, self.state.log], *self.frame.box.T)
-        return [Handle(self.handle_name, self.at(*place), drag)]
-
-    def at(self, x: float, height: float | Vector) -> Vector:
-        return self.frame.pixels(np.array([[x], [float(height)]]))[:, 0]
+        return [Handle(self.handle_name, self.frame.pixel(*place), drag)]
 
     def paint_chart(self, sketch: Sketch) -> None:
         """In a small chart, words would cover the curves; the footer has the numbers."""
@@ -80,7 +77,11 @@ class _Chart(ChartPanel):
             paint_handle(sketch, at, colour, bool(self.active_handle))
 
     def paint_upright(self, sketch: Sketch, x: float, stroke: Stroke) -> None:
-        sketch.segments(self.at(x, self.frame.box[1, 0]), self.at(x, self.state.greatest), stroke)
+        sketch.segments(
+            self.frame.pixel(x, self.frame.box[1, 0]),
+            self.frame.pixel(x, self.state.greatest),
+            stroke,
+        )
 
     def paint_peak(self, sketch: Sketch, at: Vector, colour: str) -> None:
         sketch.dots(at, Marker(3.4, colour, sketch.theme.paper, outline=3))
@@ -126,7 +127,10 @@ class AlongSlope(_Chart):
         for sigma, stroke in [*others, (state.sigma, Stroke(theme.ink, 2))]:
             sketch.curve(self._on_curve(x, sigma), stroke)
             self.paint_peak(sketch, self._on_curve(best, sigma), theme.fit)
-        ends = self.at(self.position, state.log), self._on_curve(self.position, state.sigma)
+        ends = (
+            self.frame.pixel(self.position, state.log),
+            self._on_curve(self.position, state.sigma),
+        )
         sketch.segments(*ends, Stroke(state.colour, 1.2, 1, (1.5, 3)))
 
     def name_curves(self, theme: Theme, labels: Labels) -> None:
@@ -177,14 +181,18 @@ class AlongVariance(_Chart):
         self.paint_upright(sketch, unbiased, Stroke(theme.muted, 1.2, 1, (3, 2)))
         lines = [(state.least, Stroke(theme.fit, 2))]
         if self.snapshot.guess:
-            lines.append((state.line.rss, Stroke(theme.guess, 2, 1, (7, 1.5))))
+            lines.append((state.line.rss, Stroke(theme.guess, 2, 1, OWN_DASHES)))
         for rss, stroke in lines:
             sketch.curve(self.frame.pixels(np.array([x, log(rss, np.sqrt(x))])), stroke)
-            self.paint_peak(sketch, self.at(rss / n, log(rss, math.sqrt(rss / n))), stroke.colour)
+            self.paint_peak(
+                sketch,
+                self.frame.pixel(rss / n, float(log(rss, math.sqrt(rss / n)))),
+                stroke.colour,
+            )
 
     def name_curves(self, theme: Theme, labels: Labels) -> None:
         best, unbiased = self.state.variances
         names = (best, "RSS/n", theme.fit, 24), (unbiased, "RSS/(n − p)", theme.muted, 9)
         for variance, name, colour, rise in names:
-            foot = self.at(variance, self.frame.box[1, 0]) - [0, rise]
+            foot = self.frame.pixel(variance, self.frame.box[1, 0]) - [0, rise]
             labels.put(foot, Words(name, colour, 11), (1, 0), 5, backed=True)

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QBoxLayout, QWidget
 from linexplorer.arrays import Vector
 from linexplorer.theory.loss import Recoding
 from linexplorer.theory.loss.surface import AS_GIVEN, can_square
-from linexplorer_app.controls.basic import Choice, action, menu_button, row, tool_button
+from linexplorer_app.controls.basic import menu_button, row, tool_button
 from linexplorer_app.plot.panel import Panel
 from linexplorer_app.plot.plot_view import Caption, PlotView
 from linexplorer_app.plot.words import Words
@@ -39,19 +39,19 @@ class Loss(PlotView):
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        switch = partial(action, self, triggered=self.redraw, checked=False)
         self.first, self.second = (
-            Choice(f"The coefficient on the {side} axis", lambda _: self.redraw())
-            for side in ("first", "second")
+            self.choice(f"The coefficient on the {side} axis") for side in ("first", "second")
         )
-        self.bowl = switch("3D", tip="Show the loss as a bowl")
+        self.bowl = self.switch("3D", tip="Show the loss as a bowl")
         self.gradient = self.switch("Gradient", True)
         self.axes = self.switch("Axes of the Hessian", True)
         self.ellipse = self.switch("Joint confidence ellipse", True)
         self.even = self.switch("Equal scales")
-        self.centre = switch("Centre", tip="Subtract each column’s mean; it needs an intercept")
-        self.scale = switch("Scale", tip="Give the columns equal lengths")
-        self.orthogonalise = switch(
+        self.centre = self.switch(
+            "Centre", tip="Subtract each column’s mean; it needs an intercept"
+        )
+        self.scale = self.switch("Scale", tip="Give the columns equal lengths")
+        self.orthogonalise = self.switch(
             "Orthogonalise", tip="Take from each column its projection on the earlier ones"
         )
         self.walk = Walk(self)

@@ -39,8 +39,8 @@ class Contours(LossPanel):
         if self._state == self._arranged:
             return
         core = frame.box if frame.is_users else self._core
-        for steady in (self.is_navigating, self.is_navigating):
-            frame.arrange(self.room, steady)
+        for _ in range(2):
+            frame.arrange(self.room, self.is_navigating)
             frame.box = floor.proportioned(
                 core, self.stretch * frame.area.width() / frame.area.height()
             )

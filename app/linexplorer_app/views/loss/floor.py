@@ -33,13 +33,13 @@ def proportioned(box: Matrix, ratio: float) -> Matrix:
     return np.column_stack([box.mean(axis=1) - half, box.mean(axis=1) + half])
 
 
-def round_rises(most: float, count: int = RINGS) -> Vector:
+def round_rises(most: float) -> Vector:
     """The largest numbers like 1, 2, 5, 10 … below `most`, in rising order."""
     if not 1e-290 < most < 1e290:
         return np.empty(0)
     top = math.floor(math.log10(most))
-    rises = np.outer(10.0 ** np.arange(top - count // 3 - 1, top + 1), [1, 2, 5]).ravel()
-    return rises[rises < most][-count:]
+    rises = np.outer(10.0 ** np.arange(top - RINGS // 3 - 1, top + 1), [1, 2, 5]).ravel()
+    return rises[rises < most][-RINGS:]
 
 
 def corners_of(box: Matrix) -> Matrix:

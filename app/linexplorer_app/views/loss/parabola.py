@@ -23,7 +23,7 @@ class Parabola(LossPanel):
 
     def arrange(self) -> None:
         self.frame.rulers = self.scene.rulers
-        self.frame.arrange(self.room, self.snapshot.is_moving or self.is_navigating)
+        self.frame.arrange(self.room, self.is_steady)
 
     def paint_frame(self, sketch: Sketch) -> None:
         self.frame.paint(sketch)

@@ -9,7 +9,7 @@ from PySide6.QtCore import QTimer
 from linexplorer.theory.guess import Guess
 from linexplorer.theory.loss import Descent
 from linexplorer_app.controls.basic import action, tool_button
-from linexplorer_app.controls.slider import Slider
+from linexplorer_app.controls.slider import Slider, read_percent
 from linexplorer_app.plot.plot_view import PlotView
 from linexplorer_app.views.loss.scene import Scene
 
@@ -29,9 +29,7 @@ class Walk:
         tip = "Walk down from your line by gradient descent, beside Newton’s single step"
         self.button = tool_button(action(view, "▶ Descend", self.play, tip=tip))
         self.button.setAccessibleName("Descend")
-        self.slider = Slider(
-            "Step size", STOPS, self._slide, self, "{:.0%}".format, _read_percentage
-        )
+        self.slider = Slider("Step size", STOPS, self._slide, self, "{:.0%}".format, read_percent)
         self.slider.setToolTip("The step size η, as a share of the largest that does not diverge")
         self.slider.set_widths(72, 50)
         self.descent: Descent | None = None
@@ -101,7 +99,3 @@ class Walk:
             self._taken, scene = due, self._scene
             coef = scene.coef_at(self.descent.after([self.steps])[:, 0])
             self._view.workspace.set(trial=Guess(scene.loss.fit, coef))
-
-
-def _read_percentage(text: str) -> float:
-    return float(text.strip().removesuffix("%")) / 100

@@ -11,7 +11,6 @@ from linexplorer.model.design import INTERCEPT
 from linexplorer.theory.orthogonal import GramSchmidt
 from linexplorer.theory.orthogonal_steps import Step, Working, steps
 from linexplorer.wording import listing
-from linexplorer_app.controls.faults import reported
 from linexplorer_app.plot.memo import Memo
 from linexplorer_app.plot.page import Page
 from linexplorer_app.plot.panel import Panel
@@ -85,8 +84,7 @@ class Orthogonalise(PlotView):
         return [self.columns, self.page, self.arrows, self.scatter]
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        with reported():
-            self.redraw()
+        self.redraw()
 
     def rest(self) -> None:
         super().rest()

@@ -6,7 +6,7 @@ import numpy as np
 
 from linexplorer.arrays import Matrix, Vector
 from linexplorer.theory.orthogonal_steps import Working
-from linexplorer_app.plot.camera import Camera, directions
+from linexplorer_app.plot.camera import Camera
 from linexplorer_app.plot.labels import Labels
 from linexplorer_app.plot.markers import Marker
 from linexplorer_app.plot.panel import Panel
@@ -42,16 +42,11 @@ class Arrows(Panel):
         angles = (AZIMUTH, ELEVATION) if aside else (0, 0)
         self.frame.go_to(*angles)
         self._floor = np.add([[min(along, 0), max(along, 0.3)], [0, aside]], [-0.1, BEYOND])
-        towards_screen = directions(*np.radians(angles))[:2]
         tips = np.array([self._vector, [0, aside, up], ORIGIN]).T
-        seen = towards_screen @ np.hstack([self._corners, tips])
-        self._extent = np.ptp(seen, axis=1).clip(min=0.3)
-        middle = (seen.min(axis=1) + seen.max(axis=1)) / 2 @ towards_screen
-        self.frame.box = middle[:, None] + [-0.5, 0.5]
+        self._extent = self.frame.centre_on(np.hstack([self._corners, tips]), *angles)
 
     def arrange(self) -> None:
-        room = np.array([self.room.width() - 56, self.room.height() - 64])
-        self.frame.arrange(self.room, max(float((room / self._extent).min()), 10), (1, 1, 1))
+        self.frame.show_whole(self._extent, self.room, (56, 64))
 
     def paint(self, sketch: Sketch) -> None:
         theme, vector = sketch.theme, self._vector
@@ -89,11 +84,8 @@ class Arrows(Panel):
         onto = working.label("z", k) + " = 1" * working.is_onto_ones
         if kind == "remove":
             x = working.label("x", j)
-            return (
-                f"rest of {x}" if k else x,
-                "new rest" if k + 1 < j else working.label("z", j),
-                onto,
-            )
+            left = "new rest" if k + 1 < j else working.label("z", j)
+            return f"rest of {x}" if k else x, left, onto
         if working.is_onto_ones:
             return "y", "y − ȳ", onto
         return "y − ȳ" if working.basis.fit.model.intercept else "y", "", onto
@@ -104,7 +96,7 @@ class Arrows(Panel):
         return np.array([along[[0, 1, 1, 0, 0]], aside[[0, 0, 1, 1, 0]], np.zeros(5)])
 
     def _at(self, vector: Vector) -> Vector:
-        return self.frame.pixels(vector[:, None])[:, 0]
+        return self.frame.pixel(*vector)
 
     def _arrow(self, sketch: Sketch, tail: Vector, tip: Vector, stroke: Stroke) -> None:
         sketch.arrow(self._at(tail), self._at(tip), stroke)
@@ -121,11 +113,8 @@ class Arrows(Panel):
             sketch.curve(points, Stroke(sketch.theme.ink, 1.2))
 
     def _paint_floor(self, sketch: Sketch) -> None:
-        theme, outline, foot = (
-            sketch.theme,
-            self.frame.pixels(self._corners),
-            self._vector * (1 - UP),
-        )
+        theme, outline = sketch.theme, self.frame.pixels(self._corners)
+        foot = self._vector * (1 - UP)
         sketch.area(outline, theme.fit, 0.09)
         sketch.curve(outline, Stroke(theme.fit, 1, 0.4))
         self._dashes(sketch, self._vector, foot, foot * ALONG)

@@ -79,11 +79,8 @@ class Scatter(FlatPanel):
         return None if self.working.step.kind == "remove" else self.raising(shift[1], False)
 
     def paint_over(self, sketch: Sketch) -> None:
-        theme, share, is_removal = (
-            sketch.theme,
-            self.working.share,
-            self.working.step.kind == "remove",
-        )
+        theme, share = sketch.theme, self.working.share
+        is_removal = self.working.step.kind == "remove"
         if is_removal:
             self._line(sketch, share, Stroke(theme.fit, 1.4, 0.6, (2, 2.5)))
         self._line(sketch, self._slope, Stroke(theme.fit, 2.2))

@@ -45,7 +45,7 @@ class Coefficients(PenaltyPanel):
             return
         theme, area, named = sketch.theme, self.frame.area, self._named(path)
         with sketch.clipped(self.plotted):
-            zero = self.frame.pixels(np.zeros((2, 1)))[1, 0]
+            zero = self.frame.pixel(0, 0)[1]
             sketch.segments((area.left(), zero), (area.right(), zero), Stroke(theme.muted), False)
             for j in np.setdiff1d(_penalised(path), named):
                 sketch.curve(self._curve(path, j), Stroke(theme.faint))
@@ -77,7 +77,7 @@ class Coefficients(PenaltyPanel):
         if self.penalty:
             heights = fit.coef * fit.standardised.spreads
             for j in self._named(path):
-                y = self.frame.pixels(np.array([[0.0], [heights[j]]]))[1, 0]
+                y = self.frame.pixel(0, heights[j])[1]
                 fill = self._colour(j) if heights[j] else theme.paper
                 sketch.dots((x, y), Marker(3.5, fill, theme.paper if heights[j] else theme.muted))
         if not self.snapshot.is_figure:

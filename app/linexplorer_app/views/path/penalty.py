@@ -75,7 +75,7 @@ class PenaltyPanel(ChartPanel):
 
     def arrange(self) -> None:
         room = self.room.adjusted(self.inset, -self.overlap, 0, 0)
-        self.frame.arrange(room, self.snapshot.is_moving or self.is_navigating)
+        self.frame.arrange(room, self.is_steady)
 
     def span(self) -> list[float]:
         """The bounds across: where the coefficients change, and all that is marked."""
@@ -117,4 +117,4 @@ class PenaltyPanel(ChartPanel):
     def _line(self) -> float:
         if not self.penalty:
             return self.start
-        return float(self.frame.pixels(np.array([[math.log10(self.penalty)], [0]]))[0, 0])
+        return float(self.frame.pixel(math.log10(self.penalty))[0])

@@ -10,7 +10,7 @@ from linexplorer.analysis.geometry import Column, is_centred_by_default, project
 from linexplorer.arrays import holds
 from linexplorer.fitting.fit import Fit
 from linexplorer.wording import count, number, share
-from linexplorer_app.controls.basic import Choice, action, tool_button
+from linexplorer_app.controls.basic import action, tool_button
 from linexplorer_app.plot.panel import Panel
 from linexplorer_app.plot.plot_view import Caption, PlotView
 from linexplorer_app.plot.words import Words
@@ -36,9 +36,7 @@ class ProjectionView(PlotView):
             checked=False,
             tip="Subtract the means: the sides of the triangle are then the sums of squares",
         )
-        self.column = Choice(
-            "The column that the plane passes through, with ŷ", lambda _: self.redraw()
-        )
+        self.column = self.choice("The column that the plane passes through, with ŷ")
         self.controls[:0] = [self.column, tool_button(self.centre)]
         self.remembered = {"column": self.column, "centre": self.centre}
 

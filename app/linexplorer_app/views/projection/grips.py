@@ -14,6 +14,7 @@ from linexplorer_app.plot.handle import Handle
 from linexplorer_app.state import commands
 from linexplorer_app.state.workspace import Workspace
 
+LEAST_STRETCH = 0.01  # at 0, e would lose its direction
 Keys = Qt.KeyboardModifier
 
 
@@ -50,9 +51,7 @@ class Grips:
             is_along_e = abs(offset @ up) > 0.75 * math.hypot(*offset) * math.hypot(*up)
             self._is_across = bool(is_along_e and not keys & FLOOR_KEYS)
         if self._is_across:
-            stretch = max(
-                1 + float(offset @ up / (up @ up)), 0.01
-            )  # at 0, e would lose its direction
+            stretch = max(1 + float(offset @ up / (up @ up)), LEAST_STRETCH)
             commands.drag_response(self._workspace, self._along(0 * offset), stretch)
         else:
             self._move_fitted(offset, keys)

@@ -11,7 +11,7 @@ from linexplorer.analysis.geometry import Projection
 from linexplorer.arrays import Matrix, Vector
 from linexplorer.theory.response import can_move_response
 from linexplorer.wording import number
-from linexplorer_app.plot.camera import Camera, directions
+from linexplorer_app.plot.camera import Camera
 from linexplorer_app.plot.handle import Handle
 from linexplorer_app.plot.labels import Labels
 from linexplorer_app.plot.markers import Marker
@@ -61,8 +61,7 @@ class VectorPanel(Panel):
         self._strike_pose(pose)
 
     def arrange(self) -> None:
-        room = np.array([self.room.width() - 30, self.room.height() - 26])
-        self.frame.arrange(self.room, max(float((room / self._extent).min()), 10), (1, 1, 1))
+        self.frame.show_whole(self._extent, self.room, (30, 26))
 
     def pixels_of(self, vectors: Matrix) -> Matrix:
         pixels = self.frame.pixels((self.pose.matrix @ vectors).reshape(3, -1))
@@ -116,13 +115,9 @@ class VectorPanel(Panel):
             labels = Labels(sketch, self.room)
             labels.reserve(self._caption_box)
             labels.reserve(QRectF(fitted[0] - 16, fitted[1] - 14, 18, 16))  # the right angle
-            for line in (
-                (origin, y),
-                (origin, fitted),
-                (fitted, y),
-                *((origin, t) for t, _ in tips),
-            ):
-                labels.keep_off(*line)
+            labels.keep_off(fitted, y)
+            for end in (y, fitted, *(tip for tip, _ in tips)):
+                labels.keep_off(origin, end)
             self._name_sides(labels, triangle)
             for tip, words in tips:
                 labels.put(tip, words.elided(130), tip - origin, 4)
@@ -141,11 +136,7 @@ class VectorPanel(Panel):
         upright = np.array([[0, 0], [0, 0], [-0.1, NULL_REACH]])
         shown.append(np.linalg.solve(pose.matrix, upright))
         shown += [pose.row_axes()] * picture.axes_are_rows
-        towards_screen = directions(0, math.radians(self._elevation))[:2]
-        seen = towards_screen @ pose.matrix @ np.hstack(shown)
-        self._extent = np.ptp(seen, axis=1).clip(min=0.3)
-        middle = (seen.min(axis=1) + seen.max(axis=1)) / 2 @ towards_screen
-        self.frame.box = middle[:, None] + [-0.5, 0.5]
+        self._extent = self.frame.centre_on(pose.matrix @ np.hstack(shown), 0, self._elevation)
 
     def _triangle(self, picture: Projection) -> Matrix:
         return self.pixels_of(np.array([ORIGIN, picture.fitted, picture.y]).T)
@@ -180,10 +171,8 @@ class VectorPanel(Panel):
             text = "column space of X" + ", centred" * self.is_centred
             text = text if picture.is_whole_span else f"a plane in the {text}"
             corner = outline[:, np.argmax(outline[1] - outline[0])]
-            at, words = (
-                corner + np.array([10, -10] if len(picture.span) == 2 else [-70, 32]),
-                Words(text, theme.fit, 11),
-            )
+            at = corner + np.array([10, -10] if len(picture.span) == 2 else [-70, 32])
+            words = Words(text, theme.fit, 11)
             self._caption_box = text_box(at, words, (0, 0.5))
             sketch.text(at, words)
 

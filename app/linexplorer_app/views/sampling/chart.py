@@ -55,7 +55,7 @@ class SampleChart(ChartPanel):
             room.adjust(6 - TITLE_ROOM, 0, 0, TITLE_ROOM)
             rulers = tuple(Ruler("", r.levels, r.is_date, is_whole=r.is_whole) for r in rulers)
         self.frame.rulers = rulers
-        self.frame.arrange(room, self.snapshot.is_moving or self.is_navigating)
+        self.frame.arrange(room, self.is_steady)
 
     def paint(self, sketch: Sketch) -> None:
         super().paint(sketch)
@@ -81,7 +81,7 @@ class SampleChart(ChartPanel):
         self, sketch: Sketch, value: float, name: str, stroke: Stroke, line: int
     ) -> None:
         """An upright line with its name; or the name and an arrow, if it lies beyond the edge."""
-        area, x = self.frame.area, float(self.frame.pixels(np.array([[value]]))[0, 0])
+        area, x = self.frame.area, float(self.frame.pixel(value)[0])
         if area.left() <= x <= area.right():
             sketch.segments((x, area.top()), (x, area.bottom()), stroke)
         else:

@@ -7,14 +7,11 @@ import numpy as np
 from linexplorer.analysis.slices import Scale, Slice
 from linexplorer.arrays import Matrix
 from linexplorer.theory.sampling.refits import Samples
-from linexplorer_app.plot.curves import BAR
+from linexplorer_app.plot.curves import level_bars, truth_stroke
 from linexplorer_app.plot.markers import Marker
 from linexplorer_app.plot.sketch import Sketch, Stroke
 from linexplorer_app.plot.ticks import Ruler
 from linexplorer_app.views.sampling.chart import MOST_LINES, SampleChart
-from linexplorer_app.views.sampling.marks import (
-    truth_stroke,
-)
 
 MOST_POINTS = 400
 
@@ -29,8 +26,7 @@ class Fan(SampleChart):
         name = (fit.model.terms[term][0].inputs if term is not None else fit.model.predictors)[0]
         self._cut = Slice(fit.observations, (scale := Scale.of(fit.design, name),))
         if scale.levels:
-            at = (np.arange(len(scale.codes))[:, None] + [-BAR, BAR, 0]).ravel()
-            self._x = np.where(np.arange(len(at)) % 3 == 2, np.nan, at)
+            at, self._x = level_bars(scale)
         else:
             self._x = at = np.linspace(*fit.observations.ranges[name], 41)
         batch, centre = self._cut.at([at]), self.population.centre

@@ -5,8 +5,8 @@ import numpy as np
 from linexplorer.arrays import Matrix, Vector
 from linexplorer.fitting.fit import Fit
 from linexplorer.wording import UNDEFINED
-from linexplorer_app.plot.sketch import Sketch, Stroke
-from linexplorer_app.theme import Theme
+from linexplorer_app.plot.rectangle import NO_EDGE
+from linexplorer_app.plot.sketch import Sketch
 
 
 def coefficient_name(fit: Fit, column: int) -> str:
@@ -16,10 +16,6 @@ def coefficient_name(fit: Fit, column: int) -> str:
 
 def percent(share: float) -> str:
     return UNDEFINED if np.isnan(share) else f"{share:.1%}"
-
-
-def truth_stroke(theme: Theme) -> Stroke:
-    return Stroke(theme.truth, 2, 1, (5, 3))
 
 
 def tally(values: Vector, centre: float, sd: float, total: int) -> Matrix:
@@ -34,4 +30,4 @@ def paint_bars(sketch: Sketch, edges: Matrix, colour: str, alpha: float) -> None
     left, right, top, bottom = edges.round()
     top = np.minimum(top, bottom - 2)  # a lone sample among thousands still shows
     sizes = np.array([np.maximum(right - left, 1), bottom - top])
-    sketch.boxes(np.array([left, top]), sizes, colour, alpha, Stroke(colour, 1, 0))
+    sketch.boxes(np.array([left, top]), sizes, colour, alpha, NO_EDGE)

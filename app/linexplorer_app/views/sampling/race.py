@@ -10,23 +10,16 @@ from linexplorer.theory.sampling.gauss_markov import THEOREM, Entrant, Race
 from linexplorer.wording import count, number, share
 from linexplorer_app.plot.axes import RIGHT_ROOM, TICK_ROOM, TITLE_ROOM
 from linexplorer_app.plot.chart import ChartPanel
+from linexplorer_app.plot.curves import truth_stroke
 from linexplorer_app.plot.sketch import Sketch, Stroke
 from linexplorer_app.plot.ticks import Ruler
 from linexplorer_app.plot.words import Words
-from linexplorer_app.views.sampling.marks import coefficient_name, paint_bars, tally, truth_stroke
-from linexplorer_app.views.sampling.verdict import verdict
+from linexplorer_app.views.sampling.captions import verdict
+from linexplorer_app.views.sampling.marks import coefficient_name, paint_bars, tally
 
 MARGIN, AXIS_GUTTER = 12, TITLE_ROOM + 35
 HEADER_ROOM, NAME_ROOM, ONE_LINE, TWO_LINES = 34, 160, 16, 30
 NO_TICKS = Ruler("", levels=("",))
-
-
-def _wrapped(words: Words, width: float) -> list[Words]:
-    lines = [""]
-    for word in words.text.split():
-        longer = f"{lines[-1]} {word}".strip()
-        lines[-1:] = [longer] if words._replace(text=longer).width <= width else [lines[-1], word]
-    return [words._replace(text=line) for line in lines]
 
 
 class Lanes(ChartPanel):
@@ -54,7 +47,7 @@ class Lanes(ChartPanel):
             Words(THEOREM, theme.ink, size, True),
             Words(verdict(self.race), theme.ink, size),
         )
-        self._lines = [line for words in sentences for line in _wrapped(words, room.width())]
+        self._lines = [line for words in sentences for line in words.wrapped(room.width())]
         top = room.top() + len(self._lines) * (size + 5) * (1 if size > 11 else 0.9) + HEADER_ROOM
         lanes, axis_room = len(self.race.entrants), TITLE_ROOM + TICK_ROOM
         height = (room.bottom() - top - axis_room) / lanes
@@ -168,9 +161,7 @@ class Lanes(ChartPanel):
                 is_bold = wins[k] and line == main_line
                 colour = theme.muted if line and not is_bold else theme.ink
                 words = Words(text, colour, 11 + is_stacked, is_bold).shrunk(self._cell - 4, 8)
-                place, rise = (
-                    3 - k if has_plot else 5 - 2 * k - line,
-                    (15 * line - 7.5) * is_stacked,
-                )
+                place = 3 - k if has_plot else 5 - 2 * k - line
+                rise = (15 * line - 7.5) * is_stacked
                 at = lane.right() - place * self._cell, lane.center().y() + rise
                 sketch.text(at, words, (1, 0.5))

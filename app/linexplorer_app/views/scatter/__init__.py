@@ -9,7 +9,7 @@ from linexplorer.fitting.fit import Fit
 from linexplorer.model.expression import Name
 from linexplorer.theory.correlation import Moments, moments
 from linexplorer.wording import number
-from linexplorer_app.controls.basic import Choice, menu_button, tool_button
+from linexplorer_app.controls.basic import menu_button, tool_button
 from linexplorer_app.plot import guessing
 from linexplorer_app.plot.captions import fit_caption
 from linexplorer_app.plot.guessing import Guessing
@@ -41,7 +41,7 @@ class Scatter(PlotView):
         self.rivals = Rivals(self)
         self.guessing = Guessing(self, "line", lambda: self.panel.cut)
         self.guessing.switch.triggered.connect(self._start_with_squares)
-        self.across = Choice("The predictor on the horizontal axis", lambda _: self.redraw())
+        self.across = self.choice("The predictor on the horizontal axis")
         self.remembered["across"] = self.across
         self.controls[:0] = [
             self.across,
@@ -61,9 +61,8 @@ class Scatter(PlotView):
         observations = snapshot.study.observations
         assert observations
         design = observations.design
-        names = sorted(design.model.predictors, key=design.categories.__contains__)
-        name = self.across.currentText() if self.across.currentText() in names else names[0]
-        self.across.offer(names, name)
+        names = design.predictors_numeric_first
+        name = self.across.pick(names)
         self.across.setVisible(len(names) > 1)
         is_transformed = Scale.of(design, name, True) != Scale.of(design, name)
         has_raw_response = design.model.response.inputs == [design.response_name]

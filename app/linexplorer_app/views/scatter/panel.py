@@ -8,14 +8,13 @@ from linexplorer.arrays import Matrix, Vector, contains
 from linexplorer.model.observations import Batch
 from linexplorer.theory.correlation import Moments
 from linexplorer.wording import number
-from linexplorer_app.plot import own_line
-from linexplorer_app.plot.curves import Curve, paint_legend
+from linexplorer_app.plot.curves import Curve, paint_legend, truth_stroke
 from linexplorer_app.plot.guessing import Guessing
 from linexplorer_app.plot.handle import Handle
 from linexplorer_app.plot.labels import Labels
 from linexplorer_app.plot.markers import Marker
 from linexplorer_app.plot.memo import Memo
-from linexplorer_app.plot.own_line import OwnLine, paint_squares
+from linexplorer_app.plot.own_line import OWN_DASHES, OwnLine, paint_squares, trial_stroke
 from linexplorer_app.plot.point_panel import FlatPanel, SlicePanel
 from linexplorer_app.plot.points import MOST_DOTS
 from linexplorer_app.plot.sketch import Sketch, Stroke
@@ -157,7 +156,7 @@ class ScatterPanel(SlicePanel, FlatPanel):
             if ghost:
                 curve.paint(sketch, ghost.fitted_in, Stroke(colour, 1.6, 0.55, (2, 2.5)))
             if truth:
-                curve.paint(sketch, truth, Stroke(theme.truth, 2, 1, (5, 3)))
+                curve.paint(sketch, truth, truth_stroke(theme))
             curve.paint(sketch, self.fit.fitted_in, *self._halo(), Stroke(colour, 2.6))
         self._rivals.paint(sketch, curves := [curve for curve, _ in self._curves()], labels)
         if self._rivals.fits:
@@ -182,10 +181,10 @@ class ScatterPanel(SlicePanel, FlatPanel):
         guess, trial, colour = self.snapshot.guess, self.snapshot.trial, sketch.theme.guess
         for curve, _ in self._curves():
             if trial:
-                curve.paint(sketch, trial.fitted_in, Stroke(colour, *own_line.TRIAL))
+                curve.paint(sketch, trial.fitted_in, trial_stroke(sketch.theme))
             if guess:
                 curve.paint(
-                    sketch, guess.fitted_in, *self._halo(), Stroke(colour, 2.4, 1, (7, 1.5))
+                    sketch, guess.fitted_in, *self._halo(), Stroke(colour, 2.4, 1, OWN_DASHES)
                 )
 
     def _halo(self) -> list[Stroke]:
@@ -208,7 +207,7 @@ class ScatterPanel(SlicePanel, FlatPanel):
         else:
             rows = self.observations.rows if drag and drag.is_whole else self.snapshot.held
             centre = self.cut.centre(self.snapshot.study.fit, (rows, drag.move) if drag else None)
-        x, y = self.frame.pixels(centre[:, None])[:, 0]
+        x, y = self.frame.pixel(*centre)
         area, ink = self.frame.area, sketch.theme.ink
         lines = {
             "x mean": ((x, area.top()), (x, area.bottom())),

@@ -13,11 +13,7 @@ from linexplorer.choosing.subsets.pool import Subset
 from linexplorer.choosing.subsets.results import Subsets as Results
 from linexplorer.choosing.subsets.scores import CRITERIA
 from linexplorer.choosing.subsets.steps import PATHS
-from linexplorer.choosing.subsets.terms import spare_terms
-from linexplorer.data.table import Table
-from linexplorer.document.study import Study
-from linexplorer.errors import InputError
-from linexplorer.model.formula import Model, write_formula
+from linexplorer.model.formula import Model
 from linexplorer.wording import count, number, share
 from linexplorer_app.controls.basic import button, reason_of, row, tool_button
 from linexplorer_app.controls.progress import WorkIndicator
@@ -31,6 +27,7 @@ from linexplorer_app.state.workspace import Workspace
 from linexplorer_app.view import Obstacle
 from linexplorer_app.views.subsets.criteria import CriterionPanel, ValidationPanel
 from linexplorer_app.views.subsets.grid import GridPanel
+from linexplorer_app.views.subsets.origins import Offer, Origins
 from linexplorer_app.views.subsets.rss import RssPanel
 from linexplorer_app.views.subsets.scene import Scene, Target
 from linexplorer_app.views.subsets.searching import Searching
@@ -47,12 +44,9 @@ class Subsets(PlotView):
         self.searching = Searching(self, self.redraw)
         self.forced: frozenset[str] = frozenset()
         self.scene: Scene | None = None
-        self._chosen_from: dict[str, str] = {}
-        """For each formula that was chosen here, the formula whose terms were searched."""
-        self._pool: Memo[tuple[str, Model, bool]] = Memo()
+        self._origins = Origins()
+        self._offer: Memo[Offer] = Memo()
         self._among = ""
-        self._preselected: set[str] = set()
-        """Formulas to search among that come from a search whose own terms are not known."""
         self._is_waiting = False
         """Whether an obstacle on screen is only the state of the search, which must be kept."""
 
@@ -62,8 +56,8 @@ class Subsets(PlotView):
         self.criteria.append(ValidationPanel(len(CRITERIA), "cv"))
         self._panels = self.rss, self.grid, *self.criteria
 
-        self.all_columns = self.remembered["all_columns"] = self.switch("All columns")
-        self.all_columns.setToolTip("Search the table's other columns too")
+        self.all_columns = self.switch("All columns", tip="Search the table's other columns too")
+        self.remembered["all_columns"] = self.all_columns
         self._widen = tool_button(self.all_columns)
         self._go_on = button("Search on", self._search_on)
         self._go_on.setToolTip("Search again, without a time limit")
@@ -74,8 +68,10 @@ class Subsets(PlotView):
         self._is_waiting = False
         if obstacle := super().find_obstacle(snapshot):
             return obstacle
-        self._among, model, can_widen = self._pool.get(
-            (snapshot.study, self.all_columns.isChecked()), lambda: self._pooled(snapshot.study)
+        study, is_wide = snapshot.study, self.all_columns.isChecked()
+        self._among, model, can_widen = self._offer.get(
+            (study, is_wide),
+            lambda: self._origins.offer(study.document.model, study.table, is_wide),
         )
         self._widen.setVisible(can_widen)
         if not model.terms:
@@ -84,7 +80,7 @@ class Subsets(PlotView):
         searching.follow(snapshot, model, self.forced)
         self._go_on.setVisible(searching.is_unfinished)
         self._later.setVisible(not searching.search.worker.is_busy)
-        if (problem := searching.problem) and self.all_columns.isChecked():
+        if (problem := searching.problem) and is_wide:
             return Obstacle(
                 reason_of(problem), "Search the model's terms", self.all_columns.trigger
             )
@@ -129,7 +125,7 @@ class Subsets(PlotView):
 
         def chosen(model: Model) -> Model:
             model = replace(model, knots=knots).with_formula(formula, table)
-            self._chosen_from[model.formula] = self._among
+            self._origins.chosen_from[model.formula] = self._among
             return replace(model, is_selected=True)
 
         commands.change_model(self.workspace, chosen)
@@ -178,9 +174,7 @@ class Subsets(PlotView):
         return {name: size for name, size in sizes.items() if size is not None}
 
     def settings(self) -> dict[str, Any]:
-        formula = self.workspace.document.model.formula
-        source = self._chosen_from.get(formula)
-        among = {formula: source} if source and source not in self._preselected else {}
+        among = self._origins.worth_saving(self.workspace.document.model.formula)
         return super().settings() | {"forced": sorted(self.forced), "chosen_from": among}
 
     def restore(self, settings: Mapping[str, Any]) -> None:
@@ -188,8 +182,8 @@ class Subsets(PlotView):
         with suppress(TypeError, ValueError):
             self.forced = frozenset(map(str, settings.get("forced", ())))
             pairs = dict(settings.get("chosen_from", {})).items()
-            self._chosen_from = {str(chosen): str(among) for chosen, among in pairs}
-        self._pool = Memo()
+            self._origins.chosen_from = {str(chosen): str(among) for chosen, among in pairs}
+        self._offer = Memo()
 
     def rest(self) -> None:
         super().rest()
@@ -202,10 +196,10 @@ class Subsets(PlotView):
     def _indicators(self) -> QWidget:
         """One at a time: that of cross-validation waits for the search to end."""
         searching = self.searching
-        pooling, search, cv = (WorkIndicator(s.worker, searching.stop) for s in searching.stages)
-        for indicator in (pooling, search, cv):
-            indicator.cancel.setText("Stop")
-            indicator.cancel.setToolTip("Keep the best subsets found so far")
+        tip = "Keep the best subsets found so far"
+        pooling, search, cv = (
+            WorkIndicator(s.worker, searching.stop, tip) for s in searching.stages
+        )
         self._later, holder = QWidget(), QWidget()
         for widget, layout in ((self._later, row(cv)), (holder, row(pooling, search, self._later))):
             widget.setLayout(layout)
@@ -239,32 +233,6 @@ class Subsets(PlotView):
         if self.snapshot.is_moving or not stage.is_current:
             return "stopped" if stage.is_stopped else "updating…"
         return "" if stage.latest and stage.latest.is_proven else "not proven"
-
-    def _pooled(self, study: Study) -> tuple[str, Model, bool]:
-        """The formula to search among, the model of all the terms, and whether there are more."""
-        model = study.document.model
-        among = self._searched_for(model, study.table) if model.is_selected else model
-        (self._preselected.add if among.is_selected else self._preselected.discard)(among.formula)
-        spare = spare_terms(among, study.table)
-        has_choice = len(among.terms) > 1  # with one term, only the other columns are of interest
-        added = spare if self.all_columns.isChecked() or not has_choice else []
-        terms = {frozenset(term): term for term in (*among.terms, *added, *model.terms)}
-        formula = write_formula(model.response, list(terms.values()), model.intercept)
-        is_wider = len(terms) > len(among.terms)
-        pool = among.with_formula(formula, study.table) if is_wider else among
-        return among.formula, pool, has_choice and bool(spare)
-
-    def _searched_for(self, model: Model, table: Table) -> Model:
-        """The terms that it was chosen from, also if it has lost some since; or else itself."""
-        for formula in (model.formula, *reversed(self._chosen_from)):
-            with suppress(InputError, KeyError):
-                chosen = model.with_formula(formula, table)
-                is_alike = (chosen.response, chosen.intercept) == (model.response, model.intercept)
-                if is_alike and set(model.terms) <= set(chosen.terms):
-                    among = self._chosen_from[model.formula] = self._chosen_from[formula]
-                    is_selected = among in self._preselected
-                    return replace(model.with_formula(among, table), is_selected=is_selected)
-        return model
 
     def _pointed(self) -> Target | None:
         return next((panel.target for panel in self._panels if panel.target), None)

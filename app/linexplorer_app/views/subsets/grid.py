@@ -10,6 +10,7 @@ from linexplorer.arrays import Matrix, Vector
 from linexplorer.choosing.subsets.pool import Subset
 from linexplorer_app.plot.handle import Handle
 from linexplorer_app.plot.markers import Marker
+from linexplorer_app.plot.rectangle import NO_EDGE
 from linexplorer_app.plot.sketch import Sketch, Stroke
 from linexplorer_app.plot.ticks import Ruler
 from linexplorer_app.plot.words import Words
@@ -86,9 +87,9 @@ class GridPanel(SubsetPanel):
             proven = scene.subsets.proven_sizes
             subsets = [each for each in best if (len(each) in proven) == is_proven]
             fill = 0.72 if is_proven else 0.3
-            sketch.boxes(*self._cells(subsets), theme.data, fill, Stroke(theme.data, 1, 0))
+            sketch.boxes(*self._cells(subsets), theme.data, fill, NO_EDGE)
         if scene.current in best:
-            sketch.boxes(*self._cells([scene.current]), theme.fit, 1, Stroke(theme.fit, 1, 0))
+            sketch.boxes(*self._cells([scene.current]), theme.fit, 1, NO_EDGE)
         elif scene.current is not None:
             sketch.boxes(*self._cells([scene.current]), theme.fit, 0.3, Stroke(theme.fit, 2))
         if pointed := scene.pointed():

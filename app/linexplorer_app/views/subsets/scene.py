@@ -22,7 +22,8 @@ from linexplorer_app.plot.frame import MARGIN
 from linexplorer_app.plot.handle import Handle
 from linexplorer_app.plot.markers import Marker
 from linexplorer_app.plot.memo import Memo
-from linexplorer_app.plot.sketch import Sketch, Stroke
+from linexplorer_app.plot.rectangle import rectangle
+from linexplorer_app.plot.sketch import Sketch
 from linexplorer_app.plot.words import Words
 from linexplorer_app.theme import Theme
 
@@ -148,9 +149,8 @@ class SubsetPanel(ChartPanel):
 
         For long ticks they start later, so that the frame is indented by no less than `least`.
         """
-        steady = self.snapshot.is_moving or self.is_navigating
         for _ in range(2):
-            self.frame.arrange(room.adjusted(self._indent, 0, 0, 0), steady)
+            self.frame.arrange(room.adjusted(self._indent, 0, 0, 0), self.is_steady)
             self._indent = max(self._indent + left - self.frame.area.left(), least)
 
     def paint_axes(self, sketch: Sketch) -> None:
@@ -183,8 +183,7 @@ class SubsetPanel(ChartPanel):
             (pointed.subset if pointed else None, theme.ink, 0.06),
         ):
             if subset is not None:
-                box = np.array(self.column(len(subset), area).getRect()).reshape(2, 2, 1)
-                sketch.boxes(box[0], box[1], fill, alpha, Stroke(fill, 1, 0))
+                rectangle(sketch, self.column(len(subset), area), fill, alpha)
 
 
 def path_marker(name: str, theme: Theme, radius: float = 3.6) -> Marker:

@@ -146,9 +146,8 @@ class Searching:
 
         def work(progress: Progress) -> Iterator[Pooled]:
             pool = study if is_on_screen else Study.of(document, progress)
-            if pool.fit is None:
-                raise pool.problem or AssertionError
-            yield Pooled(pool, pool.fit, Likelihood.of(pool.fit))
+            fit = pool.require_fit()
+            yield Pooled(pool, fit, Likelihood.of(fit))
 
         self.pooling.ask(self._version, work, is_quick)
 

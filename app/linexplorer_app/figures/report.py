@@ -1,23 +1,23 @@
-"""Writes a report as a web page, or sets it on the pages of a PDF. It may run on any thread."""
+"""Draws the plots of a report, and writes it as a web page or sets it on the pages of a PDF."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QBuffer, QLocale, QMarginsF, QRectF, QSizeF, Qt
-from PySide6.QtGui import (
-    QFont,
-    QPageSize,
-    QPainter,
-    QPdfWriter,
-    QTextDocument,
-)
+from PySide6.QtCore import QLocale, QRectF, QSizeF, Qt
+from PySide6.QtGui import QPageSize, QPainter, QPdfWriter, QTextDocument
 
+from linexplorer.document.study import Study
 from linexplorer.errors import InputError
 from linexplorer.export.atomic import replacing
 from linexplorer.handover.report.blocks import Report
 from linexplorer.handover.report.page import PRINT_WIDTH, Picture, as_html, pieces_to_print
-from linexplorer.progress import Progress, unwatched
-from linexplorer_app.theme import LIGHT, colour, font
+from linexplorer.progress import Progress, part_of, unwatched
+from linexplorer_app.figures.formats import write_pdf
+from linexplorer_app.figures.offstage import pictures_of
+from linexplorer_app.figures.size import Size
+from linexplorer_app.theme import LIGHT, colour, print_font
 
 REPORT_KINDS = {"Web page": ".html", "PDF document": ".pdf"}
 MARGIN = 68
@@ -32,27 +32,37 @@ def picture_kind(path: Path) -> str:
     return kinds[path.suffix.lower()]
 
 
+def draw_for_report(
+    study: Study, report: Report, kind: str, progress: Progress = unwatched
+) -> dict[str, Picture]:
+    """Without the user's own line, which is no part of the result."""
+    study = replace(study, document=replace(study.document, guess=None))
+    pictures: dict[str, Picture] = {}
+    for done, (name, (width, height)) in enumerate(report.views.items()):
+        size, part = Size(width / 96, height / 96, "in"), part_of(progress, done, len(report.views))
+        pictures |= pictures_of(study, [name], kind, size, progress=part)
+    return pictures
+
+
 def save_report(
     path: Path, report: Report, pictures: Mapping[str, Picture], progress: Progress = unwatched
 ) -> None:
+    """It may run on any thread."""
     if path.suffix.lower() == ".pdf":
-        content = _as_pdf(pieces_to_print(report, pictures), report.title, progress)
+        fill = partial(_set_pages, pieces_to_print(report, pictures), progress)
+        content = write_pdf(_paper(), report.title, fill)
     else:
         content = as_html(report, pictures).encode(errors="replace")
     with replacing(path) as file:
         file.write(content)
 
 
-def _as_pdf(pieces: Sequence[str], title: str, progress: Progress) -> bytes:
-    buffer = QBuffer()
-    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
-    writer = QPdfWriter(buffer)
+def _paper() -> QPageSize:
     is_letter = QLocale().territory() in (QLocale.Country.UnitedStates, QLocale.Country.Canada)
-    writer.setPageSize(QPageSize.PageSizeId.Letter if is_letter else QPageSize.PageSizeId.A4)
-    writer.setPageMargins(QMarginsF())
-    writer.setResolution(96)
-    writer.setTitle(title)
-    writer.setCreator("linexplorer")
+    return QPageSize(QPageSize.PageSizeId.Letter if is_letter else QPageSize.PageSizeId.A4)
+
+
+def _set_pages(pieces: Sequence[str], progress: Progress, writer: QPdfWriter) -> None:
     height = writer.height() - 2 * MARGIN
     with QPainter(writer) as painter:
         painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
@@ -72,13 +82,12 @@ def _as_pdf(pieces: Sequence[str], title: str, progress: Progress) -> bytes:
                 document.drawContents(painter, part)
                 painter.restore()
                 y += part.height()
-    return bytes(buffer.data().data())
 
 
 def _parts(piece: str, height: int) -> Iterator[tuple[QTextDocument, QRectF]]:
     """The whole of it, or a part for each page if it is longer than one."""
     document = QTextDocument()
-    document.setDefaultFont(_font(12))
+    document.setDefaultFont(print_font(12))
     document.setDocumentMargin(0)
     document.setUseDesignMetrics(True)
     document.setHtml(piece)
@@ -89,14 +98,7 @@ def _parts(piece: str, height: int) -> Iterator[tuple[QTextDocument, QRectF]]:
 
 
 def _number_page(painter: QPainter, number: int, height: int) -> None:
-    painter.setFont(_font(10))
+    painter.setFont(print_font(10))
     painter.setPen(colour(LIGHT.muted))
     foot = QRectF(0, height, PRINT_WIDTH, MARGIN)
     painter.drawText(foot, Qt.AlignmentFlag.AlignCenter, str(number))
-
-
-def _font(size: int) -> QFont:
-    result = QFont(font(size))
-    result.unsetFeature(QFont.Tag("tnum"))  # or the digits could not be searched for or copied
-    result.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
-    return result

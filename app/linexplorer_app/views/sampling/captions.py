@@ -1,4 +1,4 @@
-"""What a scenario does to the Gauss–Markov theorem, and with what result."""
+"""How far the drawing has come, and what a scenario does to the Gauss–Markov theorem."""
 
 from linexplorer.theory.sampling.gauss_markov import (
     CORRELATION,
@@ -7,7 +7,24 @@ from linexplorer.theory.sampling.gauss_markov import (
     Race,
     Scenario,
 )
-from linexplorer.wording import number
+from linexplorer.theory.sampling.refits import Samples
+from linexplorer.wording import count, number
+from linexplorer_app.state.running import Running
+
+
+def status(running: Running[Samples | Race], wanted: int) -> str:
+    result = running.latest
+    if running.problem:
+        return str(running.problem)
+    drawn = result.drawn if result is not None and running.is_current else 0
+    if not running.is_finished:
+        doing = "Stopped at" if running.is_stopped else "Drawing:"
+        slow = result.entrants[-1] if isinstance(result, Race) and drawn == wanted else None
+        whose = f" for {slow.name.lower()}" if slow else ""
+        return f"{doing} {slow.drawn if slow else drawn:,} of {wanted:,}{whose}."
+    if isinstance(result, Samples) and (lost := drawn - len(result)):
+        return f"{count(drawn, 'sample')}; {lost:,} lack the rows for a fit and are left out."
+    return f"{count(drawn, 'sample')}."
 
 
 def verdict(race: Race) -> str:
