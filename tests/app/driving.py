@@ -4,8 +4,9 @@ import numpy as np
 from PySide6.QtCore import QEvent, QPoint, Qt
 from PySide6.QtGui import QColor, QImage
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QToolButton
+from PySide6.QtWidgets import QAbstractButton, QApplication, QToolButton
 
+from linexplorer_app.state.worker import Worker
 from tests.mouse import LEFT, NONE, PLAIN, send
 
 SHIFT, CONTROL = Qt.KeyboardModifier.ShiftModifier, Qt.KeyboardModifier.ControlModifier
@@ -14,6 +15,14 @@ SHIFT, CONTROL = Qt.KeyboardModifier.ShiftModifier, Qt.KeyboardModifier.ControlM
 def settle():
     for _ in range(3):
         QApplication.processEvents()
+
+
+def finish_work(widget):
+    """Waits for all that is being worked out in the background, and for what that sets off."""
+    settle()
+    while busy := [worker for worker in widget.findChildren(Worker) if worker.is_busy]:
+        busy[0].wait()
+        settle()
 
 
 def press(view, at, keys=PLAIN):
@@ -56,7 +65,7 @@ def drag(view, row, dx, dy, keys=PLAIN):
 
 def handle_at(view, name):
     settle()
-    (at,) = (h.at for panel in view.canvas.panels for h in panel.handles() if h.name == name)
+    at = next(h.at for panel in view.canvas.panels for h in panel.handles() if h.name == name)
     return view.canvas.to_widget(view, at)
 
 
@@ -74,6 +83,16 @@ def drag_handle(view, name, dx, dy, keys=PLAIN):
 def tap(window, action):
     """Clicks the button that stands for an action."""
     click(next(b for b in window.findChildren(QToolButton) if b.defaultAction() is action))
+
+
+def button_saying(parent, text):
+    """The first that is on screen, or None."""
+    shown = (b for b in parent.findChildren(QAbstractButton) if b.isVisible() and b.width())
+    return next((b for b in shown if b.text().replace("&", "") == text), None)
+
+
+def press_button(parent, text):
+    click(button_saying(parent, text))
 
 
 def trace(view, path, keys=PLAIN):

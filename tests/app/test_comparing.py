@@ -18,6 +18,7 @@ from tests.app.driving import (
     choose,
     click,
     drag,
+    handle_at,
     has_colour,
     hold,
     hover,
@@ -35,11 +36,6 @@ from tests.app.driving import (
 DATA = plane_data(40)
 
 
-def handle(view, name):
-    (found,) = (each for each in view.canvas.panels[0].handles() if each.name == name)
-    return view.canvas.to_widget(view, found.at)
-
-
 def use(window, formula):
     commands.change_formula(window.workspace, lambda _: formula)
     settle()
@@ -55,12 +51,12 @@ def test_a_click_or_a_drag_chooses_the_curve_in_one_step(open_window):
     window = open_window(DATA, "y ~ a + b", ["scatter", "flexibility"])
     view = window.view("flexibility")
     curves = view.running.latest
-    click(view, handle(view, "Degree 3"))
+    click(view, handle_at(view, "Degree 3"))
     assert window.fit.formula == "y ~ poly(a, 3) + b"
     assert curves.steps[2].training.mean == pytest.approx(np.mean(window.fit.residuals**2))
-    press(view, handle(view, "Degree 3"))
+    press(view, handle_at(view, "Degree 3"))
     for size in (5, 3, 7):
-        move(view, at := handle(view, f"Degree {size}"))
+        move(view, at := handle_at(view, f"Degree {size}"))
         assert window.view("scatter").snapshot.fit.formula == f"y ~ poly(a, {size}) + b"
     release(view, at)
     assert view.running.latest is curves
@@ -74,8 +70,8 @@ def test_escape_gives_the_curve_back(open_window):
     view = window.view("flexibility")
     choose(view.predictor, "b")
     choose(view.kind, "spline")
-    press(view, handle(view, "Freedom 1"))
-    move(view, at := handle(view, "Freedom 4"))
+    press(view, handle_at(view, "Freedom 1"))
+    move(view, at := handle_at(view, "Freedom 4"))
     assert window.fit.formula == "y ~ a + ns(b, 4)"
     key(view, Qt.Key.Key_Escape)
     release(view, at)
@@ -133,10 +129,10 @@ def test_pinning_choosing_and_unpinning(open_window):
     use(window, "y ~ a + b")
     assert view.caption()[0][0].text.startswith("Both models use the same 37 rows; 3 ")
     assert f"A within B {lx.fit('y ~ a + b', data).t[2] ** 2:.2f} 1 and 34" in "\n".join(page(view))
-    click(view, handle(view, "Pin B"))
-    click(view, handle(view, "Use A"))
+    click(view, handle_at(view, "Pin B"))
+    click(view, handle_at(view, "Use A"))
     assert (window.fit.formula, view.pin.isChecked()) == ("y ~ a", True)
-    click(view, handle(view, "Unpin B"))
+    click(view, handle_at(view, "Unpin B"))
     assert view.caption()[0][0].text == "40 rows"
     workspace.undo()
     assert [model.formula for model in workspace.document.pinned] == ["y ~ a", "y ~ a + b"]

@@ -11,6 +11,7 @@ from tests.app.driving import (
     cells,
     choose,
     click,
+    handle_at,
     has_colour,
     hold,
     key,
@@ -23,13 +24,6 @@ from tests.app.driving import (
 )
 
 DATA, FORMULA = plane_data(), "y ~ a + b + g"
-
-
-def handle(view, name):
-    panels = view.coefficients, view.errors
-    return view.canvas.to_widget(
-        view, next(h.at for p in panels for h in p.handles() if h.name == name)
-    )
 
 
 def moved_rows(window):
@@ -85,7 +79,7 @@ def test_a_large_robust_fit_catches_up(open_window, qtbot, method):
 def test_dragging_the_penalty_is_live_and_one_undo_step(open_window):
     window = open_window(DATA, FORMULA, ["path", "scatter"])
     view, penalties = window.view("path"), []
-    press(view, start := handle(view, "The penalty"))
+    press(view, start := handle_at(view, "The penalty"))
     for dx in (150, 250):
         move(view, end := start + QPoint(dx, 0))
         penalties.append(window.fit.penalty)
@@ -109,9 +103,9 @@ def test_the_marks_choose_their_penalties(open_window):
     view, path = window.view("path"), lx.penalty_path(FORMULA, DATA, "ridge")
     choose(view.kind, "Ridge")
     assert window.fit.method.is_least_squares
-    click(view, handle(view, "within 1 SE"))
+    click(view, handle_at(view, "within 1 SE"))
     assert (window.fit.method.name, window.fit.penalty) == ("ridge", path.simplest)
-    click(view, handle(view, "least error"))
+    click(view, handle_at(view, "least error"))
     assert window.fit.penalty == path.best < path.simplest
     assert_allclose(window.fit.coef, path.coef[path.penalties == path.best][0])
     choose(view.kind, "Lasso")

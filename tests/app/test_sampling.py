@@ -5,7 +5,6 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from PySide6.QtCore import QPoint
-from PySide6.QtWidgets import QPushButton, QToolButton
 
 from linexplorer.theory.sampling.gauss_markov import THEOREM, Scenario
 from linexplorer_app.state import commands
@@ -13,10 +12,12 @@ from linexplorer_app.views.sampling.request import Source
 from tests.app.driving import (
     choose,
     click,
+    finish_work,
     has_colour,
     hold,
     pixels,
     plane_data,
+    press_button,
     release,
     settle,
 )
@@ -25,14 +26,8 @@ from tests.app.test_views import AWKWARD
 DATA = plane_data()
 
 
-def press_button(view, text):
-    buttons = view.findChildren(QToolButton) + view.findChildren(QPushButton)
-    click(next(each for each in buttons if each.text() == text))
-
-
 def finished(view):
-    view.running.worker.wait()
-    settle()
+    finish_work(view)
     return view.result
 
 

@@ -5,13 +5,22 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 from PySide6.QtCore import QEvent
-from PySide6.QtWidgets import QPushButton
 
 import linexplorer as lx
 from linexplorer_app.cli import main
 from linexplorer_app.state import commands
 from linexplorer_app.views.subsets import searching
-from tests.app.driving import click, has_colour, hold, hover, release, settle
+from tests.app.driving import (
+    button_saying,
+    click,
+    handle_at,
+    has_colour,
+    hold,
+    hover,
+    press_button,
+    release,
+    settle,
+)
 from tests.backend.choosing.test_subsets import correlated, greedy_trap
 from tests.mouse import LEFT, send
 
@@ -29,18 +38,9 @@ def opened(open_window, qtbot):
     return open_one
 
 
-def place(view, name):
-    handles = (handle for panel in view.canvas.panels for handle in panel.handles())
-    return view.canvas.to_widget(view, next(h.at for h in handles if h.name == name))
-
-
-def press_button(window, text, qtbot):
-    def shown():
-        buttons = window.findChildren(QPushButton)
-        return [b for b in buttons if b.text() == text and b.isVisible() and b.width()]
-
-    qtbot.waitUntil(lambda: bool(shown()), timeout=20_000)
-    click(shown()[0])
+def press_when_shown(window, text, qtbot):
+    qtbot.waitUntil(lambda: bool(button_saying(window, text)), timeout=20_000)
+    press_button(window, text)
 
 
 @pytest.mark.parametrize(
@@ -55,10 +55,10 @@ def press_button(window, text, qtbot):
 def test_a_click_makes_one_undo_step_and_keeps_the_pool(opened, name, formula):
     window, view = opened(greedy_trap(), ALL)
     found = view.scene.subsets
-    click(view, at := place(view, name))
+    click(view, at := handle_at(view, name))
     assert (window.fit.formula, window.fit.model.is_selected) == (formula, True)
     assert view.scene.subsets is found
-    assert place(view, name) == at
+    assert handle_at(view, name) == at
     window.workspace.undo()
     assert (window.fit.formula, window.fit.model.is_selected) == (ALL, False)
     assert window.workspace.history.undo_label is None
@@ -67,7 +67,7 @@ def test_a_click_makes_one_undo_step_and_keeps_the_pool(opened, name, formula):
 def test_a_greedy_miss_and_a_faint_dot_can_be_chosen(opened):
     window, view = opened(greedy_trap(), ALL)
     assert "Forward misses at 2" in view.accessibleDescription()
-    click(view, place(view, "Forward at 2"))
+    click(view, handle_at(view, "Forward at 2"))
     assert_allclose(window.fit.residual_length**2, view.scene.subsets.forward.rss[2])
 
     rss = lx.fit("y ~ a + other", greedy_trap()).residual_length ** 2
@@ -92,7 +92,7 @@ def test_selected_terms_are_never_cross_validated_as_if_they_were_given(
     opened, qtbot, tmp_path, capsys
 ):
     window, view = opened(greedy_trap(), ALL, ["path"])
-    click(view, place(view, "Best of 3"))
+    click(view, handle_at(view, "Best of 3"))
     fewer = f"y ~ {' + '.join(window.fit.terms[2:])}"
     commands.change_formula(window.workspace, lambda _: fewer)
     settle()
@@ -111,17 +111,17 @@ def test_selected_terms_are_never_cross_validated_as_if_they_were_given(
     qtbot.waitUntil(lambda: view.scene is not None and view.scene.subsets.formula == fewer)
     assert (view.scene.validation, view.searching.is_busy) == (None, False)
     assert "CV error: not on selected terms" in view.describe()
-    click(view, place(view, "Best of 1"))
+    click(view, handle_at(view, "Best of 1"))
     assert (len(window.fit.terms), view.scene.subsets.formula) == (2, fewer)
     assert view.searching.is_preselected
 
 
 def test_a_name_forces_its_term_in_and_the_document_remembers(opened, tmp_path):
     window, view = opened(greedy_trap(), ALL)
-    click(view, place(view, "Force in other"))
+    click(view, handle_at(view, "Force in other"))
     expected = lx.best_subsets(ALL, greedy_trap(), force="other").terms
     assert view.scene.subsets.terms == expected
-    click(view, place(view, "Terms of 2"))
+    click(view, handle_at(view, "Terms of 2"))
     window.save(tmp_path / "chosen.linx")
     _, again = opened(tmp_path / "chosen.linx")
     assert (again.scene.subsets.formula, again.scene.subsets.terms) == (ALL, expected)
@@ -144,7 +144,7 @@ def test_it_says_how_many_rows_all_subsets_share(opened):
     data = greedy_trap()
     data["other"][:3] = np.nan
     window, view = opened(data, ALL)
-    click(view, place(view, "Best of 2"))
+    click(view, handle_at(view, "Best of 2"))
     assert window.fit.n == 80
     assert "on the same 77 rows (3 left out)" in view.accessibleDescription()
 
@@ -160,7 +160,7 @@ def test_fifteen_terms_follow_a_drag(opened, is_chosen):
     )
     settle()
     if is_chosen:
-        click(view, place(view, "Terms of 3"))
+        click(view, handle_at(view, "Terms of 3"))
     before, scatter = view.scene.subsets, window.view("scatter")
     end = hold(scatter, 5, 20, -40)
     during = view.scene.subsets
@@ -181,14 +181,14 @@ def test_cross_validation_arrives(opened, qtbot):
 
 def test_a_long_search_shows_the_best_so_far_and_can_be_stopped(opened, qtbot):
     window, view = opened(correlated(20, 60, 0), "y ~ .")
-    press_button(window, "Stop", qtbot)
+    press_when_shown(window, "Stop", qtbot)
     assert not view.searching.is_busy
     assert view.accessibleDescription().startswith("Not proven beyond")
     qtbot.waitUntil(lambda: threading.active_count() == 1, timeout=20_000)
-    click(view, place(view, "Terms of 1"))
+    click(view, handle_at(view, "Terms of 1"))
     assert len(window.fit.model.terms) == 1
     assert not view.searching.is_busy
-    press_button(window, "Search on", qtbot)
+    press_when_shown(window, "Search on", qtbot)
     assert view.searching.is_busy
 
 
@@ -196,7 +196,7 @@ def test_a_search_that_runs_out_of_time_offers_to_go_on(opened, qtbot, monkeypat
     monkeypatch.setattr(searching, "TIME_LIMIT", 1e-9)
     window, view = opened(correlated(60, 18, 0), "y ~ .")
     assert not view.scene.subsets.is_proven
-    press_button(window, "Search on", qtbot)
+    press_when_shown(window, "Search on", qtbot)
     qtbot.waitUntil(lambda: view.scene.subsets.is_proven, timeout=20_000)
 
 

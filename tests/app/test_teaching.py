@@ -8,8 +8,20 @@ from PySide6.QtWidgets import QApplication, QMessageBox
 from linexplorer.lessons import files
 from linexplorer_app.controls.prose import Prose
 from linexplorer_app.window.main_window import MainWindow
-from tests.app.driving import click, drag, hold, key, move, pixels, plane_data, release, settle, tap
-from tests.app.lessons.playing import finish, press_button
+from tests.app.driving import (
+    click,
+    drag,
+    hold,
+    key,
+    move,
+    pixels,
+    plane_data,
+    press_button,
+    release,
+    settle,
+    tap,
+)
+from tests.app.lessons.playing import finish
 
 ADD = Qt.Key.Key_A, Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.ShiftModifier
 

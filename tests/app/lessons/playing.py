@@ -3,12 +3,9 @@
 from importlib import import_module
 from pathlib import Path
 
-import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QAbstractButton, QToolButton
 
-from linexplorer_app.state.worker import Worker
-from tests.app.driving import click, handle_at, key, settle, trace
+from tests.app.driving import button_saying, click, finish_work, handle_at, key, settle, trace
 
 SOLUTIONS = {}
 """By the lesson's number and the scene's title: a function that does its task in a window."""
@@ -27,25 +24,16 @@ def collect():
 
 def finish(window):
     """Waits for all work in the background, and for the band to say what came of it."""
-    settle()
-    while busy := [worker for worker in window.findChildren(Worker) if worker.is_busy]:
-        busy[0].wait()
-        settle()
+    finish_work(window)
     window.workspace.flush()
     while not window.teaching.band.refresh():
         settle()
     settle()
 
 
-def press_button(window, text):
-    buttons = window.findChildren(QAbstractButton)
-    click(next(b for b in buttons if b.isVisible() and b.text().replace("&", "") == text))
-
-
 def pick(window, menu, text):
     """Clicks an item in the menu of the button that says `menu`."""
-    buttons = window.findChildren(QToolButton)
-    button = next(b for b in buttons if b.isVisible() and b.text() == menu)
+    button = button_saying(window, menu)
     (items := button.menu()).popup(button.mapToGlobal(button.rect().bottomLeft()))
     item = next(each for each in items.actions() if each.text() == text)
     click(items, items.actionGeometry(item).center())
@@ -56,7 +44,7 @@ def pick(window, menu, text):
 def pixel_of(view, *point, panel=0):
     """Where a point, in the units of the panel's axes, is drawn."""
     frame = view.canvas.panels[panel].frame
-    return view.canvas.to_widget(view, frame.pixels(np.array(point, float)[:, None])[:, 0])
+    return view.canvas.to_widget(view, frame.pixel(*point))
 
 
 def carry(view, what, to):

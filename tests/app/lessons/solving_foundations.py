@@ -4,8 +4,17 @@ import numpy as np
 from numpy.testing import assert_allclose
 from PySide6.QtCore import QPoint
 
-from tests.app.driving import click, drag, drag_handle, handle_at, tap, trace, type_into
-from tests.app.lessons.playing import OBSTACLES, carry, finish, pick, pixel_of, press_button, solves
+from tests.app.driving import (
+    click,
+    drag,
+    drag_handle,
+    handle_at,
+    press_button,
+    tap,
+    trace,
+    type_into,
+)
+from tests.app.lessons.playing import OBSTACLES, carry, finish, pick, pixel_of, solves
 
 OBSTACLES.add((5, "A second clue", "plane"))
 

@@ -3,8 +3,18 @@
 import numpy as np
 from PySide6.QtCore import QPoint, Qt
 
-from tests.app.driving import choose, click, handle_at, hover, key, tap, trace, type_into
-from tests.app.lessons.playing import carry, pixel_of, press_button, solves
+from tests.app.driving import (
+    choose,
+    click,
+    handle_at,
+    hover,
+    key,
+    press_button,
+    tap,
+    trace,
+    type_into,
+)
+from tests.app.lessons.playing import carry, pixel_of, solves
 
 
 def click_handle(window, view, name):
