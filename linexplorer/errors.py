@@ -25,3 +25,10 @@ class AmbiguousInput(InputError):
         ways = " or ".join(f"{flag}='{value}' ({words})" for words, value in question.answers)
         super().__init__(f"{question.text} Choose with {ways}.")
         self.question = question
+
+
+def expected(error: Exception) -> InputError:
+    """The error, if the input is at fault. Any other is a bug, and is raised."""
+    if not isinstance(error, InputError):
+        raise error
+    return error

@@ -12,7 +12,6 @@ from linexplorer.arrays import Rows, lengths
 from linexplorer.fitting.fit import Fit
 from linexplorer.fitting.folds import FOLDS
 from linexplorer.fitting.methods import may_have_equals
-from linexplorer.fitting.validation import total_weight
 from linexplorer.wording import count, listing, number
 
 DECISIVE_DISTANCE = 1.0  # leaving the row out moves the estimates to about their 50% region's edge
@@ -36,9 +35,7 @@ def held_out_notes(fit: Fit, rows: Rows) -> list[str]:
     if not len(rows):
         return []
     test = held_out_error(fit, rows)
-    training = fit.residual_length / math.sqrt(
-        total_weight(fit.observations, fit.observations.rows)
-    )
+    training = fit.residual_length / math.sqrt(fit.observations.total_weight())
     note = (
         f"{count(len(rows), 'row')} held out of the fit. The root mean squared error is "
         f"{number(math.sqrt(test.mean))} there, and {number(training)} on the rows used."

@@ -14,6 +14,8 @@ from linexplorer.data.table import Table
 from linexplorer.fitting.fit import Fit
 from linexplorer.wording import UNDEFINED, number, p_value, share, stated
 
+DIGITS_TO_READ, DIGITS_TO_COMPUTE_WITH = 4, 12
+
 
 @dataclass(frozen=True)
 class TextTable:

@@ -4,11 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from linexplorer.arrays import Matrix, Rows, Vector
+from linexplorer.arrays import Matrix, Vector
 from linexplorer.errors import InputError
 from linexplorer.fitting.folds import Folds
 from linexplorer.fitting.penalised import Standardised
-from linexplorer.model.observations import Observations
 from linexplorer.progress import Progress, unwatched
 
 FEWEST_ROWS = 3
@@ -63,7 +62,3 @@ def least_and_simplest(error: Vector, se: Vector) -> tuple[int, int]:
     """Where the error is least, and where it first comes within one standard error of that."""
     best = int(np.nanargmin(error))
     return best, int((error <= error[best] + se[best]).argmax())
-
-
-def total_weight(observations: Observations, rows: Rows) -> float:
-    return observations.total_weight(rows)

@@ -11,8 +11,7 @@ from linexplorer_app.figures.catalogue import saved_places, view_type
 from linexplorer_app.figures.figure import Figure
 from linexplorer_app.figures.offstage import offstage
 from linexplorer_app.figures.size import Size, kind_of
-from linexplorer_app.window.docks import places_in
-from linexplorer_app.window.layouts import LAYOUTS, side_by_side
+from linexplorer_app.window.layouts import LAYOUTS, places_in, side_by_side
 
 VIEW_SIZE, LAYOUT_SIZE = "18x12cm", "30x20cm"
 

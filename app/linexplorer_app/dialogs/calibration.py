@@ -18,9 +18,9 @@ from PySide6.QtWidgets import (
 from linexplorer.document.reading_off import Calibrator, ReadOff, read_off
 from linexplorer.document.study import Study
 from linexplorer.document.unknowns import Unknowns
-from linexplorer.errors import InputError
+from linexplorer.errors import InputError, expected
 from linexplorer.export.markup import CELLS, TABLE_FORMS
-from linexplorer.export.tables import TextTable
+from linexplorer.export.tables import DIGITS_TO_COMPUTE_WITH, DIGITS_TO_READ, TextTable
 from linexplorer.wording import count
 from linexplorer_app.controls.basic import Choice, button, configured, label, menu_text, row
 from linexplorer_app.controls.table import TableView
@@ -29,7 +29,6 @@ from linexplorer_app.state.worker import Worker
 from linexplorer_app.state.workspace import Workspace
 
 EACH_ALONE = "(each row alone)"
-DIGITS_TO_READ, DIGITS_TO_COMPUTE_WITH = 4, 12
 MOST_FIELDS, MOST_NOTES = 20, 6
 TYPING_PAUSE = 300  # milliseconds
 
@@ -181,10 +180,9 @@ class CalibrationDialog(QDialog):
         self.notes.setText("\n".join(lines))
 
     def _fail(self, error: Exception) -> None:
-        if not isinstance(error, InputError):
-            raise error
+        problem = expected(error)
         self._show(None)
-        self.notes.setText(str(error))
+        self.notes.setText(str(problem))
 
     def _copy(self) -> None:
         if self.result_shown:

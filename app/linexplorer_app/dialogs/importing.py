@@ -23,7 +23,7 @@ from linexplorer.data.reading import ReadOptions
 from linexplorer.data.reading.options import DATE_ORDERS, TYPES
 from linexplorer.data.table import Table
 from linexplorer.document.source import Origin, Source
-from linexplorer.errors import InputError
+from linexplorer.errors import expected
 from linexplorer.wording import count
 from linexplorer_app.controls.basic import RIGHT, Choice, label
 from linexplorer_app.controls.progress import WorkIndicator
@@ -174,9 +174,7 @@ class ImportDialog(QDialog):
             self.preview.setColumnWidth(j, min(max(self.preview.columnWidth(j) + 12, 96), 240))
 
     def _fail(self, error: Exception) -> None:
-        if not isinstance(error, InputError):
-            raise error
-        self.notes.setText(_with_labels(str(error)))
+        self.notes.setText(_with_labels(str(expected(error))))
         self.preview.setRowCount(0)
         self.preview.setColumnCount(0)
         self._types = {}  # their drop-downs are gone, so a bad one could never be taken back

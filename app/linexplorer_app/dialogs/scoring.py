@@ -10,7 +10,7 @@ from linexplorer.data.reading import read_table
 from linexplorer.data.table import Table
 from linexplorer.document.replacing import prepared
 from linexplorer.document.source import for_another_file
-from linexplorer.errors import InputError
+from linexplorer.errors import InputError, expected
 from linexplorer.export.tables import TextTable, prediction_table
 from linexplorer.progress import Progress
 from linexplorer.wording import count
@@ -125,9 +125,7 @@ class ScoringDialog(QDialog):
         self.heading.setText(f"{name}{rows}{cut}. {intervals_of(model)}.")
 
     def _fail(self, error: Exception) -> None:
-        if not isinstance(error, InputError):
-            raise error
-        self.notes.setText(str(error))
+        self.notes.setText(str(expected(error)))
 
     def _choose_file(self) -> None:
         if path := ask_for_file(self, "Rows to predict", self._workspace.document.source.path):

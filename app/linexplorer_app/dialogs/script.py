@@ -7,7 +7,7 @@ from PySide6.QtGui import QFontDatabase, QGuiApplication, QShowEvent
 from PySide6.QtWidgets import QDialog, QPlainTextEdit, QVBoxLayout, QWidget
 
 from linexplorer.document.study import Study
-from linexplorer.errors import InputError
+from linexplorer.errors import expected
 from linexplorer.export.atomic import replacing
 from linexplorer.progress import Progress
 from linexplorer_app.controls.basic import Choice, button, label, reason_of, row
@@ -94,9 +94,7 @@ class ScriptDialog(QDialog):
         self._fail(error)
 
     def _fail(self, error: Exception) -> None:
-        if not isinstance(error, InputError):
-            raise error
-        self.status.setText(reason_of(error))
+        self.status.setText(reason_of(expected(error)))
 
     def _copy(self) -> None:
         QGuiApplication.clipboard().setText(self._script)

@@ -22,6 +22,7 @@ from linexplorer.document import cells
 from linexplorer.document.document import Document
 from linexplorer.errors import InputError
 from linexplorer.export.cells import as_text
+from linexplorer.export.markup import as_cells
 from linexplorer.wording import count, listing
 from linexplorer_app.controls.basic import RIGHT
 from linexplorer_app.sheet.model import SheetModel, is_lit
@@ -119,11 +120,8 @@ class Grid(QTableView):
             text, column = self.sheet.text(row, at, in_full=True), self.sheet.columns[at]
             return text if column.is_numeric and row not in column.strays else as_text(text)
 
-        writer = csv.writer(text := io.StringIO(), "excel-tab", lineterminator="\n")
-        writer.writerows(
-            [cell(row, at) for at in columns] for row in self.sheet.rows_at(lines).tolist()
-        )
-        QGuiApplication.clipboard().setText(text.getvalue())
+        rows = ([cell(row, at) for at in columns] for row in self.sheet.rows_at(lines).tolist())
+        QGuiApplication.clipboard().setText(as_cells(rows) + "\n")
 
     def paste(self) -> None:
         """From the first selected cell; a single value fills the whole selection."""

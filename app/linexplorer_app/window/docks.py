@@ -10,7 +10,6 @@ from PySide6.QtCore import QEvent, QPoint, Qt, Signal
 from PySide6.QtGui import QCloseEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QApplication, QDockWidget, QMainWindow, QWidget
 
-from linexplorer.document.study import Study
 from linexplorer_app.controls.basic import action, colour_icons, label, tool_button
 from linexplorer_app.controls.title_bar import TitleBar
 from linexplorer_app.figures.catalogue import VIEW_TYPES, restore, saved_places, view_type
@@ -18,7 +17,16 @@ from linexplorer_app.state.snapshot import Snapshot
 from linexplorer_app.state.worker import Worker
 from linexplorer_app.state.workspace import Workspace
 from linexplorer_app.view import View
-from linexplorer_app.window.layouts import FIT, LAYOUTS, Box, Places, divided, first, side_by_side
+from linexplorer_app.window.layouts import (
+    LAYOUTS,
+    Box,
+    Places,
+    divided,
+    first,
+    fit_view,
+    places_in,
+    side_by_side,
+)
 
 ORIENTATIONS = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
 
@@ -285,14 +293,3 @@ class Docks(QMainWindow):
         if self.layout_name and is_shown and fit_view(snapshot.study) != before:
             self.use_layout(self.layout_name)
             self.maximise(self._fit_view if maximised == before else maximised)
-
-
-def fit_view(study: Study) -> str:
-    observations = study.observations
-    return (
-        "plane" if observations and len(observations.design.numeric_predictors) > 1 else "scatter"
-    )
-
-
-def places_in(layout: str, study: Study) -> Places:
-    return {fit_view(study) if name == FIT else name: box for name, box in LAYOUTS[layout].items()}

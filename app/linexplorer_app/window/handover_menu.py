@@ -8,7 +8,7 @@ from PySide6.QtGui import QAction, QGuiApplication
 from PySide6.QtWidgets import QMenu, QWidget
 
 from linexplorer.export.markup import CELLS, EQUATION_FORMS, TABLE_FORMS
-from linexplorer.export.tables import coefficient_table
+from linexplorer.export.tables import DIGITS_TO_COMPUTE_WITH, DIGITS_TO_READ, coefficient_table
 from linexplorer.handover.report import compose_report
 from linexplorer.handover.report.blocks import Report
 from linexplorer.progress import Progress
@@ -20,8 +20,6 @@ from linexplorer_app.figures.report import REPORT_KINDS, draw_for_report, pictur
 from linexplorer_app.state.snapshot import Snapshot
 from linexplorer_app.state.workspace import Workspace
 from linexplorer_app.window.session import Session
-
-DIGITS_TO_READ, DIGITS_TO_COMPUTE_WITH = 4, 12
 
 
 class HandoverMenu(QObject):

@@ -3,6 +3,8 @@
 import math
 from collections.abc import Mapping, Sequence
 
+from linexplorer.document.study import Study
+
 Box = Sequence[float]
 """Left, top, right and bottom, as shares of the room."""
 Places = Mapping[str, Box]
@@ -72,3 +74,13 @@ def divided(places: Places, axis: int) -> list[Places]:
 
 def first(places: Places) -> str:
     return min(places, key=lambda name: tuple(places[name][:2]))
+
+
+def fit_view(study: Study) -> str:
+    """What stands for `FIT` in a layout."""
+    numeric = study.observations.design.numeric_predictors if study.observations else []
+    return "plane" if len(numeric) > 1 else "scatter"
+
+
+def places_in(layout: str, study: Study) -> Places:
+    return {fit_view(study) if name == FIT else name: box for name, box in LAYOUTS[layout].items()}

@@ -184,8 +184,8 @@ class Menus(QObject):
         fill_menu(bar.addMenu("&Help"), [self.find, keys])
 
     def _fill_toolbar(self) -> None:
-        self._window.addToolBar(bar := Toolbar())
-        self.toolbar = bar
+        self.toolbar = bar = Toolbar()
+        self._window.addToolBar(bar)
         bar.add_icons(self.file.open, self.file.save)
         bar.addWidget(menu_button("Samples", self.file.samples))
         bar.addWidget(menu_button("Generate", self.file.presets))
@@ -210,19 +210,14 @@ class Menus(QObject):
         Palette(self._window, found)
 
     def _focus_next(self, step: int) -> None:
-        if views := list(self._docks.on_screen):
-            current = self._docks.current
-            has_focus = current and (
-                current.hasFocus()
-                or current.isAncestorOf(self._window.focusWidget() or self._window)
-            )
-            view = (
-                views[(views.index(current) + step) % len(views)]
-                if current and has_focus
-                else views[0]
-            )
-            view.take_focus()
-            self._workspace.remarked.emit(view.title)
+        views, current = list(self._docks.on_screen), self._docks.current
+        if current is None:
+            return
+        focused = self._window.focusWidget() or self._window
+        has_focus = current.hasFocus() or current.isAncestorOf(focused)
+        view = views[(views.index(current) + step) % len(views) if has_focus else 0]
+        view.take_focus()
+        self._workspace.remarked.emit(view.title)
 
     def _open_dialog(self, kind: Callable[[QWidget, Workspace], QWidget]) -> None:
         if kind not in self._dialogs:

@@ -13,7 +13,7 @@ from linexplorer.document import linx
 from linexplorer.document.document import Document
 from linexplorer.document.opening import open_path
 from linexplorer.document.sheet import Sheet
-from linexplorer.errors import InputError
+from linexplorer.errors import InputError, expected
 from linexplorer.model.formula import Settings
 from linexplorer.progress import Progress, part_of
 from linexplorer_app.controls.files import ask_for_target
@@ -230,9 +230,7 @@ class Session(QObject):
         self.writer.run(work, done, self.report)
 
     def report(self, error: Exception) -> None:
-        if not isinstance(error, InputError):
-            raise error
-        self._workspace.refused.emit(error)
+        self._workspace.refused.emit(expected(error))
 
     def _note_saved(self, path: Path, document: Document) -> None:
         home.remember(path)

@@ -113,9 +113,6 @@ def interval_heading(comparison: Comparison) -> str:
 def notes(comparison: Comparison) -> Iterator[str]:
     entries = comparison.entries
 
-    def those(test: Callable[[Model], object]) -> str:
-        return listing([letter(i) for i, entry in enumerate(entries) if test(entry.model)])
-
     for i, entry in enumerate(entries):
         if entry.problem:
             yield f"{letter(i)} cannot be fitted. {entry.problem}"
@@ -127,6 +124,15 @@ def notes(comparison: Comparison) -> Iterator[str]:
     for (i, j), test in comparison.tests.items():
         if not test.df:
             yield f"{letter(i)} and {letter(j)} are the same fit."
+    yield from _caveats(comparison)
+
+
+def _caveats(comparison: Comparison) -> Iterator[str]:
+    """On the models for which some figures do not mean what they seem to."""
+
+    def those(test: Callable[[Model], object]) -> str:
+        return listing([letter(i) for i, each in enumerate(comparison.entries) if test(each.model)])
+
     if names := those(lambda model: not model.method.is_least_squares):
         yield f"Least squares' criteria and F test do not hold for {names}."
     if names := those(lambda model: model.method.is_penalised):

@@ -8,6 +8,7 @@ from linexplorer.analysis.notes import degeneracies, held_out_notes
 from linexplorer.document.study import Study
 from linexplorer.export import tables
 from linexplorer.export.markup import equation_as_text
+from linexplorer.export.tables import DIGITS_TO_READ
 from linexplorer.handover.report.blocks import Block, Paragraph, Plots, Section, Sentences, Tabled
 from linexplorer.model.bases import Levels
 from linexplorer.model.building import columns_of
@@ -17,7 +18,6 @@ from linexplorer.model.variables import read_curve
 from linexplorer.regression import Regression
 from linexplorer.wording import UNDEFINED, listing, number, p_value, stated
 
-DIGITS = 4
 MOST_EFFECTS = 10
 MOST_TERMS_IN_EQUATION = 12
 
@@ -41,13 +41,15 @@ def in_words(study: Study, fit: Regression) -> Section:
 
 
 def estimates(study: Study, fit: Regression) -> Section:
-    figures = (each for each in tables.headline(fit.inference, DIGITS) if each[-1] != UNDEFINED)
+    figures = (
+        each for each in tables.headline(fit.inference, DIGITS_TO_READ) if each[-1] != UNDEFINED
+    )
     blocks: list[Block] = [
-        Tabled("Coefficients", tables.coefficient_table(fit.inference, DIGITS)),
+        Tabled("Coefficients", tables.coefficient_table(fit.inference, DIGITS_TO_READ)),
         Paragraph("  ·  ".join(figures), "remark"),
     ]
     if fit.method.is_least_squares and len(fit.model.terms) > 1:
-        blocks.append(Tabled("Analysis of variance", tables.anova_table(fit, DIGITS)))
+        blocks.append(Tabled("Analysis of variance", tables.anova_table(fit, DIGITS_TO_READ)))
         meaning = "Sequential: each term after those above it. Partial: after all the others"
         meaning += " that do not contain it."
         if fit.model.se:

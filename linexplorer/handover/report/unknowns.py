@@ -3,11 +3,11 @@
 from linexplorer.document.reading_off import read_off
 from linexplorer.document.study import Study
 from linexplorer.errors import InputError
+from linexplorer.export.tables import DIGITS_TO_READ
 from linexplorer.handover.report.blocks import Paragraph, Section, Tabled
 from linexplorer.regression import Regression
 
 TITLE = "Unknowns"
-DIGITS = 4
 
 
 def unknowns(study: Study, fit: Regression) -> Section:
@@ -20,4 +20,4 @@ def unknowns(study: Study, fit: Regression) -> Section:
     if not result.samples:
         return Section(TITLE, [Paragraph("There are none in these data.")])
     remarks = (Paragraph(text, "remark") for text in (*result.notes, result.method))
-    return Section(TITLE, [Tabled("", result.table(DIGITS)), *remarks])
+    return Section(TITLE, [Tabled("", result.table(DIGITS_TO_READ)), *remarks])

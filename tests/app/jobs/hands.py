@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QContextMenuEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMenuBar, QPushButton
+from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMenuBar
 
 from linexplorer_app.state.worker import Worker
 from tests.app.driving import click, key, settle, type_into
@@ -63,10 +63,6 @@ def right_click(widget, at):
         wish = QContextMenuEvent(QContextMenuEvent.Reason.Mouse, at, widget.mapToGlobal(at))
         QApplication.sendEvent(widget, wish)
     settle()
-
-
-def press_button(parent, text):
-    click(next(b for b in parent.findChildren(QPushButton) if b.text() == text and b.isVisible()))
 
 
 def answer(window, text):

@@ -13,7 +13,7 @@ from numpy.testing import assert_allclose
 
 from linexplorer.document import linx
 from linexplorer_app.dialogs.scoring import ScoringDialog
-from tests.app.driving import click, handle_at, tap
+from tests.app.driving import click, handle_at, press_button, tap
 from tests.app.jobs import hands
 from tests.app.jobs.files import house_sales
 from tests.app.jobs.first_half import REASON
@@ -59,7 +59,7 @@ def test_an_analysis(open_window, home, tmp_path):
     assert run_until_killed(path, home) == ["sale_id", "price", "area", *sales.sale_id[worst]]
 
     window = open_window()
-    hands.press_button(window.offer, "Recover")
+    press_button(window.offer, "Recover")
     rest(window)
     sales = sales.drop(worst)
     assert_same(window.fit, smf.ols(BEFORE, sales).fit(cov_type="HC3"))
@@ -80,7 +80,7 @@ def test_an_analysis(open_window, home, tmp_path):
     dialog = window.findChild(ScoringDialog)
     for label, file in (("Another file…", other), ("Save…", scored := tmp_path / "scored.csv")):
         with naming(file):
-            hands.press_button(dialog, label)
+            press_button(dialog, label)
         rest(window)
     hands.dismiss(dialog)
     scores, listings = pd.read_csv(scored), pd.read_csv(other)
@@ -90,7 +90,7 @@ def test_an_analysis(open_window, home, tmp_path):
 
     command(window, "Share", "Script")
     with naming(script := tmp_path / "analysis.py"):
-        hands.press_button(window.handover.script_dialog, "Save…")
+        press_button(window.handover.script_dialog, "Save…")
     rest(window)
     assert '"sales.csv"' in (text := script.read_text())
     assert REASON in text

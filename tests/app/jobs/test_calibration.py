@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication
 from scipy import stats
 
 from linexplorer_app.dialogs.calibration import CalibrationDialog
-from tests.app.driving import CONTROL, cells, choose, click, key
+from tests.app.driving import CONTROL, cells, choose, click, key, press_button
 from tests.app.jobs import hands
 from tests.app.jobs.files import UNKNOWNS, write_workbook
 from tests.app.jobs.hands import command, naming, rest
@@ -52,7 +52,7 @@ def open_unknowns(window):
 
 
 def assert_copies(dialog, expected):
-    hands.press_button(dialog, "Copy the table")
+    press_button(dialog, "Copy the table")
     header, *lines = (line.split("\t") for line in QApplication.clipboard().text().splitlines())
     assert header[2] == "Concentration (ng/mL)"
     assert [line[0] for line in lines] == list(expected)
