@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem
+from PySide6.QtWidgets import QHeaderView, QLabel, QTableWidget, QTableWidgetItem
 
 from linexplorer.export.cells import as_cell, as_text
 from linexplorer.export.markup import CELLS, TABLE_FORMS, as_cells
@@ -12,6 +12,25 @@ from linexplorer.export.tables import TextTable
 from linexplorer_app.controls.basic import LEFT, RIGHT, action, explanation
 
 COPY_KEYS = QKeySequence.StandardKey.Copy, "Ctrl+Shift+M", "Ctrl+Shift+L"
+UNLIMITED = 2**24 - 1  # the largest size that Qt gives a widget
+
+
+class Headline(QLabel):
+    """Figures above a table, which wrap."""
+
+    def __init__(self) -> None:
+        super().__init__(textFormat=Qt.TextFormat.PlainText, wordWrap=True)
+        self.setObjectName("headline")
+        self.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+
+    def present(self, text: str, steady: bool) -> None:
+        """With `steady` it keeps its size if it can, which spares laying out all around it."""
+        if is_steady := steady and len(text) <= len(self.text()):
+            self.setFixedSize(self.size())
+        self.setText(text)
+        if not is_steady:
+            self.setMinimumSize(1, 0)
+            self.setMaximumSize(UNLIMITED, UNLIMITED)
 
 
 class TableView(QTableWidget):
@@ -45,14 +64,17 @@ class TableView(QTableWidget):
         if header != self._shown.header or len(rows) != len(old):
             self._build(header, len(rows))
             old, steady = [[""] * len(header)] * len(rows), False
+        has_grown = False
         for i, (row, old_row) in enumerate(zip(rows, old, strict=True)):
             for j, (text, old_text) in enumerate(zip(row, old_row, strict=True)):
                 if text != old_text and (item := self.item(i, j)):
+                    has_grown |= len(text) > len(old_text)
                     item.setText(text)
                     if header[j] == "Check":  # the other tables' rows are named by the user
                         item.setToolTip(explanation(text))
         self._shown, self._whole = TextTable(header, rows), table
-        self._fit(steady)
+        if has_grown or not steady:
+            self._fit(steady)
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)

@@ -14,7 +14,7 @@ from linexplorer.model.method import Method
 from linexplorer.regression import Regression
 from linexplorer.wording import UNDEFINED, number, p_value
 from linexplorer_app.controls.basic import Choice, configured, explanation, label
-from linexplorer_app.controls.table import TableView
+from linexplorer_app.controls.table import Headline, TableView
 from linexplorer_app.state.lagging import Lagging
 from linexplorer_app.state.snapshot import Snapshot, is_small
 from linexplorer_app.state.workspace import Workspace
@@ -44,7 +44,7 @@ class Summary(View):
         self.shown.offer([COEFFICIENTS, *OTHER_TABLES], COEFFICIENTS)
         self.controls.append(self.shown)
         self.remembered = {"table": self.shown}
-        self.headline, self.table = label(role="headline", wrap=True), TableView()
+        self.headline, self.table = Headline(), TableView()
         self.table.setAccessibleName("The table of results")
         self.notes = label(role="notes", wrap=True)
         self.lag = label(LAGGING, "notes", wrap=True)
@@ -95,7 +95,8 @@ class Summary(View):
         figures = tables.headline(inference, DIGITS) + _lack_of_fit(fit, resting)
         figures += [f"Weighted by {weights.label}" for weights in [fit.model.weights] if weights]
         figures += ["Updating…"] * fit.is_updating
-        self.headline.setText("     ".join(figure.replace(" ", "\u00a0") for figure in figures))
+        line = "     ".join(figure.replace(" ", "\u00a0") for figure in figures)
+        self.headline.present(line, steady=snapshot.is_moving)
         if not snapshot.is_moving:
             self.headline.setToolTip("".join(map(explanation, figures)))
         # Notes about single rows would come and go during a drag, and make the table jump.
