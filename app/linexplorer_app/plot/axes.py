@@ -1,5 +1,6 @@
 """A flat frame with two axes."""
 
+import math
 from collections.abc import Iterator
 from typing import Any
 
@@ -8,11 +9,12 @@ from PySide6.QtCore import QRectF, Qt
 
 from linexplorer.arrays import Matrix, Vector
 from linexplorer_app.plot.frame import Frame
-from linexplorer_app.plot.sketch import Sketch, Stroke
+from linexplorer_app.plot.sketch import Placed, Sketch, Stroke
 from linexplorer_app.plot.ticks import Ruler, Ticks
 from linexplorer_app.plot.words import Words
 
 TITLE_ROOM, TICK_ROOM, RIGHT_ROOM = 22, 20, 14
+TICK = Words("", "", 11)
 
 
 class Axes(Frame):
@@ -46,21 +48,23 @@ class Axes(Frame):
         self._map = np.array([self.box[:, 0], self._scale, self._corner])[:, [0, 1, 1], None]
         across = self.rulers[0].ticks(x_low, x_high, area.width())
         self._grid = self._grid_lines(across, upright)
+        heights = self.pixels(np.array([[x_low] * len(upright), [y for y, _ in upright]]))[1]
         self._labels = [
-            ((x, area.bottom() + 11), text, (0.5, 0.5)) for x, text in self._with_room(across)
+            Placed.of((x, area.bottom() + 11), TICK._replace(text=text), (0.5, 0.5))
+            for x, text in self._with_room(across)
         ] + [
-            ((left - 5, self.pixels(np.array([[x_low], [y]]))[1, 0]), text, (1, 0.5))
-            for y, text in upright
+            Placed.of((left - 5, y), TICK._replace(text=text), (1, 0.5))
+            for y, (_, text) in zip(heights.tolist(), upright, strict=True)
+            if math.isfinite(y)
         ]
+        corners = [area.topLeft(), area.bottomLeft(), area.bottomRight()]
+        self._edges = np.array([corner.toTuple() for corner in corners]).T
 
     def paint(self, sketch: Sketch) -> None:
-        area, theme = self.area, sketch.theme
+        area, theme, edges = self.area, sketch.theme, self._edges
         sketch.segments(*self._grid, Stroke(theme.grid), smooth=False)
-        corners = [area.topLeft(), area.bottomLeft(), area.bottomRight()]
-        edges = np.array([corner.toTuple() for corner in corners]).T
         sketch.segments(edges[:, :2], edges[:, 1:], Stroke(theme.rule), smooth=False)
-        for at, text, anchor in self._labels:
-            sketch.text(at, Words(text, theme.muted, 11), anchor)
+        sketch.texts(self._labels, TICK._replace(colour=theme.muted))
         across, upright = (Words(ruler.title, theme.ink) for ruler in self.rulers)
         below = area.center().x(), area.bottom() + TICK_ROOM + TITLE_ROOM / 2 - 2
         sketch.text(below, across.shrunk(area.width(), 10).elided(area.width()), (0.5, 0.5))

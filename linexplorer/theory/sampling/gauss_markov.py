@@ -154,7 +154,7 @@ class Race:
     @property
     def least_error(self) -> Entrant:
         errors = np.array([each.mean_squared_error for each in self.entrants])
-        return self.entrants[np.nan_to_num(errors, nan=np.inf).argmin()]
+        return self.entrants[int(np.nan_to_num(errors, nan=np.inf).argmin())]
 
 
 def line_up(population: Population, column: int, scenario: Scenario, seed: int = 0) -> Race:
