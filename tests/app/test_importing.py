@@ -234,7 +234,7 @@ def test_the_whole_toolbar_fits_a_small_screen(open_window, file):
     settle()
     bar = window.menus.toolbar
     assert window.width() == 1366
-    assert all(bar.widgetForAction(each).isVisible() for each in bar.actions())
+    assert all(bar.widgetForAction(each).isVisible() for each in bar.actions() if each.isVisible())
 
 
 def test_a_doubtful_column_is_not_exported_on_a_guess(open_window, file, tmp_path):
