@@ -13,7 +13,7 @@ from linexplorer.document.document import Document
 from linexplorer_app.panels.split import SplitPanel
 from linexplorer_app.state import commands
 from linexplorer_app.theme import LIGHT
-from linexplorer_app.views import flexibility
+from linexplorer_app.views.flexibility import scene
 from tests.app.driving import (
     choose,
     click,
@@ -103,14 +103,14 @@ def test_the_views_wait_for_a_drag_and_then_catch_up(open_window):
 
 
 def test_long_work_can_be_stopped_and_started_again(open_window, qtbot, monkeypatch):
-    gate, steps_of = threading.Event(), flexibility.flexibility
+    gate, steps_of = threading.Event(), scene.flexibility
 
     def slowly(*arguments):
         for step in steps_of(*arguments):
             yield step
             gate.wait(10)
 
-    monkeypatch.setattr(flexibility, "flexibility", slowly)
+    monkeypatch.setattr(scene, "flexibility", slowly)
     view = open_window(plane_data(3000), "y ~ a", ["flexibility"]).view("flexibility")
     qtbot.waitUntil(lambda: view.indicator.isVisible() and view.running.is_current)
     click(view.indicator.cancel)

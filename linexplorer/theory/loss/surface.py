@@ -9,6 +9,7 @@ from linexplorer.arrays import Matrix, Vector, lengths
 from linexplorer.fitting.fit import Fit
 
 SQUARABLE = 1e140
+UNSQUARABLE = "The numbers are too large or too small to square. Rescale them."
 
 
 class Recoding(NamedTuple):

@@ -1,15 +1,15 @@
 """Training and held-out error as one predictor's curve is given more freedom."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from functools import partial
 
 import numpy as np
 from PySide6.QtGui import QResizeEvent
 
-from linexplorer.choosing.flexibility import Family, Step, flexibility
+from linexplorer.choosing.flexibility import Family
 from linexplorer.document.study import Study
-from linexplorer.progress import Progress
 from linexplorer.wording import count, number
-from linexplorer_app.controls.basic import Choice, tool_button
+from linexplorer_app.controls.basic import tool_button
 from linexplorer_app.plot.memo import Memo
 from linexplorer_app.plot.panel import Panel
 from linexplorer_app.plot.plot_view import Caption
@@ -19,7 +19,8 @@ from linexplorer_app.state import commands
 from linexplorer_app.state.snapshot import Snapshot
 from linexplorer_app.state.workspace import Workspace
 from linexplorer_app.view import Obstacle
-from linexplorer_app.views.flexibility.panels import Curves, ErrorPanel, PartsPanel, Scene
+from linexplorer_app.views.flexibility.panels import ErrorPanel, PartsPanel
+from linexplorer_app.views.flexibility.scene import Curves, Scene, growing_curves
 
 POLYNOMIAL, SPLINE = "polynomial", "spline"
 SELECTED = "A search chose the terms, so errors on the rows that it saw are too low"
@@ -34,11 +35,14 @@ class Flexibility(WorkingView[Curves]):
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self.predictor = Choice("The predictor whose curve is varied", lambda _: self.redraw())
-        self.kind = Choice("The kind of curve", lambda _: self.redraw())
+        self.predictor = self.choice("The predictor whose curve is varied")
+        self.kind = self.choice("The kind of curve")
         self.kind.offer([POLYNOMIAL, SPLINE], POLYNOMIAL)
-        self.shows_parts = self.switch("Bias and variance", True)
-        self.shows_parts.setToolTip("Split the expected error into its parts, given the truth")
+        self.shows_parts = self.switch(
+            "Bias and variance",
+            True,
+            tip="Split the expected error into its parts, given the truth",
+        )
         self._parts_button = tool_button(self.shows_parts)
         self.controls[-1:-1] = [self.predictor, self.kind, self._parts_button]
         self.remembered = {
@@ -69,9 +73,7 @@ class Flexibility(WorkingView[Curves]):
         assert study.fit
         is_quick = len(study.table) <= QUICK_ROWS and study.fit.rank - (size or 1) <= QUICK_COLUMNS
         reach = self._reach
-        self.ask(
-            (family, reach), lambda progress: _curves(study, family, reach, progress), is_quick
-        )
+        self.ask((family, reach), partial(growing_curves, study, family, reach), is_quick)
         curves = self.running.latest
         if curves is None or curves.title != Curves(family, (), False).title:
             curves = Curves(family, (), bool(document.split))
@@ -130,8 +132,7 @@ class Flexibility(WorkingView[Curves]):
     def _family(self) -> Family:
         study = self.snapshot.study
         names, model = _bendable(study), study.document.model
-        name = self.predictor.currentText() if self.predictor.currentText() in names else names[0]
-        self.predictor.offer(names, name)
+        name = self.predictor.pick(names)
         self.predictor.setVisible(len(names) > 1)
         is_spline = self.kind.currentText() == SPLINE
         return self._families.get(
@@ -152,17 +153,6 @@ def _bendable(study: Study) -> list[str]:
     alone = {v.inputs[0] for v in study.fit.model.variables if len(v.inputs) == 1}
     alone -= set(study.fit.model.response.inputs)  # as in y ~ I(y^2)
     return [name for name in study.fit.design.numeric_predictors if name in alone]
-
-
-def _curves(study: Study, family: Family, reach: int, progress: Progress) -> Iterator[Curves]:
-    document, steps = study.document, list[Step]()
-    # A filter may pick rows by their errors, which then no longer follow the recipe.
-    recipe = None if document.sheet.filters else document.source.recipe
-    for step in flexibility(
-        family, study.table, study.excluded, study.held_out, recipe, reach, progress
-    ):
-        steps.append(step)
-        yield Curves(family, tuple(steps), bool(len(study.held_out)))
 
 
 def _figure(value: float, like: float) -> str:

@@ -1,6 +1,5 @@
 """The two charts against flexibility: the errors that are measured, and their expected parts."""
 
-import math
 from abc import abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -10,7 +9,6 @@ import numpy as np
 from PySide6.QtCore import QRectF
 
 from linexplorer.arrays import Matrix, Vector
-from linexplorer.choosing.flexibility import Family, Step
 from linexplorer.wording import number
 from linexplorer_app.plot.chart import ChartPanel
 from linexplorer_app.plot.handle import Handle
@@ -18,56 +16,11 @@ from linexplorer_app.plot.markers import Marker
 from linexplorer_app.plot.sketch import Sketch, Stroke
 from linexplorer_app.plot.ticks import Ruler
 from linexplorer_app.plot.words import Words
+from linexplorer_app.views.flexibility.scene import Scene
 
 HEADROOM = 2.0  # times the error of the straight line; wilder errors are only pointed at
 STEEP = 10
 KEY_HEIGHT = 20
-
-
-@dataclass(frozen=True, eq=False)
-class Curves:
-    family: Family
-    steps: Sequence[Step]
-    is_tested: bool
-    """Whether the held-out error is from a split, and not from cross-validation."""
-
-    @property
-    def noun(self) -> str:
-        return "Freedom" if self.family.is_spline else "Degree"
-
-    @property
-    def title(self) -> str:
-        kind = "Spline freedom" if self.family.is_spline else "Polynomial degree"
-        return f"{kind} in {self.family.source.label}"
-
-    @property
-    def held_out_name(self) -> str:
-        return "test" if self.is_tested else "cross-validated"
-
-    @property
-    def has_parts(self) -> bool:
-        return bool(self.steps and self.steps[0].parts)
-
-    @property
-    def best(self) -> Step | None:
-        measured = (step for step in self.steps if math.isfinite(step.held_out.mean))
-        return min(measured, key=lambda step: step.held_out.mean, default=None)
-
-    @property
-    def best_expected(self) -> Step | None:
-        return min(self.steps, key=lambda step: sum(step.parts or ())) if self.has_parts else None
-
-
-@dataclass(frozen=True)
-class Scene:
-    curves: Curves
-    size: int | None
-    """That of the current model, if it is of the family."""
-    reach: int
-    is_stale: bool
-
-    def step(self, size: int | None) -> Step | None:
-        return next((step for step in self.curves.steps if step.size == size), None)
 
 
 @dataclass(frozen=True)
@@ -99,8 +52,7 @@ class _SizePanel(ChartPanel):
         return super().subject(), self.scene.curves.is_tested, self.scene.reach
 
     def arrange(self) -> None:
-        steady = self.snapshot.is_moving or self.is_navigating
-        self.frame.arrange(self.room.adjusted(0, KEY_HEIGHT, 0, 0), steady)
+        self.frame.arrange(self.room.adjusted(0, KEY_HEIGHT, 0, 0), self.is_steady)
 
     def handles(self) -> Sequence[Handle]:
         area, handles = self.frame.area, []
@@ -171,7 +123,7 @@ class _SizePanel(ChartPanel):
         return values
 
     def _x(self, size: float) -> float:
-        return float(self.frame.pixels(np.array([[size], [0.0]]))[0, 0])
+        return float(self.frame.pixel(size)[0])
 
     def _size_at(self, pixel: Vector) -> int:
         size = round(float(self.frame.point_at(pixel)[0]))

@@ -12,7 +12,7 @@ from linexplorer.arrays import holds
 from linexplorer.fitting.fit import Fit
 from linexplorer.theory import likelihood
 from linexplorer.theory.guess import Guess
-from linexplorer.theory.loss.surface import can_square
+from linexplorer.theory.loss.surface import UNSQUARABLE, can_square
 from linexplorer.wording import number
 from linexplorer_app.controls.basic import action, tool_button
 from linexplorer_app.controls.slider import Slider
@@ -69,7 +69,7 @@ class Likelihood(PlotView):
         if fit.is_exact or resting.is_exact:
             return Obstacle("The fit is exact, so the likelihood grows without end as σ shrinks.")
         if not can_square(fit):
-            return Obstacle("The numbers are too large or too small to square. Rescale them.")
+            return Obstacle(UNSQUARABLE)
         return None
 
     def panels(self, snapshot: Snapshot) -> Sequence[Panel]:

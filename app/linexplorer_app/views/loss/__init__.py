@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QBoxLayout, QWidget
 
 from linexplorer.arrays import Vector
 from linexplorer.theory.loss import Recoding
-from linexplorer.theory.loss.surface import AS_GIVEN, can_square
+from linexplorer.theory.loss.surface import AS_GIVEN, UNSQUARABLE, can_square
 from linexplorer_app.controls.basic import menu_button, row, tool_button
 from linexplorer_app.plot.panel import Panel
 from linexplorer_app.plot.plot_view import Caption, PlotView
@@ -90,7 +90,7 @@ class Loss(PlotView):
         if not len(fit.coef):
             return self.lack_of_predictors("The model has no coefficient to vary.")
         if not can_square(fit.ordinary):
-            return Obstacle("The numbers are too large or too small to square. Rescale them.")
+            return Obstacle(UNSQUARABLE)
         if snapshot.hides_fit and not snapshot.guess:
             reveal = partial(self.workspace.set, hides_fit=False)
             return Obstacle("Draw a line of your own to see it here.", "Reveal the fit", reveal)
