@@ -7,6 +7,7 @@ import gzip
 import io
 import json
 import tomllib
+import warnings
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache
@@ -110,7 +111,8 @@ def formula(rng, case):
     case.write_text(text, encoding="utf-8")
     fit = lx.fit(text, _trial().source.table)
     _use(fit)
-    fit.predict(_trial().source.table)
+    with warnings.catch_warnings(action="ignore", category=UserWarning):  # its notes
+        fit.predict(_trial().source.table)
 
 
 def expression(rng, case):

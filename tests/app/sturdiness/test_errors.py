@@ -4,13 +4,13 @@ import sys
 
 import pytest
 from PySide6.QtCore import QPoint, QTimer
-from PySide6.QtWidgets import QApplication, QPlainTextEdit, QPushButton
+from PySide6.QtWidgets import QApplication, QPlainTextEdit
 
 from linexplorer.document import linx
 from linexplorer_app.controls.basic import action
 from linexplorer_app.state.recovery import orphan
 from linexplorer_app.state.running import STOPPED_BY_FAULT, Running
-from tests.app.driving import click, drag, hold, move, pixels, plane_data, release, settle
+from tests.app.driving import drag, hold, move, pixels, plane_data, press_button, release, settle
 
 
 class Panic(BaseException):
@@ -19,10 +19,6 @@ class Panic(BaseException):
 
 def fail(*_):
     raise ZeroDivisionError("planted <b>here</b>")
-
-
-def button(parent, text):
-    return next(b for b in parent.findChildren(QPushButton) if b.text() == text and b.isVisible())
 
 
 @pytest.fixture
@@ -51,11 +47,11 @@ class TestAnError:
         (copy,) = home.glob("unsaved-*.linx")
         assert linx.load(copy)[0].table()["y"][3] == window.table["y"][3] != plane_data()["y"][3]
         assert orphan() is None  # it is still this window's
-        click(button(window.apology, "Copy the details"))
+        press_button(window.apology, "Copy the details")
         copied = QApplication.clipboard().text()
         assert copied.count("ZeroDivisionError: planted <b>here</b>") == 1
         assert "numpy" in copied
-        click(button(window.apology, "Details…"))
+        press_button(window.apology, "Details…")
         assert window.apology.findChild(QPlainTextEdit).toPlainText() == copied
 
     @pytest.mark.parametrize("step", ["show", "arrange", "paint"])
@@ -74,7 +70,7 @@ class TestAnError:
         release(scatter, at)
         qtbot.waitUntil(window.apology.isVisible)
         delattr(broken.panel, step)
-        click(button(broken, "Try again"))
+        press_button(broken, "Try again")
         assert broken.obstacle is None
 
     def test_in_a_gesture_leaves_no_drag_behind(self, window, heard):
