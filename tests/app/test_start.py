@@ -39,6 +39,10 @@ def test_the_package_alone_needs_only_numpy():
     assert not matching(f"{NEVER}|scipy|polars|lark|PySide6", imported_by("import linexplorer"))
 
 
+def test_the_command_line_can_set_up_its_process_before_numpy_is_imported():
+    assert "numpy" not in imported_by("from linexplorer_app.cli import main")
+
+
 @pytest.mark.parametrize("command", ["fit", "subsets", "code"])
 def test_commands_that_print_need_no_window(command):
     modules = imported_by(COMMAND, command, sample_path("cars"), "dist ~ speed")

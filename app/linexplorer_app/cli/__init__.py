@@ -8,11 +8,6 @@ import os
 import sys
 from collections.abc import Sequence
 
-import numpy as np
-
-from linexplorer.errors import InputError
-from linexplorer.export.summary import plain
-
 SUBCOMMANDS = ("fit", "predict", "subsets", "plot", "report", "code")
 
 
@@ -24,6 +19,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     command = arguments.pop(0) if arguments and arguments[0] in SUBCOMMANDS else "window"
     if argv is None:
         _trim_own_process(is_short=command != "window")
+    from linexplorer.errors import InputError
+    from linexplorer.export.summary import plain
+
     try:
         importlib.import_module(f"{__name__}.{command}").run(arguments)
         sys.stdout.flush()
@@ -39,9 +37,11 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _trim_own_process(is_short: bool) -> None:
-    """What would be rude in another program's process."""
-    # scipy reads every name in numpy, which would import these tools for a tenth of a second.
-    vars(np).update(f2py=None, testing=None)
+    """What would be rude in another program's process. It must come before numpy's import."""
+    # Fits work in small batches. If a core is busy, each waits for a thread: 30 times as slow.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     atexit.register(gc.freeze)
     if is_short:
         gc.set_threshold(100_000)  # collecting would mostly scan the imported modules
+    # scipy reads every name in numpy, which would import these tools for a tenth of a second.
+    vars(importlib.import_module("numpy")).update(f2py=None, testing=None)
