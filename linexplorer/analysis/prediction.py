@@ -61,7 +61,8 @@ def bands(inference: Inference, batch: Batch) -> Matrix:
         near = inference.quantile * mean_error
         far = inference.quantile * np.hypot(mean_error, fit.sigma / np.sqrt(w))
         rows = np.array([centre, centre - near, centre + near, centre - far, centre + far])
-    return np.where(np.isfinite(rows), rows, np.nan)
+    rows[np.isinf(rows)] = np.nan
+    return rows
 
 
 def intervals_of(model: Model) -> str:
@@ -95,9 +96,10 @@ def predict(inference: Inference, new: Table, progress: Progress = unwatched) ->
     rows = Observations(fit.design, new, values, np.flatnonzero(known))
     results = np.full((5, len(new)), np.nan)
     extrapolated = np.zeros(len(new), dtype=np.bool_)
-    if known.any():
-        results[:, known] = rows.collect(lambda batch: bands(inference, batch), progress)
-        extrapolated[known] = rows.collect(Hull(fit).excludes)
+    hull = Hull(fit)
+    for batch in rows.batches(progress=progress):
+        at = slice(batch.rows[0], batch.rows[-1] + 1) if len(rows.rows) == len(new) else batch.rows
+        results[:, at], extrapolated[at] = bands(inference, batch), hull.excludes(batch)
     extrapolated &= ~np.isnan(results[0])
     row = new.row_numbers(np.arange(len(new)))
     notes = [*disclosures(fit), *choice_of_penalty(fit), *unseen_notes]
@@ -116,7 +118,7 @@ def predict(inference: Inference, new: Table, progress: Progress = unwatched) ->
         notes,
         unseen_notes,
         is_of_mean,
-        _in_own_units(fit, results[[0, 3, 4]]),
+        _in_own_units(fit, results),
     )
 
 
@@ -125,7 +127,7 @@ def _in_own_units(fit: Fit, results: Matrix) -> dict[str, Vector]:
     response, name = fit.model.response, fit.design.response_name
     if isinstance(response, Name) or name is None or response.inputs != [name]:
         return {}
-    source = fit.design.response.source
+    source, results = fit.design.response.source, results[[0, 3, 4]]
     undone = solve(source, name, results, {})
     with np.errstate(all="ignore"):  # a negative root is that of no number
         undone[~np.isclose(evaluate(source, {name: undone}), results)] = np.nan
@@ -155,6 +157,8 @@ class Hull:
                 outside |= (batch.values[name] < low) | (batch.values[name] > high)
             # A row that breaks a dependence among the columns is outside all that was seen.
             null, x = self._fit.solution.null_space, batch.matrix[:-1]
+            if not null.size:
+                return outside
             typical = lengths(self._fit.solution.factor[:, :-1])[:, None] / np.sqrt(self._fit.n)
             broken = np.abs(null.T @ x) > 1e-7 * (np.abs(null.T) @ (np.abs(x) + typical))
         return outside | broken.any(axis=0)

@@ -18,7 +18,6 @@ from linexplorer.export.cells import as_text
 from linexplorer.fitting.fit import Fit
 from linexplorer.progress import Progress, unwatched
 
-EXCEL_ROWS, EXCEL_COLUMNS = 1_048_575, 16_384
 DIAGNOSTICS = ("fitted", "residual", "leverage", "studentized", "cooks_distance", "dffits")
 
 
@@ -113,35 +112,6 @@ def _parquet(file: IO[bytes], table: Table, progress: Progress) -> None:
 
 
 def _xlsx(file: IO[bytes], table: Table, progress: Progress) -> None:
-    import xlsxwriter
+    from linexplorer.export.workbook import write_workbook  # only this needs XlsxWriter
 
-    if len(table) > EXCEL_ROWS or len(table.columns) > EXCEL_COLUMNS:
-        raise InputError(
-            f"A sheet holds {EXCEL_ROWS:,} rows at most. Write CSV or Parquet instead."
-        )
-    frame = pl.DataFrame([_series(name, table.column(name)) for name in table.columns])
-    strays = [table.column(name).strays for name in table.columns]
-    buffer = io.BytesIO()
-    book = xlsxwriter.Workbook(buffer, {"constant_memory": True, "nan_inf_to_errors": True})
-    try:
-        sheet = book.add_worksheet("Data")
-        dates = {pl.Date: "yyyy-mm-dd", pl.Datetime: "yyyy-mm-dd hh:mm:ss"}
-        formats = [
-            book.add_format({"num_format": dates.get(t.base_type(), "General")})
-            for t in frame.dtypes
-        ]
-        sheet.set_column(0, frame.width - 1, 14)
-        for at, name in enumerate(table.columns):
-            sheet.write_string(0, at, name)
-        for row, values in enumerate(frame.iter_rows()):
-            if not row % 1000:
-                progress(row / len(frame))
-            for at, value in enumerate(values):
-                value = strays[at].get(row) if value is None else value
-                if isinstance(value, str):  # never as a formula or a link
-                    sheet.write_string(row + 1, at, value)
-                elif value is not None:
-                    sheet.write(row + 1, at, value, formats[at])
-    finally:
-        book.close()
-    file.write(buffer.getbuffer())
+    write_workbook(file, table, progress)
