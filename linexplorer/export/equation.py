@@ -22,7 +22,8 @@ def equation(fit: Fit, like: Fit, coef: Vector | None = None) -> str:
     ]:
         if not math.isnan(b):
             size = number(abs(b), digits, b_like)
-            parts.append(f"{'−' if b < 0 else '+'} {size} {symbol(fit.design, column)}".rstrip())
+            sign = "−" if b < 0 and size.strip("0.") else "+"
+            parts.append(f"{sign} {size} {symbol(fit.design, column)}".rstrip())
     text = " ".join(parts).removeprefix("+ ") or "0"
     text = "−" + text[2:] if text.startswith("− ") else text
     response = fit.model.response

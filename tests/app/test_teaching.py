@@ -165,6 +165,16 @@ def test_the_editor_points_out_a_misspelt_number(open_lesson, written):
     assert "Did you mean slope?" in window.teaching.editor.verdict.text()
 
 
+def test_the_key_for_saving_works_in_the_editor(open_lesson, written, monkeypatch, qtbot):
+    monkeypatch.setattr("linexplorer_app.window.teaching.ask_for_target", lambda *_: written[0])
+    window = open_lesson(written[0])
+    tap(window, window.teaching.edit)
+    qtbot.waitUntil((editor := window.teaching.editor).isActiveWindow)
+    QTest.keyClicks(editor.text, "Kept.")
+    QTest.keyClick(editor.text, Qt.Key.Key_S, Qt.KeyboardModifier.ControlModifier)
+    qtbot.waitUntil(lambda: "Kept." in written[0].read_text())
+
+
 def test_a_goal_notices_a_views_switch(open_lesson, written, qtbot):
     path = written[0]
     path.write_text(path.read_text().replace("slope < 0", "scatter.means == 1"))

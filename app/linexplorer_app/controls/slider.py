@@ -44,6 +44,9 @@ class _Track(QSlider):
 class Slider(QWidget):
     """The handle stops at `stops`; any value can be typed. It tells only of the user's changes."""
 
+    is_in_effect = True
+    """Whether its value bears on what is drawn, so that a figure has to state it."""
+
     def __init__(
         self,
         name: str,

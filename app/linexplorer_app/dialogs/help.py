@@ -77,4 +77,8 @@ class HelpDialog(QDialog):
                     form.addRow(label(gesture, "aside"), label(effect))
         QVBoxLayout(self).addWidget(scroller := QScrollArea(widgetResizable=True))
         scroller.setWidget(page)
-        self.resize(page.sizeHint().grownBy(QMargins(16, 16, 16, 16)).boundedTo(parent.size()))
+        wanted = page.sizeHint().grownBy(QMargins(16, 16, 16, 16))
+        if wanted.width() > parent.width():  # scrolling down is easier than sideways
+            columns.setDirection(QHBoxLayout.Direction.TopToBottom)
+            wanted = page.sizeHint().grownBy(QMargins(24, 16, 24, 16))
+        self.resize(wanted.boundedTo(parent.size().shrunkBy(QMargins(0, 20, 0, 20))))

@@ -51,7 +51,7 @@ def parts_of(view: View, width: float) -> list[Part]:
         elif isinstance(widget, QTableView):
             cells = Cells(widget)
             parts.append(Part(partial(cells.paint, margin=MARGIN), cells.height))
-        elif isinstance(widget, Slider):
+        elif isinstance(widget, Slider) and widget.is_in_effect:
             settings.append(f"{widget.name.text()} = {widget.field.text()}")
         elif isinstance(widget, QLabel) and _is_prose(widget):
             ink = LIGHT.ink if widget.objectName() == "headline" else LIGHT.muted

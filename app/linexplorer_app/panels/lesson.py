@@ -93,6 +93,7 @@ class LessonBand(QFrame):
         is_whole = self.text.present(filled(scene.text, situation), size, ink)
         is_whole &= self.task.present(filled(task, situation), size, ink)
         self._card.setVisible(bool(task))
+        self.text.setVisible(bool(scene.text or task))
         if not snapshot.is_moving:  # or the views would shift under the mouse
             self._fit_height()
         self._written = now if is_whole else None

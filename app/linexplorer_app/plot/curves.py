@@ -65,6 +65,19 @@ def level_bars(scale: Scale) -> tuple[Vector, Vector]:
     return at, np.where(np.arange(len(at)) % 3 == 2, np.nan, at)
 
 
+def holding_bands(
+    bounds: Matrix, cut: Slice, levels: Sequence[float | None], inference: Inference, new: bool
+) -> Matrix:
+    """Tall enough for the bands too, as long as the points keep a third of the height."""
+    (scale,), ((left, right), (low, high)) = cut.scales, bounds
+    with np.errstate(all="ignore"):
+        x = level_bars(scale)[0] if scale.levels else np.linspace(left, right, 9)
+        edges = [bands(inference, cut.at([x], level))[1 : 5 if new else 3] for level in levels]
+        heights = cut.shown(np.ravel(edges)).clip(2 * low - high, 2 * high - low)
+    heights = np.append(heights, [low, high])
+    return np.array([bounds[0], [np.fmin.reduce(heights), np.fmax.reduce(heights)]])
+
+
 def _thinned(points: Matrix) -> Matrix:
     """A straight line needs few points, and wide lines are slow to draw."""
     y = points[1]
@@ -80,16 +93,42 @@ def label_curve(labels: Labels, axes: Axes, points: Matrix, words: Words) -> Non
         labels.put(points[:, np.flatnonzero(inside)[-1]], words, (-0.6, -1), 4, backed=True)
 
 
-def paint_legend(sketch: Sketch, axes: Axes, entries: Sequence[tuple[Marker, str]]) -> None:
-    most = max(int(axes.area.height() - 20) // 34, 2)
-    shown = [Words(text, sketch.theme.ink, 11).elided(120) for _, text in entries[:most]]
-    if len(entries) > most:
-        shown.append(Words(f"and {len(entries) - most} more", sketch.theme.muted, 11))
-    left, top = axes.area.left() + 8, axes.area.top() + 6
-    width = max(words.width for words in shown) + 30
-    sketch.card(QRectF(left, top, width, 17 * len(shown) + 6), 0.88, edged=True)
-    for line, words in enumerate(shown):
-        middle = top + 11.5 + 17 * line
-        if line < most:
-            sketch.dots((left + 12, middle), entries[line][0]._replace(radius=4, alpha=1.0))
-        sketch.text((left + 23, middle), words)
+class Legend:
+    """It keeps to the corner in which it covers the fewest points."""
+
+    def __init__(self) -> None:
+        self.box = QRectF()
+        self._corner = 0
+
+    def paint(
+        self,
+        sketch: Sketch,
+        axes: Axes,
+        entries: Sequence[tuple[Marker, str]],
+        avoid: Matrix | None,
+    ) -> None:
+        """With no pixels to `avoid`, it stays in its corner."""
+        most = max(int(axes.area.height() - 20) // 34, 2)
+        most += len(entries) == most + 1  # "and 1 more" would take as much room
+        shown = [Words(text, sketch.theme.ink, 11).elided(120) for _, text in entries[:most]]
+        if len(entries) > most:
+            shown.append(Words(f"and {len(entries) - most} more", sketch.theme.muted, 11))
+        width, height = max(words.width for words in shown) + 30, 17 * len(shown) + 6
+        area = axes.area.adjusted(8, 6, -8 - width, -6 - height)
+        corners = area.topLeft(), area.topRight(), area.bottomRight(), area.bottomLeft()
+        boxes = [QRectF(corner.x(), corner.y(), width, height) for corner in corners]
+        if avoid is not None:
+            self._corner = int(np.argmin([_covered(box, avoid) for box in boxes]))
+        self.box = box = boxes[self._corner]
+        sketch.card(box, 0.88, edged=True)
+        for line, words in enumerate(shown):
+            middle = box.top() + 11.5 + 17 * line
+            if line < most:
+                marker = entries[line][0]._replace(radius=4, alpha=1.0)
+                sketch.dots((box.left() + 12, middle), marker)
+            sketch.text((box.left() + 23, middle), words)
+
+
+def _covered(box: QRectF, pixels: Matrix) -> int:
+    (x, y), box = pixels[:2], box.adjusted(-5, -5, 5, 5)
+    return int(((x > box.left()) & (x < box.right()) & (y > box.top()) & (y < box.bottom())).sum())

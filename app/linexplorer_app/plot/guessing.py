@@ -1,6 +1,7 @@
 """The game of guessing the fit: its controls, and bars that keep the score."""
 
 import math
+import re
 from collections.abc import Callable
 
 import numpy as np
@@ -101,16 +102,17 @@ class Guessing:
         rows = [(f"Your {self._noun}", yours, theme.guess), ("Least possible", least, theme.fit)]
         left, top = 104.0, room.bottom() - LINES * LINE_HEIGHT - 2
         is_roomy = room.width() > 420
-        width = max(room.width() - left - (190 if is_roomy else 95), 30)
+        measure, digits = self._measure(guess), 5 if is_roomy else 3
+        texts = [f"{measure} = {number(value, digits, least or value)}" for value in (yours, least)]
+        if is_roomy and 0 < least < math.inf and yours / least < 1e6:
+            texts[0] += f"   {yours / least:,.2f}×"
+        needed = Words(re.sub(r"\d", "0", texts[0]), "").width + 14  # steady as the digits change
+        width = max(room.width() - left - max(190 if is_roomy else 95, needed), 30)
         full = max(yours, 3 * least) or 1.0
-        measure = self._measure(guess)
-        for line, (name, value, colour) in enumerate(rows):
+        for line, ((name, value, colour), text) in enumerate(zip(rows, texts, strict=True)):
             middle, length = top + LINE_HEIGHT * (line + 0.5), width * value / full
             sketch.text((12, middle), Words(name, colour, 12, True))
             rectangle(sketch, QRectF(left, middle - 5, length, 10), colour, 0.8, Stroke(colour))
-            text = f"{measure} = {number(value, 5 if is_roomy else 3, least or value)}"
-            if is_roomy and not line and 0 < least < math.inf and yours / least < 1e6:
-                text += f"   {yours / least:,.2f}×"
             sketch.text((left + length + 7, middle), Words(text, theme.ink))
         advice = [Words(self._advice(guess), theme.muted)]
         sketch.line_of_text(12, top + 2.5 * LINE_HEIGHT, advice, room.width() - 8)

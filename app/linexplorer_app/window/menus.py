@@ -30,6 +30,7 @@ from linexplorer_app.window.toolbar import Toolbar
 
 Key = QKeySequence.StandardKey
 DIRECT = Qt.FindChildOption.FindDirectChildrenOnly
+GUESSING = "Guess the line"
 LAYOUT_MENUS = {"Theory": THEORY, "Choose": CHOOSING}
 TOOLS = {
     Tool.MOVE: ("arrows-out-cardinal", "M", "Drag points, or the background to look around"),
@@ -116,14 +117,13 @@ class Menus(QObject):
             name: action(
                 self,
                 name,
-                partial(docks.use_layout, name),
+                partial(self._use_layout, name),
                 keys=[f"Ctrl+{k}"] * (name in EVERYDAY),
                 checked=False,
                 tip=f"The {name} layout",
             )
             for k, name in enumerate(LAYOUTS, 1)
         }
-        self.layouts["Guess the line"].triggered.connect(self._begin_guessing)
         self.views = {
             name: action(self, view.title, partial(docks.toggle, name), checked=False)
             for name, view in VIEW_TYPES.items()
@@ -198,7 +198,7 @@ class Menus(QObject):
         bar.add_gap()
         bar.add_foldable("Layouts", [self.layouts[name] for name in EVERYDAY])
         for title, names in LAYOUT_MENUS.items():
-            bar.addWidget(menu_button(title, [self.layouts[name] for name in names]))
+            bar.add_choices(title, [self.layouts[name] for name in names])
         grouped = ([None, *(self.views[each.name] for each in group)] for group in GROUPS.values())
         bar.addWidget(menu_button("Views", [each for group in grouped for each in group][1:]))
 
@@ -229,6 +229,14 @@ class Menus(QObject):
         observations = self._workspace.snapshot.study.observations
         for name in observations.design.numeric_predictors[:1] if observations else ():
             commands.stack(self._workspace, name)
+
+    def _use_layout(self, name: str) -> None:
+        """The layout for guessing hides the fit, which would leave the next one blank."""
+        if self._docks.layout_name == GUESSING != name:
+            self._workspace.set(hides_fit=False)
+        self._docks.use_layout(name)
+        if name == GUESSING:
+            self._begin_guessing()
 
     def _begin_guessing(self) -> None:
         for view in self._docks.on_screen:

@@ -187,10 +187,12 @@ class Teaching(QObject):
             self._workspace.remarked.emit(f"Scene {course.place + 1} now begins like this")
 
     def _edit(self) -> None:
-        commands = [self.add, self.update, self.save]
-        self.editor = self.editor or LessonEditor(
-            self._window, self.course, self.situation, self.go_to, commands
-        )
+        if not self.editor:
+            commands = [self.add, self.update, self.save]
+            self.editor = LessonEditor(
+                self._window, self.course, self.situation, self.go_to, commands
+            )
+            self.editor.addAction(action(self.editor, "Save", self.save.trigger, keys=["Ctrl+S"]))
         self.editor.show()
         self.editor.activateWindow()
         self.editor.begin_writing()

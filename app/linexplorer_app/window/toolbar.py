@@ -33,7 +33,14 @@ class Toolbar(QToolBar):
             button = QToolButton()
             button.setDefaultAction(each)
             self._foldable.append(self.addWidget(button))
-        self._folded.append(self.addWidget(menu_button(title, actions)))
+        self._folded.append(self.add_choices(title, actions))
+
+    def add_choices(self, title: str, actions: Sequence[QAction]) -> QAction:
+        """A menu that is lit while it holds the current choice."""
+        (button := menu_button(title, actions)).setCheckable(True)
+        for each in actions:
+            each.toggled.connect(lambda: button.setChecked(any(a.isChecked() for a in actions)))
+        return self.addWidget(button)
 
     def add_gap(self) -> None:
         gap = QWidget()

@@ -51,6 +51,7 @@ class Walk:
         self.slider.show_value(self.share)
         is_possible = not scene.is_blind and len(scene.section.contours.root) > 0
         is_on = is_possible and self.is_shown.isChecked()
+        self.slider.is_in_effect = is_on
         self.descent = Descent(scene.section, scene.point, self.share) if is_on else None
         for widget in (self.button, self.slider):
             widget.setEnabled(is_possible)

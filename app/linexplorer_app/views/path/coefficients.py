@@ -12,7 +12,7 @@ from linexplorer_app.plot.markers import Marker
 from linexplorer_app.plot.sketch import Sketch, Stroke
 from linexplorer_app.plot.ticks import Ruler
 from linexplorer_app.plot.words import Words
-from linexplorer_app.views.path.penalty import PenaltyPanel
+from linexplorer_app.views.path.penalty import PenaltyPanel, PenaltyRuler
 
 MOST_NAMED, NAME_HEIGHT = 12, 14
 
@@ -22,7 +22,7 @@ class Coefficients(PenaltyPanel):
     _painted: PenaltyPath | None = None
 
     def rulers(self) -> Sequence[Ruler]:
-        return Ruler("", is_log=True), Ruler("Coefficient × SD")
+        return PenaltyRuler("", is_log=True), Ruler("Coefficient × SD")
 
     def bounds(self) -> Matrix:
         heights = self.shown.path.standardised if self.shown.path else np.zeros(1)

@@ -13,7 +13,7 @@ from linexplorer_app.plot.markers import Marker
 from linexplorer_app.plot.sketch import Sketch, Stroke
 from linexplorer_app.plot.ticks import Ruler
 from linexplorer_app.plot.words import Words
-from linexplorer_app.views.path.penalty import PenaltyPanel
+from linexplorer_app.views.path.penalty import PenaltyPanel, PenaltyRuler
 
 LEAST, SIMPLEST = "least error", "within 1 SE"
 
@@ -30,7 +30,7 @@ class Errors(PenaltyPanel):
         self._across = self.frame.box[0]
 
     def rulers(self) -> Sequence[Ruler]:
-        return Ruler("Penalty λ", is_log=True), Ruler("CV error")
+        return PenaltyRuler("Penalty λ", is_log=True), Ruler("CV error")
 
     def subject(self) -> object:
         return super().subject(), self.shown.validation is None

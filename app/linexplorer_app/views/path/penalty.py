@@ -17,6 +17,7 @@ from linexplorer_app.plot.chart import ChartPanel
 from linexplorer_app.plot.handle import Handle
 from linexplorer_app.plot.memo import Memo
 from linexplorer_app.plot.sketch import Sketch, Stroke
+from linexplorer_app.plot.ticks import Ruler, Ticks
 
 GUTTER = 0.2  # the share of the width that is kept for the names of the curves
 LINE = "The penalty"
@@ -28,6 +29,13 @@ class Shown:
     path: PenaltyPath | None = None
     validation: Validation | None = None
     is_current: bool = False
+
+
+class PenaltyRuler(Ruler):
+    """The gutter stands for no penalty at all, so it has no ticks."""
+
+    def ticks(self, low: float, high: float, pixels: float, upright: bool = False) -> Ticks:
+        return super().ticks(low + GUTTER * (high - low), high, (1 - GUTTER) * pixels, upright)
 
 
 class PenaltyPanel(ChartPanel):

@@ -161,5 +161,7 @@ class Scatter(PlotView):
             return next(degeneracies(snapshot.fit), "")
         if len(snapshot.study.table):
             return str(snapshot.study.problem)
+        if snapshot.is_figure:
+            return "There are no points."
         how = "Click" if snapshot.tool is Tool.ADD else "Choose Add in the toolbar, and click"
         return f"There are no points yet. {how} anywhere here to add one."

@@ -8,7 +8,8 @@ from linexplorer.arrays import Matrix, Vector, contains
 from linexplorer.model.observations import Batch
 from linexplorer.theory.correlation import Moments
 from linexplorer.wording import number
-from linexplorer_app.plot.curves import Curve, paint_legend, truth_stroke
+from linexplorer_app.plot.curves import Curve, Legend, holding_bands, truth_stroke
+from linexplorer_app.plot.frame import Follow
 from linexplorer_app.plot.guessing import Guessing
 from linexplorer_app.plot.handle import Handle
 from linexplorer_app.plot.labels import Labels
@@ -34,12 +35,13 @@ class ScatterPanel(SlicePanel, FlatPanel):
     moments: Moments | None = None
     """Of the points, if they are wanted and the fit is a straight line."""
     resting_moments: Moments | None = None
+    _banded: object = None
 
     def __init__(
         self, workspace: Workspace, shows: Switches, guessing: Guessing, rivals: Rivals
     ) -> None:
         super().__init__()
-        self._rivals = rivals
+        self._rivals, self.legend = rivals, Legend()
         self._workspace, self._shows, self._guessing = workspace, shows, guessing
         self._last_curves: Memo[list[tuple[Curve, str]]] = Memo()
 
@@ -59,6 +61,8 @@ class ScatterPanel(SlicePanel, FlatPanel):
 
     def arrange(self) -> None:
         """In standard units a step is as long on one axis as on the other, so that r is seen."""
+        if not self.snapshot.is_moving:
+            self._make_room_for_bands()
         super().arrange()
         if (m := self.standard) and not (self.frame.is_users or self.snapshot.is_moving):
             means, sds = np.array([[[m.x_mean], [m.y_mean]], [[m.x_sd], [m.y_sd]]])
@@ -77,7 +81,7 @@ class ScatterPanel(SlicePanel, FlatPanel):
             bounds = np.column_stack(
                 [np.fmin(bounds, BLANK_SHEET)[:, 0], np.fmax(bounds, BLANK_SHEET)[:, 1]]
             )
-        return self.cut.scales[0].widened(bounds)
+        return self.cut.scales[0].widened(self._with_bands(bounds))
 
     def new_row(self, at: Vector) -> Mapping[str, float]:
         return self.cut.new_row(self.frame.point_at(at), self.snapshot.fit)
@@ -101,9 +105,8 @@ class ScatterPanel(SlicePanel, FlatPanel):
         return np.asarray(place % len(self.snapshot.theme.groups), np.uint8)
 
     def paint_under(self, sketch: Sketch) -> None:
-        snapshot, shows = self.snapshot, self._shows
-        mean, new = is_on(shows.confidence), is_on(shows.prediction)
-        if (mean or new) and self._shows_fit and (inference := snapshot.inference):
+        snapshot, (mean, new) = self.snapshot, self._bands
+        if (mean or new) and (inference := snapshot.inference):
             for curve, colour in self._curves():
                 curve.paint_bands(sketch, inference, colour, mean, new)
         if self._has_squares:
@@ -128,9 +131,7 @@ class ScatterPanel(SlicePanel, FlatPanel):
         if lit and lit.kind == "coefficient":
             marks.paint_coefficient(sketch, self, lit.column)
         if self.cut.group:
-            column = self.observations.table.column(self.cut.group)
-            names = map(column.spell, np.sort(self._levels()))
-            paint_legend(sketch, self.frame, list(zip(self._markers(), names, strict=True)))
+            self._paint_legend(sketch, self.cut.group)
 
     def paint(self, sketch: Sketch) -> None:
         super().paint(sketch)
@@ -140,6 +141,24 @@ class ScatterPanel(SlicePanel, FlatPanel):
     @property
     def _shows_fit(self) -> bool:
         return not (self.snapshot.hides_fit or self._guessing.is_level)
+
+    @property
+    def _bands(self) -> tuple[bool, bool]:
+        """Whether that for the mean is shown, and that for a new point."""
+        shows, has_fit = self._shows, self._shows_fit
+        return has_fit and is_on(shows.confidence), has_fit and is_on(shows.prediction)
+
+    def _with_bands(self, bounds: Matrix) -> Matrix:
+        if not (any(self._bands) and (inference := self.snapshot.inference)):
+            return bounds
+        levels = list(self._levels()) or [None]
+        return holding_bands(bounds, self.cut, levels, inference, new=self._bands[1])
+
+    def _make_room_for_bands(self) -> None:
+        last, self._banded = self._banded, (self.snapshot.fit, self._bands)
+        if any(self._bands) and last != self._banded:
+            with np.errstate(all="ignore"):
+                self.frame.follow(self.bounds(), Follow.GROW)
 
     @property
     def _has_squares(self) -> bool:
@@ -186,6 +205,13 @@ class ScatterPanel(SlicePanel, FlatPanel):
                 curve.paint(
                     sketch, guess.fitted_in, *self._halo(), Stroke(colour, 2.4, 1, OWN_DASHES)
                 )
+
+    def _paint_legend(self, sketch: Sketch, group: str) -> None:
+        names = map(self.observations.table.column(group).spell, np.sort(self._levels()))
+        rows, points = self.observations.rows, None
+        if not (self.snapshot.is_moving or self.is_navigating):
+            points = self.place(self.snapshot.rows_now(rows[:: len(rows) // MOST_DOTS + 1]))[0]
+        self.legend.paint(sketch, self.frame, [*zip(self._markers(), names, strict=True)], points)
 
     def _halo(self) -> list[Stroke]:
         return [Stroke(self.snapshot.theme.paper, 4.6, 0.7)] * (len(self.observations.rows) > 300)
