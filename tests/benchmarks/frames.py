@@ -128,7 +128,8 @@ def zoom(view):
 
 def slide(track):
     track.setSliderDown(True)
-    times = [timed(partial(track.setValue, 30 + k)) for k in range(FRAMES + 1)]
+    stops = (track.maximum() // 3 + k % 20 for k in range(FRAMES + 1))
+    times = [timed(partial(track.setValue, stop)) for stop in stops]
     track.setSliderDown(False)
     return times[1:]
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 from PySide6.QtCore import QPoint, QPointF, QRectF, Qt, QTimer, Signal
-from PySide6.QtGui import QImage, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtGui import QImage, QPainter, QPaintEvent, QRegion, QResizeEvent, QTransform
 from PySide6.QtWidgets import QWidget
 
 from linexplorer.arrays import Vector
@@ -114,12 +114,20 @@ class Canvas(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with reported(self.failed.emit), QPainter(self) as painter:
-            painter.fillRect(self.rect(), self._theme.paper)
+            for box in self._bare():
+                painter.fillRect(box, self._theme.paper)
             painter.scale(self._zoom, self._zoom)
             self._paint(Sketch(painter, self._theme, self.devicePixelRatioF() * self._zoom))
             if not self.is_complete:
                 SLICES.want()
                 self._go_on.start()
+
+    def _bare(self) -> QRegion:
+        region, zoom = QRegion(self.rect()), QTransform.fromScale(self._zoom, self._zoom)
+        for panel in self.panels:
+            if panel.is_opaque:
+                region -= QRegion(zoom.mapRect(panel.room).toRect().adjusted(2, 2, -2, -2))
+        return region
 
     def _rehearse(self, pixel_ratio: float) -> None:
         """Paints on nothing until all is complete, since it is painting that places the rows."""

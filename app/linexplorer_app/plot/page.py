@@ -63,7 +63,10 @@ class Page(Panel):
         self.marks: list[Mark] = []
         self.texts: list[str] = []
         """Of the numbers, in their order."""
-        self._workspace, self._loader = workspace, Worker(workspace)
+        self._workspace = workspace
+        # One for all pages: it outlives their views, so that none has to wait for it.
+        self._loader = workspace.findChild(Worker, "typesetter") or Worker(workspace)
+        self._loader.setObjectName("typesetter")
         self._structure: Sequence[Section] = ()
         self._likes: list[float] = []
         self._widths: list[float] = []

@@ -28,6 +28,8 @@ class Panel(ABC):
     active_handle: str | None = None
     """The name of the handle that is pointed at, held, or reached by keyboard."""
     has_points = False
+    is_opaque = False
+    """Whether it paints all of its room, so that no paper is needed under it."""
     is_navigating = False
     is_pointed_at = False
     is_dragged_in = False

@@ -102,7 +102,7 @@ class Sketch:
     def curve(self, points: Matrix, stroke: Stroke) -> None:
         """It breaks where a point is undefined."""
         self._use(_pen(stroke), smooth=True)
-        is_thin = stroke.width < 2 and not stroke.dashes
+        is_thin = stroke.width < 2 and (not stroke.dashes or points.shape[1] <= 5)
         for stretch in _stretches(points):
             # Qt is several times quicker with separate lines, so joints that cannot be seen go.
             if not self.is_figure and _is_straight(stretch):

@@ -123,6 +123,7 @@ class Plane(PlotView):
 
 class _Panel(SlicePanel):
     lights = "y", "fitted", "residuals"
+    is_opaque = True
     _is_seen_from_above = True
 
     def __init__(self, workspace: Workspace) -> None:

@@ -13,8 +13,10 @@ from linexplorer_app.plot.sketch import Sketch, text_box
 from linexplorer_app.plot.words import Words
 from linexplorer_app.views.loss import floor
 from linexplorer_app.views.loss.panel import LossPanel
+from linexplorer_app.views.loss.scene import Scene
 
 NO_KEYS = Qt.KeyboardModifier.NoModifier
+UNSEEN = 3e-4  # of a plot's width: a fraction of a pixel
 
 
 class Contours(LossPanel):
@@ -51,6 +53,24 @@ class Contours(LossPanel):
     def _state(self) -> object:
         return QRectF(self.room), self.frame.box.tobytes(), self.frame.rulers
 
+    def is_as_at_rest(self) -> bool:
+        """As when one row among very many moves."""
+        if not (rest := self.resting_scene):
+            return False
+        (names, now), (old_names, before) = map(self._signature, (self.scene, rest))
+        return (names, now.shape) == (old_names, before.shape) and bool(
+            (np.abs(now - before) <= UNSEEN * np.abs(before)).all()
+        )
+
+    def _signature(self, scene: Scene) -> tuple[list[str], Vector]:
+        """What is written on the surface, and where each curve is as seen from its edges."""
+        corners, contours = floor.corners_of(self.frame.box), scene.section.contours
+        edges = np.hstack([corners, (corners + np.roll(corners, 1, axis=1)) / 2])
+        places = [each.radius_at(edges) for each in (contours, scene.region) if each]
+        if scene.estimate is not None:
+            places.append((corners - scene.estimate[:, None]).ravel())
+        return _curvatures(scene), np.concatenate(places)
+
     def paint_frame(self, sketch: Sketch) -> None:
         self.frame.paint(sketch)
 
@@ -80,10 +100,9 @@ class Contours(LossPanel):
 
     def _name_axes(self, sketch: Sketch) -> None:
         contours, area = self.scene.section.contours, self.stage
-        for name, steepness, direction in zip(("λ₁", "λ₂"), *contours.axes, strict=True):
+        for text, direction in zip(_curvatures(self.scene), contours.axes[1], strict=True):
             ends = self.frame.pixels(floor.chord(contours.centre, direction, self.frame.box))
-            value = number(2 * steepness**2, 3) if steepness else "0"
-            words = Words(f"{name} = {value}", sketch.theme.muted, 11)
+            words = Words(text, sketch.theme.muted, 11)
             inset = np.array([words.width / 2 + 6, 12])
             low, high = area.topLeft().toTuple() + inset, area.bottomRight().toTuple() - inset
             self._write(sketch, ends[:, (ends[0] + ends[1] / 9).argmax()].clip(low, high), words)
@@ -94,3 +113,8 @@ class Contours(LossPanel):
         if self.stage.contains(box) and not any(map(box.intersects, self.written)):
             sketch.text(at, words, (0.5, 0.5), backed=True)
             self.written.append(box)
+
+
+def _curvatures(scene: Scene) -> list[str]:
+    pairs = zip(("λ₁", "λ₂"), scene.section.contours.axes[0], strict=False)
+    return [f"{name} = {number(2 * steep**2, 3) if steep else 0}" for name, steep in pairs]

@@ -43,7 +43,9 @@ class Overlays(NamedTuple):
 
 class LossPanel(Panel):
     scene: Scene
+    resting_scene: Scene | None = None
     overlays: Overlays
+    is_opaque = True
     is_held = False
     """Whether a gesture in its view is under way, during which the frame must not move."""
     stretch = 1.0
@@ -68,6 +70,10 @@ class LossPanel(Panel):
     def paint_surface(self, sketch: Sketch) -> None:
         """All that does not depend on the user's line. It is kept while only that moves."""
 
+    def is_as_at_rest(self) -> bool:
+        """Whether a drag has changed the surface too little to be seen."""
+        return False
+
     def lifted(self, points: Matrix, heights: Vector | None = None) -> Matrix:
         """In pixels: on the surface, or at the given heights."""
         heights = self.scene.section.rss(points) if heights is None else heights
@@ -87,6 +93,8 @@ class LossPanel(Panel):
     def show(self, snapshot: Snapshot) -> None:
         """The frame keeps still until it loses sight of something, or has become far too large."""
         self.snapshot = snapshot
+        if not snapshot.drag:
+            self.resting_scene = self.scene
         subject = self.scene.subject, self.overlays.is_even
         if subject != self._subject:
             self._subject = subject
@@ -116,7 +124,8 @@ class LossPanel(Panel):
     def paint(self, sketch: Sketch) -> None:
         scene, overlays = self.scene, self.overlays
         framing = self.frame.settings(), self.frame.area.getRect(), scene.rulers
-        surface = scene.fit, scene.recoding, scene.is_blind, overlays.axes, overlays.region
+        fit = self.snapshot.study.fit
+        surface = fit, scene.recoding, scene.is_blind, overlays.axes, overlays.region
 
         def paint_still(sketch: Sketch) -> None:
             sketch.backdrop(self._frame_picture, framing, self.room, self.paint_frame)
@@ -125,7 +134,7 @@ class LossPanel(Panel):
                 with sketch.clipped(self.stage):
                     self.paint_surface(sketch)
 
-        if self.snapshot.drag:  # every frame has a surface of its own
+        if self.snapshot.drag and not self.is_as_at_rest():
             paint_still(sketch)
         else:
             sketch.backdrop(self._surface_picture, (framing, surface), self.room, paint_still)
