@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import QEvent, Qt
-from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence
+from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QLabel, QTableWidget, QTableWidgetItem
 
 from linexplorer.export.cells import as_cell, as_text
@@ -12,6 +12,7 @@ from linexplorer.export.tables import TextTable
 from linexplorer_app.controls.basic import LEFT, RIGHT, action, explanation
 
 COPY_KEYS = QKeySequence.StandardKey.Copy, "Ctrl+Shift+M", "Ctrl+Shift+L"
+GAP, LEAST_GAP = 20, 12  # columns close up before the table has to scroll
 UNLIMITED = 2**24 - 1  # the largest size that Qt gives a widget
 
 
@@ -81,6 +82,11 @@ class TableView(QTableWidget):
         if event.type() == QEvent.Type.FontChange:
             self._fit(steady=False)
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        if event.size().width() != event.oldSize().width():
+            self._fit(steady=False)
+
     def _fit(self, steady: bool) -> None:
         header, rows = self._shown.header, self._shown.rows
         height = self.fontMetrics().height() + 7
@@ -88,9 +94,12 @@ class TableView(QTableWidget):
         self.verticalHeader().setMinimumSectionSize(height)
         self.verticalHeader().setDefaultSectionSize(height)
         self.setFixedHeight(height * (len(rows) + 1) + 12)
-        for j, column in enumerate(zip(header, *rows, strict=True)):
-            longest = max(column, key=len).replace("1", "0")  # as long a text may have wider digits
-            width = min(self.fontMetrics().horizontalAdvance(longest) + 20, 15 * height)
+        # As long a text may have wider digits.
+        longest = (max(each, key=len).replace("1", "0") for each in zip(header, *rows, strict=True))
+        texts = [self.fontMetrics().horizontalAdvance(text) for text in longest]
+        spare = (self.viewport().width() - sum(texts)) // max(len(texts), 1)
+        for j, text in enumerate(texts):
+            width = min(text + min(max(spare, LEAST_GAP), GAP), 15 * height)
             if width > self.columnWidth(j) or not steady:
                 self.setColumnWidth(j, width)
 
