@@ -6,12 +6,11 @@ import sys
 import threading
 import time
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, ClassVar
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from linexplorer.progress import Cancelled, Progress
 
@@ -80,7 +79,6 @@ class Worker(QObject):
     """Jobs must only read immutable inputs. `done` and `failed` are called on the main thread."""
 
     busy_changed = Signal(bool)
-    _finished = Signal(object)
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
@@ -90,7 +88,9 @@ class Worker(QObject):
         self._threads: list[tuple[_Job, threading.Thread]] = []
         """The one that is running, if any."""
         self.destroyed.connect(partial(_abandon, self._threads))
-        self._finished.connect(self._collect, Qt.ConnectionType.QueuedConnection)
+        # A job's thread touches nothing of Qt's, which may be destroyed at any moment.
+        self._watch = QTimer(self, interval=4, timerType=Qt.TimerType.PreciseTimer)
+        self._watch.timeout.connect(self._look)
 
     @property
     def _running(self) -> tuple[_Job, threading.Thread] | None:
@@ -130,6 +130,7 @@ class Worker(QObject):
         job, self._waiting, self.share_done = self._waiting, None, 0.0
         self._threads.append((job, threading.Thread(target=self._work, args=(job,), daemon=True)))
         _Collector.start(self._threads[0][1])
+        self._watch.start()
 
     def _work(self, job: _Job) -> None:
         def progress(share: float) -> None:
@@ -146,12 +147,13 @@ class Worker(QObject):
         except BaseException as panic:  # from a library in Rust; the job must still be collected
             job.outcome = RuntimeError(str(panic))
             job.outcome.__cause__ = panic
-        with suppress(RuntimeError):  # its window has been destroyed meanwhile
-            self._finished.emit(job)
+
+    def _look(self) -> None:
+        if self._running and not self._running[1].is_alive():
+            self._collect(self._running[0])
 
     def _collect(self, job: _Job) -> None:
-        if not self._running or self._running[0] is not job:
-            return
+        self._watch.stop()
         _Collector.join(self._threads.pop()[1])
         self._start_next()
         outcome, job.outcome = job.outcome, None
