@@ -77,6 +77,13 @@ def colour(name: str, alpha: float = 1.0) -> QColor:
 
 
 @cache
+def mixed(first: str, second: str, share: float) -> str:
+    """With that share of the second colour."""
+    pairs = zip(bytes.fromhex(first[1:]), bytes.fromhex(second[1:]), strict=True)
+    return "#" + bytes(round(a + share * (b - a)) for a, b in pairs).hex()
+
+
+@cache
 def font(size: int = 13, bold: bool = False) -> QFont:
     result = QFont(_family())
     result.setPixelSize(size)

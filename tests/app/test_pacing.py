@@ -2,12 +2,14 @@ import threading
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QObject, QRectF
+from PySide6.QtCore import QEvent, QObject, QRectF
 from PySide6.QtGui import QImage
+from PySide6.QtWidgets import QApplication
 
 from linexplorer_app.plot import census
 from linexplorer_app.plot.density import Grid, Tally
 from linexplorer_app.state.worker import Motion, Worker
+from tests.app.driving import hold, plane_data, release
 
 AREA = QRectF(30, 20, 200, 120)
 
@@ -53,3 +55,21 @@ def test_only_earlier_jobs_wait_while_something_moves(qapp, monkeypatch, is_aske
     worker.wait()
     assert (has_passed, passed.is_set()) == (is_asked_in_motion, True)
     del owner
+
+
+def test_pages_of_formulas_leave_no_workers_behind(open_window):
+    window, counts = open_window(plane_data(), "y ~ a", ["scatter"]), []
+    for _ in range(2):
+        window.docks.clear()
+        window.view("formulas")
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+        counts.append(len(window.findChildren(Worker)))
+    assert counts[0] == counts[1]
+
+
+@pytest.mark.parametrize(("n", "is_kept"), [(30, False), (400_000, True)])
+def test_the_loss_surface_is_only_kept_if_a_drag_changes_it_unseen(open_window, n, is_kept):
+    window = open_window(plane_data(n), "y ~ a + b", ["residuals", "loss"])
+    end = hold(view := window.view("residuals"), 3, 0, -60)
+    assert window.view("loss").canvas.panels[0].is_as_at_rest() == is_kept
+    release(view, end)

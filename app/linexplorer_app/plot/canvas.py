@@ -114,7 +114,7 @@ class Canvas(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with reported(self.failed.emit), QPainter(self) as painter:
-            for box in self._bare():
+            for box in self._bare():  # type: ignore[attr-defined]
                 painter.fillRect(box, self._theme.paper)
             painter.scale(self._zoom, self._zoom)
             self._paint(Sketch(painter, self._theme, self.devicePixelRatioF() * self._zoom))

@@ -15,6 +15,7 @@ from linexplorer_app.plot.point_panel import FlatPanel, SlicePanel
 from linexplorer_app.plot.points import MOST_DOTS
 from linexplorer_app.plot.sketch import Sketch, Stroke
 from linexplorer_app.state.workspace import Workspace
+from linexplorer_app.theme import mixed
 from linexplorer_app.views.likelihood.state import DIVIDE, State
 
 EVERY_ROW_UP_TO, BELLS = 12, 5
@@ -92,10 +93,9 @@ class Bells(SlicePanel, FlatPanel):
         (x, y, foot), errors, colour = pixels, sigmas * DEVIATES, self.state.colour
         across = x[:, None] + self._pixels_per_density * density(errors, sigmas)
         down = foot[:, None] + self._pixels_per_unit * errors
+        fill = (mixed(sketch.theme.paper, colour, 0.15), 0.87) if backed else (colour, 0.13)
         for bell in np.stack([across, down], axis=1):
-            if backed:
-                sketch.area(bell, sketch.theme.paper, 0.85)
-            sketch.area(bell, colour, 0.13)
+            sketch.area(bell, *fill)
             sketch.curve(bell, Stroke(colour, 1, 0.95))
         sketch.segments([x, down[:, 0]], [x, down[:, -1]], Stroke(colour, 1, 0.45), smooth=False)
         self._paint_bars(sketch, pixels, sigmas[:, 0], Stroke(sketch.theme.residual, 2.4))

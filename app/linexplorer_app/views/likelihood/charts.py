@@ -22,6 +22,7 @@ from linexplorer_app.plot.words import Words
 from linexplorer_app.theme import Theme
 from linexplorer_app.views.likelihood.state import DIVIDE, State
 
+ALONG = np.linspace([1, 0], [0, 1], 49).T
 OTHER_SIGMAS = 0.55, 1.5, 2.2
 """As multiples of the best one; their peaks lie well apart."""
 
@@ -59,7 +60,7 @@ class _Chart(ChartPanel):
     def paint_chart(self, sketch: Sketch) -> None:
         """In a small chart, words would cover the curves; the footer has the numbers."""
         area = self.frame.area
-        self.paint_curves(sketch, np.linspace(self.frame.box[0, 0], self.frame.box[0, 1], 49))
+        self.paint_curves(sketch, self.frame.box[0] @ ALONG)
         if area.height() >= 85 and area.width() >= 160:
             heading = Words(self.heading, sketch.theme.ink, 12, True).shrunk(area.width() - 4, 10)
             sketch.text(
@@ -124,27 +125,32 @@ class AlongSlope(_Chart):
         state, theme, best = self.state, sketch.theme, self._section.best[0]
         self.paint_upright(sketch, best, Stroke(theme.fit, 1.2))
         others = [(state.usual_sigma * ratio, Stroke(theme.faint)) for ratio in OTHER_SIGMAS]
-        for sigma, stroke in [*others, (state.sigma, Stroke(theme.ink, 2))]:
-            sketch.curve(self._on_curve(x, sigma), stroke)
-            self.paint_peak(sketch, self._on_curve(best, sigma), theme.fit)
+        sigmas, strokes = zip(*others, (state.sigma, Stroke(theme.ink, 2)), strict=True)
+        curves = self._on_curves(np.append(x, [best, self.position]), sigmas)
+        for curve, stroke in zip(curves, strokes, strict=True):
+            sketch.curve(curve[:, :-2], stroke)
+        self.paint_peak(sketch, curves[:, :, -2].T, theme.fit)
         ends = (
             self.frame.pixel(self.position, state.log),
-            self._on_curve(self.position, state.sigma),
+            curves[-1, :, -1],
         )
         sketch.segments(*ends, Stroke(state.colour, 1.2, 1, (1.5, 3)))
 
     def name_curves(self, theme: Theme, labels: Labels) -> None:
         state, best, span = self.state, self._section.best[0], np.ptp(self.frame.box[0])
         others = [(state.usual_sigma * ratio, theme.muted, -1) for ratio in OTHER_SIGMAS]
-        for sigma, colour, side in [(state.sigma, theme.ink, 1), *others]:
-            place = best + side * 0.13 * span * min(sigma / state.usual_sigma, 1.2)
+        sigmas, colours, sides = zip((state.sigma, theme.ink, 1), *others, strict=True)
+        aside = 0.13 * span * np.minimum(np.divide(sigmas, state.usual_sigma), 1.2)
+        places = self._on_curves(best + aside * sides, sigmas).diagonal(axis1=0, axis2=2).T
+        for at, sigma, colour, side in zip(places, sigmas, colours, sides, strict=True):
             words = Words(f"σ = {number(sigma, 3, state.usual_sigma)}", colour, 10)
-            labels.put(self._on_curve(place, sigma)[:, 0], words, (side, 0), 8, backed=True)
+            labels.put(at, words, (side, 0), 8, backed=True)
 
-    def _on_curve(self, slopes: Vector | float, sigma: float) -> Matrix:
-        points = np.atleast_2d(slopes)
-        heights = self.state.likelihood.log(self._section.rss(points), sigma)
-        return self.frame.pixels(np.vstack([points, heights]))
+    def _on_curves(self, slopes: Vector, sigmas: Sequence[float]) -> Matrix:
+        """In pixels: sigmas × 2 × slopes."""
+        heights = self.state.likelihood.log(self._section.rss(slopes[None]), np.c_[list(sigmas)])
+        pixels = self.frame.pixels(np.array([np.tile(slopes, len(sigmas)), np.ravel(heights)]))
+        return pixels.reshape(2, len(sigmas), -1).swapaxes(0, 1)
 
 
 class AlongVariance(_Chart):
