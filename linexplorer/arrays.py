@@ -1,6 +1,6 @@
 """Names for the kinds of array that are passed around, and small operations on them."""
 
-from typing import Any
+from typing import Any, TypeVar, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,6 +10,7 @@ Matrix = NDArray[np.floating[Any]]
 Mask = NDArray[np.bool_]
 Rows = NDArray[np.intp]
 """Row positions, ascending and without repeats."""
+Array = TypeVar("Array", bound=NDArray[Any])
 
 NO_ROWS: Rows = np.empty(0, dtype=np.intp)
 
@@ -66,6 +67,16 @@ def _are_consecutive(rows: Rows) -> bool:
 def _are_many(wanted: Rows, rows: Rows) -> bool:
     """Whether one pass over all of `rows` is quicker than to search them for each."""
     return len(rows) > 0 and len(wanted) > 1000 + int(rows[-1]) // 16
+
+
+def thinned(values: Array, most: int) -> Array:
+    """No more than `most` of them, at even steps."""
+    return cast(Array, values[:: len(values) // most + 1])
+
+
+def or_one(sizes: Vector) -> Vector:
+    """1 in place of 0, so that what has no size can be divided by it and stay as it is."""
+    return np.where(sizes > 0, sizes, 1.0)
 
 
 def lengths(matrix: Matrix, axis: int = 0) -> Vector:

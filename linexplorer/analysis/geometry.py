@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from linexplorer.arrays import Matrix, Vector, lengths
+from linexplorer.arrays import Matrix, Vector, lengths, or_one
 from linexplorer.fitting.fit import Fit
 from linexplorer.model.symbols import symbol
 
@@ -104,6 +104,6 @@ def _plane_through(column: Vector, fitted: Vector) -> Matrix:
     """The column is the first axis and ŷ on the positive side of the second, so it never flips."""
     pair = np.column_stack([column, fitted])
     sizes = lengths(pair)
-    q, r = np.linalg.qr(pair / np.where(sizes > 0, sizes, 1.0))
+    q, r = np.linalg.qr(pair / or_one(sizes))
     plane: Matrix = (q * np.where(r.diagonal() < 0, -1.0, 1.0)).T
     return plane

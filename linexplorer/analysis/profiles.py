@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from linexplorer.analysis.influence import per_row
-from linexplorer.arrays import Matrix, Rows, Vector, divide
+from linexplorer.arrays import Matrix, Rows, Vector, divide, thinned
 from linexplorer.fitting.fit import Fit
 from linexplorer.model.observations import Batch
 
@@ -49,7 +49,7 @@ def spread_trend(fit: Fit) -> Matrix | None:
     fitted, size = fit.fitted[np.isfinite(size)], size[np.isfinite(size)]
     if (count := min(int(len(size) ** 0.4), 20)) < 2:
         return None
-    ordered = np.sort(fitted[:: len(fitted) // 10_000 + 1])
+    ordered = np.sort(thinned(fitted, 10_000))
     groups = np.searchsorted(ordered[len(ordered) * np.arange(1, count) // count], fitted, "right")
     sums = np.array([np.bincount(groups, weights) for weights in (None, fitted, size)])
     means: Matrix = sums[1:, sums[0] > 0] / sums[0, sums[0] > 0]

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from linexplorer.arrays import Matrix, Vector
+from linexplorer.arrays import Matrix, Vector, or_one
 from linexplorer.errors import InputError
 from linexplorer.fitting.folds import Folds
 from linexplorer.fitting.penalised import Standardised
@@ -53,7 +53,7 @@ def over_folds(errors: Matrix, folds: Folds) -> tuple[Vector, Vector]:
     """From errors that are folds × candidates, each candidate's mean and its standard error."""
     with np.errstate(all="ignore"):
         mean = np.average(errors, axis=0, weights=folds.weights)
-        relative = (errors - mean) / np.where(mean > 0, mean, 1.0)  # or squaring could overflow
+        relative = (errors - mean) / or_one(mean)  # or squaring could overflow
         variance = np.average(relative**2, axis=0, weights=folds.weights)
         return mean, mean * np.sqrt(variance / (len(folds) - 1))
 

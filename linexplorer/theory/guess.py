@@ -9,7 +9,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from linexplorer.analysis.slices import Slice
-from linexplorer.arrays import Matrix, Vector
+from linexplorer.arrays import Matrix, Vector, or_one, thinned
 from linexplorer.fitting.fit import Fit
 from linexplorer.model.observations import Batch, Observations
 
@@ -94,8 +94,7 @@ class Guess:
 
     @property
     def _sizes(self) -> Vector:
-        sizes = self.fit.solution.sizes[:-1]
-        return np.where(sizes > 0, sizes, 1.0)
+        return or_one(self.fit.solution.sizes[:-1])
 
     @cached_property
     def _step(self) -> Vector:
@@ -109,7 +108,7 @@ class Guess:
 def level_guess(fit: Fit, cut: Slice) -> Guess:
     """A start that gives nothing away: level along `cut`, and somewhat below the mean."""
     observations = fit.observations
-    some = observations.batch(observations.rows[:: fit.n // 500 + 1])
+    some = observations.batch(thinned(observations.rows, 500))
     batch = cut.at([scale.positions(some) for scale in cut.scales])
     heights = fit.fitted_in(batch)
     level = heights.mean() - 0.5 * math.hypot(heights.std(), fit.residuals_in(some).std())

@@ -9,16 +9,16 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPixmap
 
-from linexplorer.arrays import Matrix, Vector
+from linexplorer.arrays import Vector
 from linexplorer.theory.notation import Figure, Lit, Section, leaves
 from linexplorer_app.controls.typeset import is_loaded, load, maths_font, prepare
 from linexplorer_app.plot.flow import Flow, Flowed
-from linexplorer_app.plot.frame import Frame
 from linexplorer_app.plot.handle import Handle
 from linexplorer_app.plot.memo import Memo
 from linexplorer_app.plot.pacing import SLICES
 from linexplorer_app.plot.panel import Panel
 from linexplorer_app.plot.rectangle import rectangle
+from linexplorer_app.plot.scroll import Scroll
 from linexplorer_app.plot.setting import SIZE, Mark, latex_in, width_of
 from linexplorer_app.plot.sketch import Sketch
 from linexplorer_app.state.snapshot import Snapshot
@@ -27,29 +27,6 @@ from linexplorer_app.state.workspace import Workspace
 from linexplorer_app.theme import Theme, colour
 
 MARGIN, LEAST_SCALE, IDLE_SECONDS = 12, 0.8, 0.02
-
-
-class Scroll(Frame):
-    """The wheel and a drag both move the page up and down."""
-
-    def __init__(self) -> None:
-        super().__init__(1)
-        self.offset = self.reach = 0.0
-
-    def go_to(self, offset: float) -> None:
-        self.offset = min(max(offset, 0.0), self.reach)
-
-    def pixels(self, coordinates: Matrix) -> Matrix:
-        return coordinates
-
-    def shift(self, offset: Vector, modifiers: Qt.KeyboardModifier) -> Vector:
-        return offset
-
-    def navigate(self, offset: Vector, panning: bool) -> None:
-        self.go_to(self.offset - offset[1])
-
-    def zoom(self, factor: float, at: Vector) -> None:
-        self.go_to(self.offset - 350 * math.log(factor))
 
 
 class Page(Panel):

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from linexplorer.analysis.slices import Mean, Slice, raise_response
 from linexplorer.analysis.truth import true_mean
-from linexplorer.arrays import NO_ROWS, Mask, Matrix, Rows, Vector, holds
+from linexplorer.arrays import NO_ROWS, Mask, Matrix, Rows, Vector, holds, thinned
 from linexplorer.fitting.fit import Fit
 from linexplorer.model.arithmetic import Values
 from linexplorer.model.observations import Batch, Move, Observations
@@ -136,7 +136,7 @@ class PointPanel(Panel):
             return pixels, self.kinds(batch, pixels)
 
     def stage(self, sketch: Sketch) -> Stage:
-        is_moving = self.snapshot.is_moving or self.is_navigating or self._is_measuring
+        is_moving = self.is_steady or self._is_measuring
         size = 40_000 if self.is_navigating else 12_000  # otherwise all the views share the frame
         return Stage(self.frame.area, sketch.pixel_ratio, is_moving, size, sketch.is_figure)
 
@@ -197,7 +197,7 @@ class PointPanel(Panel):
     def few_rows(self) -> Batch:
         """As many of the rows used as can each be given a mark."""
         rows = self.observations.rows
-        return self.snapshot.rows_now(rows[:: len(rows) // MOST_MARKED + 1])
+        return self.snapshot.rows_now(thinned(rows, MOST_MARKED))
 
     def paint_lit(self, sketch: Sketch) -> None:
         """A glow under what the symbol that is pointed at stands for."""
@@ -253,8 +253,7 @@ class FlatPanel(PointPanel):
         self.frame.rulers = tuple(self.rulers())
 
     def arrange(self) -> None:
-        steady = self.snapshot.is_moving or self.is_navigating
-        self.frame.arrange(self.room, steady)
+        self.frame.arrange(self.room, self.is_steady)
 
     def paint(self, sketch: Sketch) -> None:
         assert self.points

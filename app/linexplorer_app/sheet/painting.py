@@ -14,7 +14,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from linexplorer.arrays import Vector
+from linexplorer.arrays import Vector, thinned
 from linexplorer.data.table import Column
 from linexplorer_app.controls.basic import LEFT, RIGHT
 from linexplorer_app.controls.faults import reported
@@ -77,7 +77,7 @@ _profiles: WeakKeyDictionary[Column, _Profile] = WeakKeyDictionary()
 def profile(column: Column) -> _Profile:
     """The missing count is exact; the bars of a long column are from evenly spaced rows."""
     if column not in _profiles:
-        sample = column.values[:: len(column.values) // 20_000 + 1]
+        sample = thinned(column.values, 20_000)
         sample = sample[np.isfinite(sample)]
         bars = np.zeros(0)
         if len(sample):

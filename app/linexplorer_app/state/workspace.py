@@ -12,7 +12,7 @@ from linexplorer.document.cells import with_cells
 from linexplorer.document.document import Document
 from linexplorer.document.history import History, Step
 from linexplorer.document.study import Study
-from linexplorer.errors import AmbiguousInput, InputError
+from linexplorer.errors import AmbiguousInput, InputError, expected
 from linexplorer.fitting.fit import Fit, lagging_behind, refit
 from linexplorer.fitting.live import LiveFit
 from linexplorer.fitting.methods import LIVE_COLUMNS, is_live
@@ -177,9 +177,7 @@ class Workspace(QObject):
     def _refuse(self, error: Exception, refused: Refused | None = None) -> None:
         if isinstance(error, MemoryError):
             error = InputError("There is not enough memory for that.")
-        if not isinstance(error, InputError):
-            raise error
-        (refused or self.refused.emit)(error)
+        (refused or self.refused.emit)(expected(error))
 
     def _go(self, history: History, must_fit: Refused | None = None) -> None:
         self.history = history

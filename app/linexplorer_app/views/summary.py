@@ -9,26 +9,25 @@ from linexplorer.analysis.notes import fit_notes, held_out_notes, row_notes
 from linexplorer.arrays import NO_ROWS
 from linexplorer.export import tables
 from linexplorer.export.equation import signed
-from linexplorer.export.tables import TextTable
+from linexplorer.export.tables import DIGITS_TO_READ, TextTable
 from linexplorer.model.method import Method
 from linexplorer.regression import Regression
-from linexplorer.wording import UNDEFINED, number, p_value
-from linexplorer_app.controls.basic import Choice, configured, explanation, label
+from linexplorer.wording import UNDEFINED, number, p_value, stated
+from linexplorer_app.controls.basic import configured, explanation, label
 from linexplorer_app.controls.table import Headline, TableView
 from linexplorer_app.state.lagging import Lagging
 from linexplorer_app.state.snapshot import Snapshot, is_small
 from linexplorer_app.state.workspace import Workspace
 from linexplorer_app.view import View
 
-DIGITS = 4
 COEFFICIENTS = "Coefficients"
 OTHER_TABLES: dict[str, Callable[[Regression], TextTable]] = {
-    "Analysis of variance": lambda fit: tables.anova_table(fit, DIGITS),
-    "Checks and criteria": lambda fit: tables.checks_table(fit, DIGITS),
-    "Standardised and VIF": lambda fit: tables.collinearity_table(fit, DIGITS),
+    "Analysis of variance": lambda fit: tables.anova_table(fit, DIGITS_TO_READ),
+    "Checks and criteria": lambda fit: tables.checks_table(fit, DIGITS_TO_READ),
+    "Standardised and VIF": lambda fit: tables.collinearity_table(fit, DIGITS_TO_READ),
     "Covariance of the estimates": lambda fit: tables.matrix_table(fit, fit.covariance, number),
     "Correlation of the estimates": lambda fit: tables.matrix_table(
-        fit, fit.correlation, lambda r: number(r, DIGITS, like=1)
+        fit, fit.correlation, lambda r: number(r, DIGITS_TO_READ, like=1)
     ),
 }
 NEEDS_EVERY_ROW = "Checks and criteria"
@@ -40,7 +39,7 @@ class Summary(View):
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self.shown = Choice("Which table to show", lambda _: self.redraw())
+        self.shown = self.choice("Which table to show")
         self.shown.offer([COEFFICIENTS, *OTHER_TABLES], COEFFICIENTS)
         self.controls.append(self.shown)
         self.remembered = {"table": self.shown}
@@ -80,11 +79,10 @@ class Summary(View):
         _ = inference.quantile  # it imports scipy, which must not happen in the middle of a drag
         lags = snapshot.errors_lag
         offered = [name for name in OTHER_TABLES if _has_table(fit.method, name)]
-        shown = self.shown.currentText() if self.shown.currentText() in offered else COEFFICIENTS
-        self.shown.offer([COEFFICIENTS, *offered], shown)
+        shown = self.shown.pick([COEFFICIENTS, *offered])
         if shown == COEFFICIENTS:
             table = _with_changes(
-                tables.coefficient_table(inference, DIGITS, resting.inference), snapshot
+                tables.coefficient_table(inference, DIGITS_TO_READ, resting.inference), snapshot
             )
         elif shown == NEEDS_EVERY_ROW:
             table = self._checks.get(snapshot) or TextTable(["Working…"], [])
@@ -92,7 +90,7 @@ class Summary(View):
         else:
             table = OTHER_TABLES[shown](resting if lags else fit)
         self.table.present(table, steady=snapshot.is_moving)
-        figures = tables.headline(inference, DIGITS) + _lack_of_fit(fit, resting)
+        figures = tables.headline(inference, DIGITS_TO_READ) + _lack_of_fit(fit, resting)
         figures += [f"Weighted by {weights.label}" for weights in [fit.model.weights] if weights]
         figures += ["Updating…"] * fit.is_updating
         line = "     ".join(figure.replace(" ", "\u00a0") for figure in figures)
@@ -117,7 +115,7 @@ def _lack_of_fit(fit: Regression, resting: Regression) -> list[str]:
     if not (is_small(fit) and resting.lack_of_fit and resting.lack_of_fit.df[1] >= fit.n / 3):
         return []
     p = p_value(fit.lack_of_fit.p) if fit.lack_of_fit else UNDEFINED
-    return [f"Lack of fit p = {p}".replace("= <", "< ")]
+    return [stated("Lack of fit p", p)]
 
 
 def _has_table(method: Method, name: str) -> bool:
@@ -131,6 +129,9 @@ def _with_changes(table: TextTable, snapshot: Snapshot) -> TextTable:
     fit, ghost = snapshot.fit, snapshot.ghost
     if not (fit and ghost):
         return table
-    moved = [signed(now - old, old, DIGITS) for now, old in zip(fit.coef, ghost.coef, strict=True)]
+    moved = [
+        signed(now - old, old, DIGITS_TO_READ)
+        for now, old in zip(fit.coef, ghost.coef, strict=True)
+    ]
     rows = [[*row[:2], change, *row[2:]] for row, change in zip(table.rows, moved, strict=True)]
     return TextTable([*table.header[:2], "Change", *table.header[2:]], rows)

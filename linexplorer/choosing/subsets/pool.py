@@ -9,7 +9,7 @@ from typing import Any, Self, TypeVar
 
 import numpy as np
 
-from linexplorer.arrays import NO_ROWS, Mask, Matrix, Rows, Vector, lengths
+from linexplorer.arrays import NO_ROWS, Mask, Matrix, Rows, Vector, lengths, or_one
 from linexplorer.choosing.subsets.terms import parts, separate
 from linexplorer.fitting.factor import triangular
 from linexplorer.fitting.fit import Fit
@@ -119,5 +119,5 @@ class Pool:
         sizes, magnitudes = lengths(self.matrix), lengths(factor) @ self._rounding
         self.noise: Vector = DATA_ROUNDING * magnitudes + EPSILON * math.sqrt(n) * sizes
         """The length up to which what is left of a column is only rounding error."""
-        self._magnified = magnitudes / np.where(sizes > 0, sizes, 1.0)
+        self._magnified = magnitudes / or_one(sizes)
         self.memory: dict[object, Any] = {}

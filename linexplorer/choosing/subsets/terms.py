@@ -8,7 +8,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from linexplorer.arrays import Mask, Matrix, Rows, Vector
+from linexplorer.arrays import Mask, Matrix, Rows, Vector, thinned
 from linexplorer.data.table import Column, Table
 from linexplorer.errors import InputError
 from linexplorer.model.bases import Levels, Product
@@ -49,7 +49,7 @@ def spare_terms(model: Model, table: Table) -> list[Term]:
     """
 
     def is_usable(column: Column) -> bool:
-        sample = column.values[:: len(table) // 1000 + 1]
+        sample = thinned(column.values, 1000)
         is_known = 2 * np.isfinite(sample).sum() > len(sample) and not column.question
         return bool(is_known) and (column.is_numeric or len(column.levels) <= MOST_LEVELS)
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from linexplorer.analysis.inference import Inference
-from linexplorer.arrays import Matrix, Vector, lengths
+from linexplorer.arrays import Matrix, Vector, lengths, or_one
 from linexplorer.fitting.factor import triangular
 from linexplorer.theory.loss.ellipses import Ellipses
 from linexplorer.theory.loss.surface import Loss
@@ -106,7 +106,7 @@ class Section:
     def _factor(self, remainders: Matrix, sizes: Vector) -> tuple[Matrix, Matrix]:
         """An orthonormal basis of the remainders, and their coordinates in it."""
         remainders = remainders * (lengths(remainders) > self._tolerance * sizes)
-        steepness = np.linalg.svd(remainders / np.where(sizes > 0, sizes, 1.0), compute_uv=False)
+        steepness = np.linalg.svd(remainders / or_one(sizes), compute_uv=False)
         count = np.count_nonzero(steepness > self._tolerance)
         if count == len(sizes):
             return np.linalg.qr(remainders)

@@ -13,7 +13,7 @@ import numpy as np
 
 from linexplorer.analysis.inference import infer
 from linexplorer.analysis.truth import true_mean
-from linexplorer.arrays import Matrix, Vector, lengths, take
+from linexplorer.arrays import Matrix, Vector, lengths, or_one, take
 from linexplorer.data.generator import SPREADS, Recipe
 from linexplorer.fitting.fit import Fit
 from linexplorer.model.design import INTERCEPT
@@ -65,7 +65,7 @@ class Space:
         """For each coefficient, the shift of length 1 that moves it most; 0 if it is redundant."""
         root = self.fit.solution.reported[:, :-1]
         sizes = lengths(root, axis=1)
-        directions: Matrix = root / np.where(sizes > 0, sizes, 1.0)[:, None]
+        directions: Matrix = root / or_one(sizes)[:, None]
         return directions
 
     def coef(self, shifts: Matrix) -> Matrix:

@@ -1,50 +1,38 @@
 """The comparison as a page that scrolls."""
 
-import math
 from collections.abc import Callable, Sequence
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QRectF, Qt
+from PySide6.QtCore import QRectF
 from PySide6.QtWidgets import QScrollBar
 
-from linexplorer.arrays import Matrix, Vector
+from linexplorer.arrays import Vector
 from linexplorer.choosing.comparison.results import Comparison
 from linexplorer.choosing.comparison.text import letter
 from linexplorer.document import pins
 from linexplorer.model.formula import Model
-from linexplorer_app.plot.frame import Frame
 from linexplorer_app.plot.handle import Handle
 from linexplorer_app.plot.memo import Memo
 from linexplorer_app.plot.panel import Panel
 from linexplorer_app.plot.rectangle import rectangle
+from linexplorer_app.plot.scroll import Scroll
 from linexplorer_app.plot.sketch import Sketch, Stroke
 from linexplorer_app.plot.words import Words
 from linexplorer_app.state.snapshot import Snapshot
 from linexplorer_app.views.compare.lines import LINE, MARGIN, PIN_ROOM, Line
 from linexplorer_app.views.compare.typesetting import typeset
 
-WHEEL = 300  # pixels for each factor of e that the wheel would zoom by
 
-
-class _Scrolling(Frame):
+class _Scrolling(Scroll):
     """The wheel and a drag on the background move the scroll bar."""
 
     def __init__(self, bar: QScrollBar) -> None:
-        super().__init__(2)
+        super().__init__()
         self.bar = bar
-
-    def pixels(self, coordinates: Matrix) -> Matrix:
-        return coordinates
-
-    def shift(self, offset: Vector, modifiers: Qt.KeyboardModifier) -> Vector:
-        return offset
 
     def navigate(self, offset: Vector, panning: bool) -> None:
         self.bar.setValue(self.bar.value() - round(offset[1]))
-
-    def zoom(self, factor: float, at: Vector) -> None:
-        self.navigate(np.array([0.0, WHEEL * math.log(factor)]), True)
 
 
 class PagePanel(Panel):

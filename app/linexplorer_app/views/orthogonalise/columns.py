@@ -10,9 +10,9 @@ from linexplorer.arrays import Vector
 from linexplorer.theory.orthogonal_steps import Working
 from linexplorer_app.plot.handle import Handle
 from linexplorer_app.plot.keyboard import NUDGE
-from linexplorer_app.plot.page import Scroll
 from linexplorer_app.plot.panel import Panel
 from linexplorer_app.plot.rectangle import rectangle
+from linexplorer_app.plot.scroll import Scroll
 from linexplorer_app.plot.sketch import Sketch, Stroke
 from linexplorer_app.plot.words import Words
 from linexplorer_app.state.snapshot import Snapshot

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from linexplorer.arrays import Matrix, Vector
+from linexplorer.arrays import Matrix, Vector, thinned
 from linexplorer.model.observations import Batch, Move
 from linexplorer.theory.orthogonal_steps import Working
 from linexplorer.wording import number
@@ -51,7 +51,7 @@ class Scatter(FlatPanel):
     def bounds(self) -> Matrix:
         """Room for the points before, during and after the step."""
         rows = self.observations.rows
-        sample = self.observations.batch(rows[:: len(rows) // 2000 + 1])
+        sample = self.observations.batch(thinned(rows, 2000))
         bounds, self._ends = super().bounds(), None
         if self.working.step.kind == "remove":
             before, after = (self.working.points(sample, end)[1] for end in (0, 1))

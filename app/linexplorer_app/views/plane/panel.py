@@ -1,4 +1,4 @@
-"""Two predictors in three dimensions, with the fitted plane or surface."""
+"""Paints the points and the surface in a cage."""
 
 import math
 from collections.abc import Callable, Mapping, Sequence
@@ -6,122 +6,29 @@ from dataclasses import replace
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QTimer
 from PySide6.QtGui import QPixmap
 
-from linexplorer.analysis.notes import degeneracies
-from linexplorer.analysis.slices import Scale, Slice
 from linexplorer.arrays import Matrix, Rows, Vector
 from linexplorer.model.observations import Batch
-from linexplorer_app.controls.basic import action, tool_button
-from linexplorer_app.plot import guessing
 from linexplorer_app.plot.cage import paint_cage
 from linexplorer_app.plot.camera import Camera, directions
-from linexplorer_app.plot.captions import fit_caption
-from linexplorer_app.plot.guessing import Guessing
 from linexplorer_app.plot.handle import Handle
 from linexplorer_app.plot.markers import Marker
 from linexplorer_app.plot.memo import Memo
 from linexplorer_app.plot.own_line import OwnLine, paint_squares, trial_stroke
-from linexplorer_app.plot.panel import Panel
-from linexplorer_app.plot.plot_view import Caption, PlotView
 from linexplorer_app.plot.point_panel import SlicePanel
 from linexplorer_app.plot.points import MOST_DOTS
 from linexplorer_app.plot.sheet import Floor, Sheet
 from linexplorer_app.plot.sketch import Sketch, Stroke
 from linexplorer_app.plot.swarm import Kinds, Look
-from linexplorer_app.state.snapshot import Snapshot
 from linexplorer_app.state.workspace import Workspace
-from linexplorer_app.view import Obstacle
 
-HINT = "Drag a point up or down; with Ctrl, along the floor"
-SPIN_STEP = math.radians(0.15)
 CORNERS, ELEVATION = (-32, 32, -122, 122), 22
 MOST_SHADOWS = 60
 BEHIND, IN_FRONT = 0, 1
 
 
-class Plane(PlotView):
-    name, title = "plane", "Plane"
-    caption_lines = 2
-    gives_the_fit_away = False
-
-    def __init__(self, workspace: Workspace) -> None:
-        super().__init__(workspace)
-        self.panel: _Panel = _Panel(workspace)
-        self.guessing = Guessing(self, "plane", lambda: self.panel.cut)
-        self.guessing.buttons[self.guessing.level].hide()
-        self.floor = [
-            self.choice(f"The {side} predictor on the floor") for side in ("first", "second")
-        ]
-        for choice in self.floor:
-            choice.hide()  # until there is something to choose
-        self.edge_on = action(
-            self, "Edge-on", self._look_edge_on, tip="Look along the plane, so that it is a line"
-        )
-        self.spin = self.switch("Spin", tip="Turn slowly")
-        self.controls[:0] = [
-            *self.floor,
-            *map(tool_button, (self.guessing.switch, self.edge_on, self.spin)),
-        ]
-        self.remembered = {"first": self.floor[0], "second": self.floor[1], "spin": self.spin}
-        self._spinner = QTimer(self, interval=16)
-        self._spinner.timeout.connect(self._turn)
-
-    def find_obstacle(self, snapshot: Snapshot) -> Obstacle | None:
-        if snapshot.study.observations is None:
-            return super().find_obstacle(snapshot)
-        if len(snapshot.study.observations.design.numeric_predictors) < 2:
-            return self.lack_of_predictors("A plane needs two numeric predictors.", numeric=True)
-        return None
-
-    def panels(self, snapshot: Snapshot) -> Sequence[Panel]:
-        observations = snapshot.study.observations
-        assert observations
-        names, scales = observations.design.numeric_predictors, []
-        for choice in self.floor:
-            name = choice.pick(names)
-            choice.setVisible(len(observations.design.numeric_predictors) > 2)
-            names = [other for other in names if other != name]
-            scales.append(Scale.of(observations.design, name, transformed=True))
-        self.panel.look_along(Slice(observations, tuple(scales)))
-        self.guessing.follow(snapshot)
-        self.footer_lines = guessing.LINES * bool(snapshot.guess)
-        if self.spin.isChecked() != self._spinner.isActive():
-            self._spinner.start() if self.spin.isChecked() else self._spinner.stop()
-        return [self.panel]
-
-    def caption(self) -> Caption:
-        return fit_caption(self.snapshot, self.panel.cut.explanation or self.snapshot.tip(HINT))
-
-    def readings(self) -> Mapping[str, float]:
-        return {"elevation": math.degrees(self.panel.frame.elevation)}
-
-    def paint_on_top(self, sketch: Sketch) -> None:
-        super().paint_on_top(sketch)
-        self.guessing.paint_score(sketch, self.canvas.room)
-
-    def remark(self) -> str:
-        fit = self.snapshot.fit
-        return next(degeneracies(fit), "") if fit else str(self.snapshot.study.problem)
-
-    def rest(self) -> None:
-        super().rest()
-        self._spinner.stop()
-
-    def _turn(self) -> None:
-        if not (self.handling.gesture or self.snapshot.drag):
-            self.panel.frame.azimuth += SPIN_STEP
-            self.canvas.stir(self.panel)
-
-    def _look_edge_on(self) -> None:
-        if self.canvas.panels and self.snapshot.fit:
-            self.spin.setChecked(False)
-            self.panel.look_edge_on()
-            self.redraw()
-
-
-class _Panel(SlicePanel):
+class PlanePanel(SlicePanel):
     lights = "y", "fitted", "residuals"
     is_opaque = True
     _is_seen_from_above = True
