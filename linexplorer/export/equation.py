@@ -52,6 +52,7 @@ def changes(fit: Fit, before: Fit) -> str:
 
 def signed(change: float, like: float, digits: int) -> str:
     """A change in the decimals of what changed, or in as many more as it takes to show."""
+    change = 0.0 if abs(change) < 1e-12 * abs(like) else change  # mere rounding
     text = number(abs(change), digits, like)
     if change and not text.strip("0."):
         text = number(abs(change), 2)

@@ -28,6 +28,9 @@ def _dressed(digits: str) -> str:
 NUMBER = {
     mark: rf"^(?:{_dressed(digits)}|[-+−]?(?i:inf|infinity|∞))$" for mark, digits in DIGITS.items()
 }
+_AMOUNT = rf"[-+−<>]? ?(?:{'|'.join(DIGITS.values())})"
+MEASURED = rf"^(?P<amount>{_AMOUNT}){_SPACE}+(?P<unit>(?:[^\W\d_]|°)[^\s,;|]{{0,11}})$"
+"""A number with its unit, as in 3.87 km."""
 
 MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _MONTH = (
@@ -79,6 +82,7 @@ class Kind(IntEnum):  # quicker to count than an Enum
 
 
 _is_value = re.compile(rf"^-?\d+(?:[.,]\d+)?$|{VALUE}").match
+is_measured = re.compile(MEASURED).match
 is_missing = re.compile(MISSING).match
 is_comment = re.compile(COMMENT).match
 

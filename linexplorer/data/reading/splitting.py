@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from linexplorer.data.reading.aligned import Alignment, words_of
-from linexplorer.data.reading.cells import Kind, Row, count_values, is_comment, kind_of
+from linexplorer.data.reading.cells import Kind, Row, count_values, is_comment, is_measured, kind_of
 
 TAB_RUNS = "\t\t"
 """Stands for as many tabs as it takes to line the columns up."""
@@ -47,7 +47,7 @@ def choose_splitter(lines: Sequence[str], separator: str | None) -> Splitter:
 
 def _best_separator(lines: Sequence[str]) -> str:
     whole = [line.strip().strip('"') for line in lines]
-    values = [line for line in whole if kind_of(line) is Kind.VALUE]
+    values = [line for line in whole if _kind(line) is Kind.VALUE]
     if values and len(values) >= len(lines) / 2:
         # Lines such as 1,5 are one column only under a name that has no comma.
         above = whole[: whole.index(values[0])]
@@ -64,12 +64,16 @@ def _best_separator(lines: Sequence[str]) -> str:
     return best if scores.get(best) else UNSPLIT
 
 
+def _kind(cell: str) -> Kind:
+    return Kind.VALUE if is_measured(cell) else kind_of(cell)
+
+
 def _score(rows: list[Row]) -> float:
     """The worth of the rows of the commonest width; more if one of them could be a header."""
     worth: dict[int, float] = defaultdict(float)
     values: dict[int, set[int]] = {}
     for row in rows:
-        kinds = [kind_of(cell) for cell in row]
+        kinds = [_kind(cell) for cell in row]
         words = (cell for cell, kind in zip(row, kinds, strict=True) if kind is Kind.WORD)
         count = kinds.count(Kind.VALUE)
         if len(row) > 1:

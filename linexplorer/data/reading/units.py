@@ -2,23 +2,20 @@
 
 import polars as pl
 
-from linexplorer.data.reading.cells import DIGITS
+from linexplorer.data.reading.cells import MEASURED
 from linexplorer.data.reading.numbers import spread_sample
 
 FEWEST_AMOUNTS = 5  # fewer, such as 10 mg and 20 mg, are more likely the names of groups
-_MEASURED = (
-    rf"^(?P<amount>[-+−<>]? ?(?:{'|'.join(DIGITS.values())}))\s+(?P<unit>[\p{{L}}°]\S{{0,11}})$"
-)
 
 
 def without_unit(cells: pl.Series) -> tuple[pl.Series, str]:
     """The cells and no unit, unless nearly all have the same. Those with another keep theirs."""
-    sample = spread_sample(cells).str.extract_groups(_MEASURED).struct.unnest()
+    sample = spread_sample(cells).str.extract_groups(MEASURED).struct.unnest()
     measured = sample.drop_nulls()
     if measured["amount"].n_unique() < FEWEST_AMOUNTS or len(measured) < 0.7 * len(sample):
         return cells, ""
     unit = str(measured["unit"].mode().sort()[0])
     if (measured["unit"] == unit).sum() < 0.9 * len(measured):
         return cells, ""
-    amounts, units = cells.str.extract_groups(_MEASURED).struct.unnest()
+    amounts, units = cells.str.extract_groups(MEASURED).struct.unnest()
     return amounts.zip_with(units.eq_missing(unit), cells).rename(cells.name), unit

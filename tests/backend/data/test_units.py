@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
@@ -27,3 +29,22 @@ def test_a_unit_beside_each_number_becomes_the_columns(mark):
 )
 def test_groups_and_mixed_units_stay_text(cells):
     assert column_of(cells)[0].kind == "text"
+
+
+@pytest.mark.parametrize(
+    ("header", "row"),
+    [
+        ("x,y", "{0}.5 km,{0}.5 kg"),
+        ("x;y", "{0},5 ng/mL;{0},5"),
+        ("x;y", "{0},5 km;{0},5 kg"),
+        ("x\ty", "{0}.5 km\t{0}.5 kg"),
+        ("x", "{0}.5 km"),
+        ("x z", "{0}.5 kg"),
+        ("x y z", "{0}.5 {0}.5 kg"),
+    ],
+)
+def test_units_do_not_mislead_the_choice_of_separator(header, row):
+    table = read_content("\n".join([header, *map(row.format, range(8))]).encode(), "a.csv")
+    assert table.columns == re.split(r"\W", header)
+    for name in {"x", "y"} & set(table.columns):
+        assert_array_equal(table[name], np.arange(8) + 0.5)
