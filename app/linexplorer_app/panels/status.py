@@ -22,7 +22,7 @@ class Status(QStatusBar):
         self.rows, self.changes, self.aside = label(), label(role="changes"), label(role="aside")
         self.aside.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.revert = button("Revert", partial(commands.revert, workspace))
-        self.remark = label(role="changes")
+        self.remark = label(role="remark")
         self._fade = QTimer(self, singleShot=True, interval=5000)
         self._fade.timeout.connect(self.remark.clear)
         workspace.remarked.connect(self._remark)
