@@ -12,6 +12,8 @@ from numpy.testing import assert_allclose
 import linexplorer as lx
 from linexplorer.document import examples, linx
 from linexplorer.document.study import Study
+from linexplorer.lessons import files
+from linexplorer.model.method import Method
 from tests.backend.document.actions import contents, random_step, trial
 
 SAVED = Path(__file__).parent / "saved"
@@ -85,6 +87,25 @@ def test_a_generated_document_of_format_1_opens_whole():
     assert (recipe.n, recipe.seed, recipe.coefficients, recipe.noise) == (12, 5, (1, 2, -3), 0.5)
     assert document.model.formula == "y ~ ns(x1, 2) + x2"
     assert document.model.knots["ns(x1, 2)"][1] == np.median(document.source.table["x1"])
+
+
+def test_a_document_of_format_2_and_a_lesson_of_format_1_open_whole():
+    document, screen = linx.load(SAVED / "version-2.linx")
+    assert (screen["hides_fit"], set(screen["places"])) == (True, {"scatter", "compare"})
+    assert (document.model.method, document.model.is_selected) == (Method("ridge", 0.25), True)
+    assert [model.method.label for model in document.pinned] == ["Least squares", "Quantile 0.75"]
+    assert (document.split.column, document.split.value) == ("place", "south")
+    assert document.guess == {"(Intercept)": 7, "dose": 2.5}
+    assert document.unknowns.lines == ["A: 14.0, 14.4"]
+    fit = Study.of(document).fit
+    assert fit.coef[1] == pytest.approx(
+        np.polyfit([1.5, 3, 5, 8.5], [11, 15.2, 19.4, 26.1], 1)[0] / 1.25
+    )
+
+    first, second = files.load(SAVED / "version-1.lesson").scenes
+    assert contents(first.document) == contents(document)
+    assert (first.text, first.goal) == ("The slope $b$ is {{slope}}.", "slope < 0")
+    assert second.document.source.table["y"].mean() == pytest.approx(6.3352, abs=1e-4)
 
 
 def test_a_document_holds_only_json_and_parquet_and_no_path(path):
