@@ -57,6 +57,16 @@ def test_only_earlier_jobs_wait_while_something_moves(qapp, monkeypatch, is_aske
     del owner
 
 
+def test_a_cloud_is_sampled_while_it_moves_and_whole_at_rest(open_window, qtbot):
+    view = open_window(plane_data(200_000), "y ~ a", ["scatter"]).view("scatter")
+    cloud = view.panel.points.used
+    view.panel.frame.zoom(2, np.array([200.0, 200.0]))
+    view.canvas.stir(view.panel)
+    view.grab()
+    assert cloud.is_sampled
+    qtbot.waitUntil(lambda: not cloud.is_sampled)
+
+
 def test_pages_of_formulas_leave_no_workers_behind(open_window):
     window, counts = open_window(plane_data(), "y ~ a", ["scatter"]), []
     for _ in range(2):

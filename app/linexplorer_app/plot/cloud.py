@@ -40,7 +40,7 @@ class Cloud:
     """A picture is kept while a few telling rows stay within half a pixel of where it has them."""
 
     def __init__(self, observations: Observations, rows: Rows) -> None:
-        self.rows, self.is_complete = rows, True
+        self.rows, self.is_complete, self.is_sampled = rows, True, False
         self._observations = observations
         self._look = Look(())
         self._census: Census | None = None
@@ -63,6 +63,7 @@ class Cloud:
         is_alike = old and old.tally.grid == grid and old.survey is survey and old.hidden is hidden
         if old and is_alike and _is_near(probed, old.probed, 0.5):
             return
+        self.is_sampled = False
         if census and survey:
             tally, self._loneliest = survey.tally, survey.loneliest
             if len(places := common(self.rows, hidden)):
@@ -74,6 +75,7 @@ class Cloud:
             for batch, weight in self._sampled(stage.sample_size, hidden):
                 pixels, kinds = place(batch)
                 tally.add(pixels.astype(np.float32), kinds, weight)
+                self.is_sampled |= weight > 1
 
     def paint_stalks(self, sketch: Sketch, kind: int) -> None:
         if (picture := self._picture) and picture.tally.grid.has_stalks and kind == 0:

@@ -16,11 +16,13 @@ from linexplorer_app.plot.handle import REACH
 from linexplorer_app.plot.markers import Marker
 from linexplorer_app.plot.sketch import Sketch
 from linexplorer_app.plot.swarm import Dots, Kinds, Look, Place, Stage, Swarm
+from linexplorer_app.plot.words import Words
 from linexplorer_app.state.snapshot import Snapshot
 from linexplorer_app.theme import Theme
 
 MOST_DOTS = 1000
 TOKEN_SQUARES = 200
+SAMPLED = "Showing a sample"
 
 
 def swarm_of(observations: Observations, rows: Rows) -> Swarm:
@@ -84,7 +86,7 @@ class Points:
         return all(s.is_complete for s in (*self._drawn, self._altered, self.selected))
 
     def update(self, snapshot: Snapshot, place: Place, look: Look, stage: Stage) -> None:
-        theme, radius = snapshot.theme, self.radius
+        theme, radius, self._area = snapshot.theme, self.radius, stage.area
         drag = snapshot.drag if len(snapshot.held) else None
         if snapshot.selection is not self._selection:
             self._selection = snapshot.selection
@@ -136,6 +138,9 @@ class Points:
         self.selected.paint_stalks(sketch, 0)
         for kind in range(1 + bool(len(self.excluded.rows)) + bool(len(self.held_out.rows))):
             self.selected.paint_points(sketch, kind)
+        if any(swarm.is_sampled for swarm in (*self._drawn, self.selected)):
+            corner = self._area.right() - 6, self._area.top() + 8
+            sketch.text(corner, Words(SAMPLED, sketch.theme.muted, 10), (1, 0.5), backed=True)
 
     def shows(self, row: int) -> bool:
         return any(holds(s.rows, row) for s in self._drawn)

@@ -42,6 +42,8 @@ class Swarm(Protocol):
     rows: Rows
     is_complete: bool
     """False while rows remain to be placed, which the next `update` goes on with."""
+    is_sampled: bool
+    """Whether some rows are drawn in place of them all."""
 
     def update(self, place: Place, look: Look, stage: Stage, hidden: Rows) -> None: ...
 
@@ -56,7 +58,7 @@ class Swarm(Protocol):
 class Dots:
     """Few enough rows to draw each one."""
 
-    is_complete = True
+    is_complete, is_sampled = True, False
 
     def __init__(self, observations: Observations, rows: Rows) -> None:
         self.rows = rows
