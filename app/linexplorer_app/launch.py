@@ -1,6 +1,7 @@
 """Opens the window. Qt is imported only once it is known to be able to start."""
 
 import atexit
+import gc
 import os
 import signal
 import subprocess
@@ -102,6 +103,7 @@ def open_window(
         window = _show(Document.of(first_screen().source, *model), views)
     if path and is_later:
         window.open(path, options, formula, settings)
+    gc.freeze()  # or each full collection would hold the window while it scans every module
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Qt's loop would swallow Ctrl+C
     _run_until_closed(window)
 

@@ -1,5 +1,6 @@
 """The longest time for which each common action keeps the event loop from turning."""
 
+import gc
 import time
 from dataclasses import replace
 from functools import partial
@@ -131,6 +132,7 @@ PLAYS = [arranging, editing, modelling, sharing]
 def results(n, plays):
     frames.start_qt()
     with frames.opened(n) as window:
+        gc.freeze()  # as the command does
         for play in plays:
             for action, *steps in play(window):
                 stall = max(longest_stall(step) for step in steps)

@@ -1,5 +1,6 @@
 """The rows of a table in one plot: used, held out, excluded, moved and selected."""
 
+import math
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import reduce
@@ -38,15 +39,16 @@ def held_out_marker(theme: Theme, radius: float) -> Marker:
     return Marker(radius, None, theme.held_out, 1.6 if radius > 3 else 1.2, outline=2)
 
 
-def _within_reach(x: Vector, y: Vector, at: Vector) -> Rows:
-    """In a square around `at`. Chunks stay in the processor's cache."""
-    (left, top), (right, bottom) = (at - REACH).tolist(), (at + REACH).tolist()
-    found = [NO_ROWS]
+def _nearest(x: Vector, y: Vector, at: Vector) -> tuple[float, int]:
+    """The distance to the nearest point, and its place. Chunks stay in the processor's cache."""
+    (across, down), found = at.tolist(), (math.inf, 0)
     for start in range(0, len(x), CHUNK):
-        across, down = x[start : start + CHUNK], y[start : start + CHUNK]
-        is_close = (across > left) & (across < right) & (down > top) & (down < bottom)
-        found.append(start + np.flatnonzero(is_close))
-    return np.concatenate(found)
+        with np.errstate(over="ignore"):
+            squares = (x[start : start + CHUNK] - across) ** 2
+            squares += (y[start : start + CHUNK] - down) ** 2
+        if (least := np.fmin.reduce(squares)) < found[0] ** 2:
+            found = math.sqrt(least), start + int((squares == least).argmax())
+    return found
 
 
 def _share_of(stage: Stage, share: float) -> Stage:
@@ -149,10 +151,9 @@ class Points:
         """The nearest row within reach. A selected one is preferred, since it is drawn on top."""
         nearest, least = None, REACH
         for rows, (x, y), head_start in self._positions(place, insist):
-            close = _within_reach(x, y, at)
-            distances = np.hypot(x[close] - at[0], y[close] - at[1])
-            if len(close) and (distance := distances.min() - head_start) < least:
-                nearest, least = int(rows[close[distances.argmin()]]), distance
+            distance, spot = _nearest(x, y, at)
+            if distance <= REACH and distance - head_start < least:
+                nearest, least = int(rows[spot]), distance - head_start
         return nearest
 
     def rows_where(self, place: Place, test: Callable[[NDArray[np.floating]], Mask]) -> Rows:
