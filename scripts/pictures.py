@@ -13,8 +13,8 @@ from scipy.spatial import KDTree
 
 from linexplorer.lessons.files import bundled
 from linexplorer_app import explore
-from tests.app.driving import drag_handle, move, pixels, press, release
-from tests.app.lessons.playing import finish, press_button
+from tests.app.driving import drag_handle, move, pixels, press, press_button, release
+from tests.app.lessons.playing import finish
 from tests.samples import sample_path
 
 FOLDER = Path(__file__).parents[1] / "docs" / "pictures"

@@ -19,6 +19,7 @@ from linexplorer_app import launch
 from linexplorer_app.cli import SUBCOMMANDS, main
 from linexplorer_app.views import VIEWS
 from linexplorer_app.window.layouts import LAYOUTS
+from scripts import pictures
 from tests.app.driving import drag, drag_handle, settle
 from tests.app.lessons.playing import finish
 from tests.samples import sample, sample_path
@@ -143,7 +144,7 @@ def test_links_and_pictures_resolve(page):
 def test_every_page_and_picture_is_used():
     assert all(f"(docs/{page.name})" in text_of(PAGES[0]) for page in PAGES[1:])
     shown = {page.parent / image.attrs["src"] for page in PAGES for image in inline(page, "image")}
-    assert shown == set((ROOT / "docs" / "pictures").iterdir())
+    assert shown == set(pictures.FOLDER.iterdir())
 
 
 def test_every_view_layout_and_lesson_is_named():
