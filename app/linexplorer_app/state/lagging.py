@@ -1,15 +1,19 @@
 """Results that need every row, and so cannot follow a drag through large data."""
 
+import threading
 from collections.abc import Callable
+from functools import partial
 from typing import Generic, TypeVar
 
 from PySide6.QtCore import QObject
 
+from linexplorer.progress import Progress
 from linexplorer.regression import Regression
 from linexplorer_app.state.snapshot import Snapshot, is_small
 from linexplorer_app.state.worker import Worker
 
 T = TypeVar("T")
+_ONE_AT_A_TIME = threading.Lock()  # several at once would crowd the window out
 
 
 class Lagging(Generic[T]):
@@ -33,7 +37,7 @@ class Lagging(Generic[T]):
                 self._worker.cancel()
                 self._latest = fit, self._compute(fit)
             else:
-                self._worker.run(lambda _: (fit, self._compute(fit)), self._keep, _throw)
+                self._worker.run(partial(self._in_turn, fit), self._keep, _throw)
         if not (fit and self._latest and self._latest[0].ordinary.model == fit.ordinary.model):
             self.is_current = False
             return None
@@ -43,6 +47,11 @@ class Lagging(Generic[T]):
     def forget(self) -> None:
         self._worker.cancel()
         self._asked = self._latest = None
+
+    def _in_turn(self, fit: Regression, progress: Progress) -> tuple[Regression, T]:
+        with _ONE_AT_A_TIME:
+            progress(0)  # it may have been cancelled meanwhile
+            return fit, self._compute(fit)
 
     def _keep(self, latest: tuple[Regression, T]) -> None:
         self._latest = latest
