@@ -6,8 +6,8 @@ from PySide6.QtCore import QEvent, QObject, QRectF
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication
 
-from linexplorer_app.plot import census
-from linexplorer_app.plot.density import Grid, Tally
+from linexplorer_app.plot.rows import census
+from linexplorer_app.plot.rows.density import Grid, Tally
 from linexplorer_app.state.worker import Motion, Worker
 from tests.app.driving import hold, plane_data, release
 

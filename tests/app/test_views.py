@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel, QPushButton
 
 import linexplorer as lx
-from linexplorer_app.plot import words
+from linexplorer_app.plot.drawing import words
 from linexplorer_app.views import VIEWS
 from linexplorer_app.views.summary import OTHER_TABLES
 from tests.app.driving import (

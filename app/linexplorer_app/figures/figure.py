@@ -14,9 +14,9 @@ from linexplorer_app.controls.basic import Choice
 from linexplorer_app.figures import formats
 from linexplorer_app.figures.parts import Part, paint_parts, parts_of, text_part
 from linexplorer_app.figures.size import LEAST_ROOM, PIXELS_PER, Size
+from linexplorer_app.plot.drawing.sketch import Sketch
+from linexplorer_app.plot.drawing.words import Words
 from linexplorer_app.plot.plot_view import PlotView
-from linexplorer_app.plot.sketch import Sketch
-from linexplorer_app.plot.words import Words
 from linexplorer_app.state.worker import Worker
 from linexplorer_app.theme import LIGHT
 from linexplorer_app.view import View

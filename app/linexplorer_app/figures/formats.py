@@ -9,7 +9,7 @@ from PySide6.QtGui import QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 
 from linexplorer_app.figures.size import Size
-from linexplorer_app.plot.sketch import Sketch
+from linexplorer_app.plot.drawing.sketch import Sketch
 from linexplorer_app.theme import LIGHT, colour
 
 EMBEDDED_RATIO = 2.0  # pixels of an image of dense points, to one of the screen's

@@ -11,8 +11,8 @@ from PySide6.QtWidgets import QLabel, QTableView, QWidget
 from linexplorer_app.controls.slider import Slider
 from linexplorer_app.figures.tables import Cells
 from linexplorer_app.plot.canvas import Canvas
-from linexplorer_app.plot.sketch import Sketch
-from linexplorer_app.plot.words import Words
+from linexplorer_app.plot.drawing.sketch import Sketch
+from linexplorer_app.plot.drawing.words import Words
 from linexplorer_app.theme import LIGHT
 from linexplorer_app.view import View
 

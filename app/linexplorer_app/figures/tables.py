@@ -6,8 +6,8 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtWidgets import QTableView
 
 from linexplorer.wording import count
-from linexplorer_app.plot.sketch import Sketch, Stroke
-from linexplorer_app.plot.words import Words
+from linexplorer_app.plot.drawing.sketch import Sketch, Stroke
+from linexplorer_app.plot.drawing.words import Words
 from linexplorer_app.sheet.model import SheetModel
 from linexplorer_app.theme import LIGHT
 

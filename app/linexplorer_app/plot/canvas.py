@@ -10,9 +10,9 @@ from PySide6.QtWidgets import QWidget
 
 from linexplorer.arrays import Vector
 from linexplorer_app.controls.faults import reported
-from linexplorer_app.plot.pacing import SLICES
+from linexplorer_app.plot.drawing.pacing import SLICES
+from linexplorer_app.plot.drawing.sketch import Sketch
 from linexplorer_app.plot.panel import Panel
-from linexplorer_app.plot.sketch import Sketch
 from linexplorer_app.state.snapshot import Snapshot
 from linexplorer_app.theme import LIGHT
 

@@ -6,11 +6,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from linexplorer.arrays import Matrix
-from linexplorer_app.plot.axes import Axes
-from linexplorer_app.plot.frame import Follow
+from linexplorer_app.plot.drawing.sketch import Sketch
 from linexplorer_app.plot.panel import Panel
-from linexplorer_app.plot.sketch import Sketch
-from linexplorer_app.plot.ticks import Ruler
+from linexplorer_app.plot.space.axes import Axes
+from linexplorer_app.plot.space.frame import Follow
+from linexplorer_app.plot.space.ticks import Ruler
 from linexplorer_app.state.snapshot import Snapshot
 
 

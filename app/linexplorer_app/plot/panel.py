@@ -9,9 +9,9 @@ from PySide6.QtCore import QRectF
 
 from linexplorer.arrays import NO_ROWS, Mask, Rows, Vector
 from linexplorer.model.observations import Move
-from linexplorer_app.plot.frame import Frame
-from linexplorer_app.plot.handle import Handle
-from linexplorer_app.plot.sketch import Sketch
+from linexplorer_app.plot.drawing.sketch import Sketch
+from linexplorer_app.plot.space.frame import Frame
+from linexplorer_app.plot.space.handle import Handle
 from linexplorer_app.state.snapshot import Snapshot
 
 

@@ -13,14 +13,14 @@ from linexplorer.wording import count
 from linexplorer_app.controls.basic import action, explanation, row, tool_button
 from linexplorer_app.controls.faults import reported
 from linexplorer_app.plot.canvas import Canvas
-from linexplorer_app.plot.explaining import text_at
-from linexplorer_app.plot.frame import Frame
-from linexplorer_app.plot.handling import Handling
-from linexplorer_app.plot.markers import Marker
+from linexplorer_app.plot.drawing.explaining import text_at
+from linexplorer_app.plot.drawing.markers import Marker
+from linexplorer_app.plot.drawing.sketch import Sketch
+from linexplorer_app.plot.drawing.words import Words
+from linexplorer_app.plot.input.handling import Handling
 from linexplorer_app.plot.panel import Panel
 from linexplorer_app.plot.point_panel import FlatPanel
-from linexplorer_app.plot.sketch import Sketch
-from linexplorer_app.plot.words import Words
+from linexplorer_app.plot.space.frame import Frame
 from linexplorer_app.state.lagging import Lagging
 from linexplorer_app.state.snapshot import Snapshot
 from linexplorer_app.state.workspace import Workspace

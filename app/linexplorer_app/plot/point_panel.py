@@ -14,16 +14,16 @@ from linexplorer.fitting.fit import Fit
 from linexplorer.model.arithmetic import Values
 from linexplorer.model.observations import Batch, Move, Observations
 from linexplorer.wording import number
-from linexplorer_app.plot.axes import Axes
-from linexplorer_app.plot.extent import Extent
-from linexplorer_app.plot.frame import Follow
-from linexplorer_app.plot.markers import Marker
+from linexplorer_app.plot.drawing.markers import Marker
+from linexplorer_app.plot.drawing.sketch import Sketch, Stroke, text_box
+from linexplorer_app.plot.drawing.words import Words
 from linexplorer_app.plot.panel import Panel
-from linexplorer_app.plot.points import Points
-from linexplorer_app.plot.sketch import Sketch, Stroke, text_box
-from linexplorer_app.plot.swarm import Kinds, Look, Stage
-from linexplorer_app.plot.ticks import Ruler
-from linexplorer_app.plot.words import Words
+from linexplorer_app.plot.rows.extent import Extent
+from linexplorer_app.plot.rows.points import Points
+from linexplorer_app.plot.rows.swarm import Kinds, Look, Stage
+from linexplorer_app.plot.space.axes import Axes
+from linexplorer_app.plot.space.frame import Follow
+from linexplorer_app.plot.space.ticks import Ruler
 from linexplorer_app.state.snapshot import Snapshot
 
 ALONG = np.linspace([1, 0], [0, 1], 9).T

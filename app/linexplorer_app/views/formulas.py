@@ -8,10 +8,10 @@ from linexplorer.export.equation import equation
 from linexplorer.theory import formulas
 from linexplorer.wording import listing
 from linexplorer_app.controls.basic import action, tool_button
-from linexplorer_app.plot.page import Page
+from linexplorer_app.plot.drawing.words import Words
+from linexplorer_app.plot.formulas.page import Page
 from linexplorer_app.plot.panel import Panel
 from linexplorer_app.plot.plot_view import CATCHING_UP, Caption, PlotView
-from linexplorer_app.plot.words import Words
 from linexplorer_app.state.snapshot import Snapshot
 from linexplorer_app.state.workspace import Workspace
 from linexplorer_app.view import Obstacle

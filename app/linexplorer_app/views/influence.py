@@ -8,12 +8,12 @@ from linexplorer.analysis import influence
 from linexplorer.analysis.profiles import most_influential
 from linexplorer.arrays import Matrix, Rows, Vector
 from linexplorer.model.observations import Batch, Move
-from linexplorer_app.plot.labels import Labels
+from linexplorer_app.plot.drawing.labels import Labels
+from linexplorer_app.plot.drawing.sketch import Sketch, Stroke
+from linexplorer_app.plot.drawing.words import Words
 from linexplorer_app.plot.plot_view import DiagnosticPlot
 from linexplorer_app.plot.point_panel import FlatPanel
-from linexplorer_app.plot.sketch import Sketch, Stroke
-from linexplorer_app.plot.ticks import Ruler
-from linexplorer_app.plot.words import Words
+from linexplorer_app.plot.space.ticks import Ruler
 
 
 class _Panel(FlatPanel):

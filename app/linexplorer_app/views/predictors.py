@@ -7,16 +7,16 @@ import numpy as np
 from linexplorer.analysis.slices import Scale, Slice
 from linexplorer.arrays import Matrix, Vector
 from linexplorer.model.observations import Batch, Move
-from linexplorer_app.plot.frame import Follow
-from linexplorer_app.plot.markers import Marker
+from linexplorer_app.plot.drawing.markers import Marker
+from linexplorer_app.plot.drawing.sketch import Sketch
+from linexplorer_app.plot.drawing.words import Words
 from linexplorer_app.plot.panel import Panel
 from linexplorer_app.plot.plot_view import Caption, Pages, PlotView
 from linexplorer_app.plot.point_panel import FlatPanel
-from linexplorer_app.plot.points import swarm_of
-from linexplorer_app.plot.sketch import Sketch
-from linexplorer_app.plot.swarm import Kinds, Look, Swarm
-from linexplorer_app.plot.ticks import Ruler
-from linexplorer_app.plot.words import Words
+from linexplorer_app.plot.rows.points import swarm_of
+from linexplorer_app.plot.rows.swarm import Kinds, Look, Swarm
+from linexplorer_app.plot.space.frame import Follow
+from linexplorer_app.plot.space.ticks import Ruler
 from linexplorer_app.state.snapshot import Snapshot
 from linexplorer_app.state.workspace import Workspace
 from linexplorer_app.view import Obstacle

@@ -18,13 +18,13 @@ from linexplorer.wording import number
 from linexplorer_app.controls.basic import configured
 from linexplorer_app.controls.slider import Slider
 from linexplorer_app.plot.chart import ChartPanel
-from linexplorer_app.plot.curves import Curve
-from linexplorer_app.plot.markers import Marker
+from linexplorer_app.plot.drawing.markers import Marker
+from linexplorer_app.plot.drawing.sketch import Sketch, Stroke
+from linexplorer_app.plot.drawing.words import Words
+from linexplorer_app.plot.fits.curves import Curve
 from linexplorer_app.plot.panel import Panel
 from linexplorer_app.plot.plot_view import Caption, Pages, PlotView
-from linexplorer_app.plot.sketch import Sketch, Stroke
-from linexplorer_app.plot.ticks import Ruler
-from linexplorer_app.plot.words import Words
+from linexplorer_app.plot.space.ticks import Ruler
 from linexplorer_app.state.lagging import Lagging
 from linexplorer_app.state.snapshot import Snapshot
 from linexplorer_app.state.workspace import Workspace

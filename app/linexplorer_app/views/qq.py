@@ -8,10 +8,10 @@ from linexplorer.analysis.influence import Influence
 from linexplorer.analysis.profiles import NormalScores, normal_scores
 from linexplorer.arrays import Matrix, Vector
 from linexplorer.model.observations import Batch, Move
+from linexplorer_app.plot.drawing.sketch import Sketch, Stroke
 from linexplorer_app.plot.plot_view import DiagnosticPlot
 from linexplorer_app.plot.point_panel import FlatPanel
-from linexplorer_app.plot.sketch import Sketch, Stroke
-from linexplorer_app.plot.ticks import Ruler
+from linexplorer_app.plot.space.ticks import Ruler
 
 
 class _Panel(FlatPanel):

@@ -6,11 +6,11 @@ import numpy as np
 
 from linexplorer.arrays import Matrix, Vector
 from linexplorer.model.observations import Batch, Move
+from linexplorer_app.plot.drawing.sketch import Sketch, Stroke
 from linexplorer_app.plot.plot_view import SinglePlot
 from linexplorer_app.plot.point_panel import FlatPanel
-from linexplorer_app.plot.sketch import Sketch, Stroke
-from linexplorer_app.plot.swarm import Look
-from linexplorer_app.plot.ticks import Ruler
+from linexplorer_app.plot.rows.swarm import Look
+from linexplorer_app.plot.space.ticks import Ruler
 
 
 class _Panel(FlatPanel):

@@ -9,10 +9,10 @@ from linexplorer.analysis.influence import Influence
 from linexplorer.analysis.profiles import spread_trend
 from linexplorer.arrays import Matrix
 from linexplorer.model.observations import Batch
+from linexplorer_app.plot.drawing.sketch import Sketch, Stroke
 from linexplorer_app.plot.plot_view import DiagnosticPlot
 from linexplorer_app.plot.point_panel import FlatPanel
-from linexplorer_app.plot.sketch import Sketch, Stroke
-from linexplorer_app.plot.ticks import Ruler
+from linexplorer_app.plot.space.ticks import Ruler
 
 NORMAL_MEAN = 2**0.25 * math.gamma(0.75) / math.sqrt(math.pi)  # of √|z|
 

@@ -35,10 +35,10 @@ from linexplorer_app.state.workspace import Workspace
 from linexplorer_app.view import View
 from linexplorer_app.window.apology import Apology
 from linexplorer_app.window.docks import Docks
-from linexplorer_app.window.figure_menu import FigureMenu
-from linexplorer_app.window.file_menu import FileMenu
-from linexplorer_app.window.handover_menu import HandoverMenu
-from linexplorer_app.window.menus import Menus
+from linexplorer_app.window.menus.bar import Menus
+from linexplorer_app.window.menus.figure import FigureMenu
+from linexplorer_app.window.menus.file import FileMenu
+from linexplorer_app.window.menus.handover import HandoverMenu
 from linexplorer_app.window.offer import RecoveryOffer
 from linexplorer_app.window.presenting import Presenting
 from linexplorer_app.window.session import Session

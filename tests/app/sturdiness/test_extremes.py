@@ -8,10 +8,10 @@ from PySide6.QtGui import QImage, QPainter
 from linexplorer.data.generator import Recipe
 from linexplorer.errors import InputError
 from linexplorer_app.controls.slider import Slider
-from linexplorer_app.plot.axes import Axes
-from linexplorer_app.plot.memo import Memo
-from linexplorer_app.plot.sketch import Sketch
-from linexplorer_app.plot.ticks import Ruler
+from linexplorer_app.plot.drawing.memo import Memo
+from linexplorer_app.plot.drawing.sketch import Sketch
+from linexplorer_app.plot.space.axes import Axes
+from linexplorer_app.plot.space.ticks import Ruler
 from linexplorer_app.theme import LIGHT
 from tests.app.driving import pixels, plane_data, settle, type_into
 

@@ -14,9 +14,9 @@ from linexplorer.export.markup import as_cells, table_as_cells
 from linexplorer.model.formula import Model
 from linexplorer.wording import listing
 from linexplorer_app.controls.basic import action, configured, tool_button
+from linexplorer_app.plot.drawing.words import Words
 from linexplorer_app.plot.panel import Panel
 from linexplorer_app.plot.plot_view import Caption
-from linexplorer_app.plot.words import Words
 from linexplorer_app.plot.working_view import WorkingView
 from linexplorer_app.state import commands
 from linexplorer_app.state.snapshot import Snapshot

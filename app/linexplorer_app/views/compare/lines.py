@@ -7,9 +7,9 @@ import numpy as np
 from PySide6.QtCore import QRectF
 
 from linexplorer.arrays import Vector
-from linexplorer_app.plot.markers import Marker
-from linexplorer_app.plot.sketch import Sketch, Stroke
-from linexplorer_app.plot.words import Words
+from linexplorer_app.plot.drawing.markers import Marker
+from linexplorer_app.plot.drawing.sketch import Sketch, Stroke
+from linexplorer_app.plot.drawing.words import Words
 
 LINE, MARGIN, PIN_ROOM = 20, 12, 44
 

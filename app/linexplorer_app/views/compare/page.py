@@ -12,13 +12,13 @@ from linexplorer.choosing.comparison.results import Comparison
 from linexplorer.choosing.comparison.text import letter
 from linexplorer.document import pins
 from linexplorer.model.formula import Model
-from linexplorer_app.plot.handle import Handle
-from linexplorer_app.plot.memo import Memo
+from linexplorer_app.plot.drawing.memo import Memo
+from linexplorer_app.plot.drawing.rectangle import rectangle
+from linexplorer_app.plot.drawing.sketch import Sketch, Stroke
+from linexplorer_app.plot.drawing.words import Words
 from linexplorer_app.plot.panel import Panel
-from linexplorer_app.plot.rectangle import rectangle
-from linexplorer_app.plot.scroll import Scroll
-from linexplorer_app.plot.sketch import Sketch, Stroke
-from linexplorer_app.plot.words import Words
+from linexplorer_app.plot.space.handle import Handle
+from linexplorer_app.plot.space.scroll import Scroll
 from linexplorer_app.state.snapshot import Snapshot
 from linexplorer_app.views.compare.lines import LINE, MARGIN, PIN_ROOM, Line
 from linexplorer_app.views.compare.typesetting import typeset

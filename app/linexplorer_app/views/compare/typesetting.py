@@ -8,8 +8,8 @@ import numpy as np
 
 from linexplorer.choosing.comparison import text
 from linexplorer.choosing.comparison.results import Comparison
-from linexplorer_app.plot.markers import Marker
-from linexplorer_app.plot.words import Words
+from linexplorer_app.plot.drawing.markers import Marker
+from linexplorer_app.plot.drawing.words import Words
 from linexplorer_app.theme import Theme
 from linexplorer_app.views.compare.lines import LINE, MARGIN, PIN_ROOM, Cell, Line, Tree
 

@@ -10,10 +10,10 @@ from linexplorer.choosing.flexibility import Family
 from linexplorer.document.study import Study
 from linexplorer.wording import count, number
 from linexplorer_app.controls.basic import tool_button
-from linexplorer_app.plot.memo import Memo
+from linexplorer_app.plot.drawing.memo import Memo
+from linexplorer_app.plot.drawing.words import Words
 from linexplorer_app.plot.panel import Panel
 from linexplorer_app.plot.plot_view import Caption
-from linexplorer_app.plot.words import Words
 from linexplorer_app.plot.working_view import WorkingView
 from linexplorer_app.state import commands
 from linexplorer_app.state.snapshot import Snapshot

@@ -11,11 +11,11 @@ from PySide6.QtCore import QRectF
 from linexplorer.arrays import Matrix, Vector
 from linexplorer.wording import number
 from linexplorer_app.plot.chart import ChartPanel
-from linexplorer_app.plot.handle import Handle
-from linexplorer_app.plot.markers import Marker
-from linexplorer_app.plot.sketch import Sketch, Stroke
-from linexplorer_app.plot.ticks import Ruler
-from linexplorer_app.plot.words import Words
+from linexplorer_app.plot.drawing.markers import Marker
+from linexplorer_app.plot.drawing.sketch import Sketch, Stroke
+from linexplorer_app.plot.drawing.words import Words
+from linexplorer_app.plot.space.handle import Handle
+from linexplorer_app.plot.space.ticks import Ruler
 from linexplorer_app.views.flexibility.scene import Scene
 
 HEADROOM = 2.0  # times the error of the straight line; wilder errors are only pointed at

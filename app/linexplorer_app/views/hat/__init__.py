@@ -6,9 +6,9 @@ import numpy as np
 
 from linexplorer.theory.hat import hat_trace, rows_by
 from linexplorer.wording import count, number
+from linexplorer_app.plot.drawing.words import Words
 from linexplorer_app.plot.panel import Panel
 from linexplorer_app.plot.plot_view import Caption, PlotView
-from linexplorer_app.plot.words import Words
 from linexplorer_app.state.running import Running
 from linexplorer_app.state.snapshot import Snapshot
 from linexplorer_app.state.workspace import Workspace

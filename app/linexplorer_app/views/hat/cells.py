@@ -10,7 +10,7 @@ from PySide6.QtCore import Qt
 
 from linexplorer.arrays import Matrix, Rows, Vector
 from linexplorer.theory.hat import hat_block
-from linexplorer_app.plot.frame import Frame
+from linexplorer_app.plot.space.frame import Frame
 from linexplorer_app.state.snapshot import Snapshot
 
 FEWEST = 4

@@ -11,14 +11,14 @@ from PySide6.QtGui import QColor
 
 from linexplorer.arrays import Vector
 from linexplorer.wording import number
-from linexplorer_app.plot.handle import Handle
-from linexplorer_app.plot.keyboard import NUDGE
-from linexplorer_app.plot.markers import Marker
+from linexplorer_app.plot.drawing.markers import Marker
+from linexplorer_app.plot.drawing.qt_arrays import image
+from linexplorer_app.plot.drawing.rectangle import NO_EDGE, rectangle
+from linexplorer_app.plot.drawing.sketch import Sketch, Stroke
+from linexplorer_app.plot.drawing.words import Words
+from linexplorer_app.plot.input.keyboard import NUDGE
 from linexplorer_app.plot.panel import Panel
-from linexplorer_app.plot.qt_arrays import image
-from linexplorer_app.plot.rectangle import NO_EDGE, rectangle
-from linexplorer_app.plot.sketch import Sketch, Stroke
-from linexplorer_app.plot.words import Words
+from linexplorer_app.plot.space.handle import Handle
 from linexplorer_app.state.snapshot import Snapshot
 from linexplorer_app.state.workspace import Workspace
 from linexplorer_app.theme import Theme

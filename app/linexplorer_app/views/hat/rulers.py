@@ -8,8 +8,8 @@ from PySide6.QtCore import QRectF
 
 from linexplorer.data.table import Column, Table
 from linexplorer.wording import number
-from linexplorer_app.plot.sketch import Sketch
-from linexplorer_app.plot.words import Words
+from linexplorer_app.plot.drawing.sketch import Sketch
+from linexplorer_app.plot.drawing.words import Words
 from linexplorer_app.views.hat.cells import Cells, Side
 
 WIDEST, TITLE_ROOM, BELOW = 68, 27, 40

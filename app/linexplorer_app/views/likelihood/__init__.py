@@ -16,11 +16,11 @@ from linexplorer.theory.loss.surface import UNSQUARABLE, can_square
 from linexplorer.wording import number
 from linexplorer_app.controls.basic import action, tool_button
 from linexplorer_app.controls.slider import Slider
-from linexplorer_app.plot.memo import Memo
+from linexplorer_app.plot.drawing.memo import Memo
+from linexplorer_app.plot.drawing.words import Words
 from linexplorer_app.plot.panel import Panel
 from linexplorer_app.plot.plot_view import Caption, PlotView
-from linexplorer_app.plot.points import MOST_DOTS
-from linexplorer_app.plot.words import Words
+from linexplorer_app.plot.rows.points import MOST_DOTS
 from linexplorer_app.state import commands
 from linexplorer_app.state.snapshot import Snapshot
 from linexplorer_app.state.workspace import Workspace

@@ -6,14 +6,14 @@ import numpy as np
 
 from linexplorer.arrays import Matrix, Rows, Vector, contains, union
 from linexplorer.theory.likelihood import density, spreads
-from linexplorer_app.plot.curves import Curve
-from linexplorer_app.plot.handle import Handle
-from linexplorer_app.plot.markers import Marker
-from linexplorer_app.plot.memo import Memo
-from linexplorer_app.plot.own_line import OWN_DASHES, OwnLine
+from linexplorer_app.plot.drawing.markers import Marker
+from linexplorer_app.plot.drawing.memo import Memo
+from linexplorer_app.plot.drawing.sketch import Sketch, Stroke
+from linexplorer_app.plot.fits.curves import Curve
+from linexplorer_app.plot.fits.own_line import OWN_DASHES, OwnLine
 from linexplorer_app.plot.point_panel import FlatPanel, SlicePanel
-from linexplorer_app.plot.points import MOST_DOTS
-from linexplorer_app.plot.sketch import Sketch, Stroke
+from linexplorer_app.plot.rows.points import MOST_DOTS
+from linexplorer_app.plot.space.handle import Handle
 from linexplorer_app.state.workspace import Workspace
 from linexplorer_app.theme import mixed
 from linexplorer_app.views.likelihood.state import DIVIDE, State

@@ -12,13 +12,13 @@ from linexplorer.model.symbols import symbol
 from linexplorer.theory.loss import Loss, Section
 from linexplorer.wording import number
 from linexplorer_app.plot.chart import ChartPanel
-from linexplorer_app.plot.handle import Handle
-from linexplorer_app.plot.labels import Labels
-from linexplorer_app.plot.markers import Marker
-from linexplorer_app.plot.own_line import OWN_DASHES, paint_handle
-from linexplorer_app.plot.sketch import Sketch, Stroke, text_box
-from linexplorer_app.plot.ticks import Ruler
-from linexplorer_app.plot.words import Words
+from linexplorer_app.plot.drawing.labels import Labels
+from linexplorer_app.plot.drawing.markers import Marker
+from linexplorer_app.plot.drawing.sketch import Sketch, Stroke, text_box
+from linexplorer_app.plot.drawing.words import Words
+from linexplorer_app.plot.fits.own_line import OWN_DASHES, paint_handle
+from linexplorer_app.plot.space.handle import Handle
+from linexplorer_app.plot.space.ticks import Ruler
 from linexplorer_app.theme import Theme
 from linexplorer_app.views.likelihood.state import DIVIDE, State
 

@@ -13,9 +13,9 @@ from linexplorer.arrays import Vector
 from linexplorer.theory.loss import Recoding
 from linexplorer.theory.loss.surface import AS_GIVEN, UNSQUARABLE, can_square
 from linexplorer_app.controls.basic import menu_button, row, tool_button
+from linexplorer_app.plot.drawing.words import Words
 from linexplorer_app.plot.panel import Panel
 from linexplorer_app.plot.plot_view import Caption, PlotView
-from linexplorer_app.plot.words import Words
 from linexplorer_app.state import commands
 from linexplorer_app.state.snapshot import Snapshot
 from linexplorer_app.state.workspace import Workspace

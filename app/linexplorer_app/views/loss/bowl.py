@@ -7,10 +7,10 @@ import numpy as np
 from PySide6.QtCore import QRectF
 
 from linexplorer.arrays import Matrix, Vector
-from linexplorer_app.plot.cage import paint_cage
-from linexplorer_app.plot.camera import Camera
-from linexplorer_app.plot.handle import Handle
-from linexplorer_app.plot.sketch import Sketch, Stroke
+from linexplorer_app.plot.drawing.sketch import Sketch, Stroke
+from linexplorer_app.plot.space.cage import paint_cage
+from linexplorer_app.plot.space.camera import Camera
+from linexplorer_app.plot.space.handle import Handle
 from linexplorer_app.views.loss import floor
 from linexplorer_app.views.loss.panel import DOTTED, OWN, LossPanel
 

@@ -4,7 +4,7 @@ import math
 
 from linexplorer.theory.loss import Descent
 from linexplorer.wording import count, number
-from linexplorer_app.plot.words import Words
+from linexplorer_app.plot.drawing.words import Words
 from linexplorer_app.views.loss.panel import Overlays
 from linexplorer_app.views.loss.scene import Scene
 

@@ -8,9 +8,9 @@ from PySide6.QtCore import QRectF, Qt
 
 from linexplorer.arrays import Matrix, Vector
 from linexplorer.wording import number
-from linexplorer_app.plot.axes import Axes
-from linexplorer_app.plot.sketch import Sketch, text_box
-from linexplorer_app.plot.words import Words
+from linexplorer_app.plot.drawing.sketch import Sketch, text_box
+from linexplorer_app.plot.drawing.words import Words
+from linexplorer_app.plot.space.axes import Axes
 from linexplorer_app.views.loss import floor
 from linexplorer_app.views.loss.panel import LossPanel
 from linexplorer_app.views.loss.scene import Scene

@@ -6,7 +6,7 @@ from collections.abc import Callable
 import numpy as np
 
 from linexplorer.arrays import Matrix, Vector
-from linexplorer_app.plot.sketch import Sketch, Stroke
+from linexplorer_app.plot.drawing.sketch import Sketch, Stroke
 from linexplorer_app.views.loss.panel import DASHED, DOTTED, LossPanel
 
 RINGS = 11

@@ -12,15 +12,15 @@ from PySide6.QtGui import QPixmap
 from linexplorer.arrays import Matrix, Vector
 from linexplorer.theory.loss import Descent
 from linexplorer.wording import number
-from linexplorer_app.plot.camera import FLOOR_KEYS
-from linexplorer_app.plot.frame import Follow
-from linexplorer_app.plot.handle import Handle
-from linexplorer_app.plot.labels import Labels
-from linexplorer_app.plot.markers import Marker
-from linexplorer_app.plot.memo import Memo
+from linexplorer_app.plot.drawing.labels import Labels
+from linexplorer_app.plot.drawing.markers import Marker
+from linexplorer_app.plot.drawing.memo import Memo
+from linexplorer_app.plot.drawing.sketch import Pair, Sketch, Stroke
+from linexplorer_app.plot.drawing.words import Words
 from linexplorer_app.plot.panel import Panel
-from linexplorer_app.plot.sketch import Pair, Sketch, Stroke
-from linexplorer_app.plot.words import Words
+from linexplorer_app.plot.space.camera import FLOOR_KEYS
+from linexplorer_app.plot.space.frame import Follow
+from linexplorer_app.plot.space.handle import Handle
 from linexplorer_app.state.snapshot import Snapshot
 from linexplorer_app.views.loss.scene import Scene
 

@@ -5,8 +5,8 @@ from collections.abc import Callable
 import numpy as np
 
 from linexplorer.arrays import Matrix, Vector
-from linexplorer_app.plot.axes import Axes
-from linexplorer_app.plot.sketch import Sketch, Stroke
+from linexplorer_app.plot.drawing.sketch import Sketch, Stroke
+from linexplorer_app.plot.space.axes import Axes
 from linexplorer_app.views.loss.floor import corners_of
 from linexplorer_app.views.loss.panel import DASHED, LossPanel
 

@@ -9,7 +9,7 @@ import numpy as np
 from linexplorer.arrays import Matrix, Vector, lengths
 from linexplorer.model.symbols import symbol
 from linexplorer.theory.loss import Ball, Ellipses, Loss, Recoding, Section
-from linexplorer_app.plot.ticks import Ruler
+from linexplorer_app.plot.space.ticks import Ruler
 from linexplorer_app.state.snapshot import Snapshot
 
 LONGEST = 10  # a trough that is longer than this many widths runs out of the frame

@@ -11,11 +11,11 @@ from linexplorer.model.design import INTERCEPT
 from linexplorer.theory.orthogonal import GramSchmidt
 from linexplorer.theory.orthogonal_steps import Step, Working, steps
 from linexplorer.wording import listing
-from linexplorer_app.plot.memo import Memo
-from linexplorer_app.plot.page import Page
+from linexplorer_app.plot.drawing.memo import Memo
+from linexplorer_app.plot.drawing.words import Words
+from linexplorer_app.plot.formulas.page import Page
 from linexplorer_app.plot.panel import Panel
 from linexplorer_app.plot.plot_view import Caption, PlotView
-from linexplorer_app.plot.words import Words
 from linexplorer_app.state.snapshot import Snapshot
 from linexplorer_app.state.workspace import Workspace
 from linexplorer_app.view import Obstacle

@@ -6,12 +6,12 @@ import numpy as np
 
 from linexplorer.arrays import Matrix, Vector
 from linexplorer.theory.orthogonal_steps import Working
-from linexplorer_app.plot.camera import Camera
-from linexplorer_app.plot.labels import Labels
-from linexplorer_app.plot.markers import Marker
+from linexplorer_app.plot.drawing.labels import Labels
+from linexplorer_app.plot.drawing.markers import Marker
+from linexplorer_app.plot.drawing.sketch import Sketch, Stroke
+from linexplorer_app.plot.drawing.words import Words
 from linexplorer_app.plot.panel import Panel
-from linexplorer_app.plot.sketch import Sketch, Stroke
-from linexplorer_app.plot.words import Words
+from linexplorer_app.plot.space.camera import Camera
 from linexplorer_app.state.snapshot import Snapshot
 
 AZIMUTH, ELEVATION = 24, 26

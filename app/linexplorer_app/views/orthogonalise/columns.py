@@ -8,13 +8,13 @@ from PySide6.QtCore import QRectF, Qt
 
 from linexplorer.arrays import Vector
 from linexplorer.theory.orthogonal_steps import Working
-from linexplorer_app.plot.handle import Handle
-from linexplorer_app.plot.keyboard import NUDGE
+from linexplorer_app.plot.drawing.rectangle import rectangle
+from linexplorer_app.plot.drawing.sketch import Sketch, Stroke
+from linexplorer_app.plot.drawing.words import Words
+from linexplorer_app.plot.input.keyboard import NUDGE
 from linexplorer_app.plot.panel import Panel
-from linexplorer_app.plot.rectangle import rectangle
-from linexplorer_app.plot.scroll import Scroll
-from linexplorer_app.plot.sketch import Sketch, Stroke
-from linexplorer_app.plot.words import Words
+from linexplorer_app.plot.space.handle import Handle
+from linexplorer_app.plot.space.scroll import Scroll
 from linexplorer_app.state.snapshot import Snapshot
 
 MARGIN, GAP, WIDEST = 12, 5, 150

@@ -6,7 +6,7 @@ from PySide6.QtCore import QEasingCurve, QSignalBlocker, Qt, QTimer, QVariantAni
 from PySide6.QtWidgets import QSlider, QWidget
 
 from linexplorer_app.controls.basic import action, configured, label, tool_button
-from linexplorer_app.plot.words import Words
+from linexplorer_app.plot.drawing.words import Words
 
 STEP_MILLISECONDS, PAUSE_MILLISECONDS = 1700, 1300
 STILL = 0.25  # the share of a step in which one can look before anything moves

@@ -9,11 +9,11 @@ from linexplorer.arrays import Matrix, Vector, thinned
 from linexplorer.model.observations import Batch, Move
 from linexplorer.theory.orthogonal_steps import Working
 from linexplorer.wording import number
+from linexplorer_app.plot.drawing.sketch import Sketch, Stroke
+from linexplorer_app.plot.drawing.words import Words
 from linexplorer_app.plot.point_panel import FlatPanel
-from linexplorer_app.plot.sketch import Sketch, Stroke
-from linexplorer_app.plot.swarm import Look, Stage
-from linexplorer_app.plot.ticks import Ruler
-from linexplorer_app.plot.words import Words
+from linexplorer_app.plot.rows.swarm import Look, Stage
+from linexplorer_app.plot.space.ticks import Ruler
 from linexplorer_app.state.snapshot import Snapshot
 
 SMALL = 0.15  # a remainder with less of the frame than this is followed in

@@ -13,9 +13,9 @@ from linexplorer.progress import Progress
 from linexplorer.wording import count, number
 from linexplorer_app.controls.basic import Choice
 from linexplorer_app.controls.progress import WorkIndicator
+from linexplorer_app.plot.drawing.words import Words
 from linexplorer_app.plot.panel import Panel
 from linexplorer_app.plot.plot_view import Caption, PlotView
-from linexplorer_app.plot.words import Words
 from linexplorer_app.state import commands
 from linexplorer_app.state.running import Running
 from linexplorer_app.state.snapshot import Snapshot

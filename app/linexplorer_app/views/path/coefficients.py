@@ -7,11 +7,11 @@ import numpy as np
 from linexplorer.arrays import Matrix, Rows, Vector
 from linexplorer.choosing.path import PenaltyPath
 from linexplorer.wording import number
-from linexplorer_app.plot.handle import REACH
-from linexplorer_app.plot.markers import Marker
-from linexplorer_app.plot.sketch import Sketch, Stroke
-from linexplorer_app.plot.ticks import Ruler
-from linexplorer_app.plot.words import Words
+from linexplorer_app.plot.drawing.markers import Marker
+from linexplorer_app.plot.drawing.sketch import Sketch, Stroke
+from linexplorer_app.plot.drawing.words import Words
+from linexplorer_app.plot.space.handle import REACH
+from linexplorer_app.plot.space.ticks import Ruler
 from linexplorer_app.views.path.penalty import PenaltyPanel, PenaltyRuler
 
 MOST_NAMED, NAME_HEIGHT = 12, 14

@@ -7,12 +7,12 @@ import numpy as np
 
 from linexplorer.arrays import Matrix, Vector
 from linexplorer.model.method import Method
-from linexplorer_app.plot.handle import Handle
-from linexplorer_app.plot.labels import Labels
-from linexplorer_app.plot.markers import Marker
-from linexplorer_app.plot.sketch import Sketch, Stroke
-from linexplorer_app.plot.ticks import Ruler
-from linexplorer_app.plot.words import Words
+from linexplorer_app.plot.drawing.labels import Labels
+from linexplorer_app.plot.drawing.markers import Marker
+from linexplorer_app.plot.drawing.sketch import Sketch, Stroke
+from linexplorer_app.plot.drawing.words import Words
+from linexplorer_app.plot.space.handle import Handle
+from linexplorer_app.plot.space.ticks import Ruler
 from linexplorer_app.views.path.penalty import PenaltyPanel, PenaltyRuler
 
 LEAST, SIMPLEST = "least error", "within 1 SE"

@@ -14,10 +14,10 @@ from linexplorer.choosing.path import PenaltyPath
 from linexplorer.fitting.validation import Validation
 from linexplorer.model.method import Method
 from linexplorer_app.plot.chart import ChartPanel
-from linexplorer_app.plot.handle import Handle
-from linexplorer_app.plot.memo import Memo
-from linexplorer_app.plot.sketch import Sketch, Stroke
-from linexplorer_app.plot.ticks import Ruler, Ticks
+from linexplorer_app.plot.drawing.memo import Memo
+from linexplorer_app.plot.drawing.sketch import Sketch, Stroke
+from linexplorer_app.plot.space.handle import Handle
+from linexplorer_app.plot.space.ticks import Ruler, Ticks
 
 GUTTER = 0.2  # the share of the width that is kept for the names of the curves
 LINE = "The penalty"

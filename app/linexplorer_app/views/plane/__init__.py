@@ -8,12 +8,12 @@ from PySide6.QtCore import QTimer
 from linexplorer.analysis.notes import degeneracies
 from linexplorer.analysis.slices import Scale, Slice
 from linexplorer_app.controls.basic import action, tool_button
-from linexplorer_app.plot import guessing
-from linexplorer_app.plot.captions import fit_caption
-from linexplorer_app.plot.guessing import Guessing
+from linexplorer_app.plot.drawing.sketch import Sketch
+from linexplorer_app.plot.fits import guessing
+from linexplorer_app.plot.fits.captions import fit_caption
+from linexplorer_app.plot.fits.guessing import Guessing
 from linexplorer_app.plot.panel import Panel
 from linexplorer_app.plot.plot_view import Caption, PlotView
-from linexplorer_app.plot.sketch import Sketch
 from linexplorer_app.state.snapshot import Snapshot
 from linexplorer_app.state.workspace import Workspace
 from linexplorer_app.view import Obstacle

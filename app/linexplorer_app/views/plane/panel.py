@@ -10,17 +10,17 @@ from PySide6.QtGui import QPixmap
 
 from linexplorer.arrays import Matrix, Rows, Vector
 from linexplorer.model.observations import Batch
-from linexplorer_app.plot.cage import paint_cage
-from linexplorer_app.plot.camera import Camera, directions
-from linexplorer_app.plot.handle import Handle
-from linexplorer_app.plot.markers import Marker
-from linexplorer_app.plot.memo import Memo
-from linexplorer_app.plot.own_line import OwnLine, paint_squares, trial_stroke
+from linexplorer_app.plot.drawing.markers import Marker
+from linexplorer_app.plot.drawing.memo import Memo
+from linexplorer_app.plot.drawing.sketch import Sketch, Stroke
+from linexplorer_app.plot.fits.own_line import OwnLine, paint_squares, trial_stroke
+from linexplorer_app.plot.fits.surface import Floor, Sheet
 from linexplorer_app.plot.point_panel import SlicePanel
-from linexplorer_app.plot.points import MOST_DOTS
-from linexplorer_app.plot.sheet import Floor, Sheet
-from linexplorer_app.plot.sketch import Sketch, Stroke
-from linexplorer_app.plot.swarm import Kinds, Look
+from linexplorer_app.plot.rows.points import MOST_DOTS
+from linexplorer_app.plot.rows.swarm import Kinds, Look
+from linexplorer_app.plot.space.cage import paint_cage
+from linexplorer_app.plot.space.camera import Camera, directions
+from linexplorer_app.plot.space.handle import Handle
 from linexplorer_app.state.workspace import Workspace
 
 CORNERS, ELEVATION = (-32, 32, -122, 122), 22

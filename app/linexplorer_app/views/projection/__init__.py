@@ -11,9 +11,9 @@ from linexplorer.arrays import holds
 from linexplorer.fitting.fit import Fit
 from linexplorer.wording import count, number, share
 from linexplorer_app.controls.basic import action, tool_button
+from linexplorer_app.plot.drawing.words import Words
 from linexplorer_app.plot.panel import Panel
 from linexplorer_app.plot.plot_view import Caption, PlotView
-from linexplorer_app.plot.words import Words
 from linexplorer_app.state.snapshot import Snapshot
 from linexplorer_app.state.workspace import Workspace
 from linexplorer_app.views.projection.vectors import VectorPanel

@@ -9,8 +9,8 @@ from PySide6.QtCore import Qt
 from linexplorer.analysis.geometry import Projection
 from linexplorer.arrays import Matrix, Vector
 from linexplorer.theory.guess import Guess
-from linexplorer_app.plot.camera import FLOOR_KEYS
-from linexplorer_app.plot.handle import Handle
+from linexplorer_app.plot.space.camera import FLOOR_KEYS
+from linexplorer_app.plot.space.handle import Handle
 from linexplorer_app.state import commands
 from linexplorer_app.state.workspace import Workspace
 

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from linexplorer.analysis.geometry import Projection
 from linexplorer.arrays import Matrix, Vector
-from linexplorer_app.plot.camera import directions
+from linexplorer_app.plot.space.camera import directions
 
 SHEET = np.array([[-0.17, 1.17], [-0.46, 0.46]])  # along ŷ and across it, in lengths of ŷ
 SLANT = 0.18  # a parallelogram reads as a plane even when it is seen from the front

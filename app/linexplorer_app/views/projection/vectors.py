@@ -11,14 +11,14 @@ from linexplorer.analysis.geometry import Projection
 from linexplorer.arrays import Matrix, Vector
 from linexplorer.theory.response import can_move_response
 from linexplorer.wording import number
-from linexplorer_app.plot.camera import Camera
-from linexplorer_app.plot.handle import Handle
-from linexplorer_app.plot.labels import Labels
-from linexplorer_app.plot.markers import Marker
-from linexplorer_app.plot.memo import Memo
+from linexplorer_app.plot.drawing.labels import Labels
+from linexplorer_app.plot.drawing.markers import Marker
+from linexplorer_app.plot.drawing.memo import Memo
+from linexplorer_app.plot.drawing.sketch import Sketch, Stroke, text_box
+from linexplorer_app.plot.drawing.words import Words
 from linexplorer_app.plot.panel import Panel
-from linexplorer_app.plot.sketch import Sketch, Stroke, text_box
-from linexplorer_app.plot.words import Words
+from linexplorer_app.plot.space.camera import Camera
+from linexplorer_app.plot.space.handle import Handle
 from linexplorer_app.state.snapshot import Snapshot
 from linexplorer_app.state.workspace import Workspace
 from linexplorer_app.views.projection.grips import Grips

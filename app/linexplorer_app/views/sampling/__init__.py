@@ -12,11 +12,11 @@ from linexplorer.theory.sampling.gauss_markov import THEOREM, Race, Scenario
 from linexplorer.theory.sampling.refits import Samples
 from linexplorer.wording import count
 from linexplorer_app.controls.basic import Choice, action, button, label, menu_button, tool_button
-from linexplorer_app.plot.axes import Axes
+from linexplorer_app.plot.drawing.sketch import Sketch
+from linexplorer_app.plot.drawing.words import Words
 from linexplorer_app.plot.panel import Panel
 from linexplorer_app.plot.plot_view import Caption, PlotView
-from linexplorer_app.plot.sketch import Sketch
-from linexplorer_app.plot.words import Words
+from linexplorer_app.plot.space.axes import Axes
 from linexplorer_app.state.running import Running
 from linexplorer_app.state.snapshot import Snapshot
 from linexplorer_app.state.workspace import Workspace

@@ -9,11 +9,11 @@ from linexplorer.fitting.fit import Fit
 from linexplorer.theory.sampling.populations import Population
 from linexplorer.theory.sampling.refits import Samples
 from linexplorer.wording import number
-from linexplorer_app.plot.axes import TITLE_ROOM
 from linexplorer_app.plot.chart import ChartPanel
-from linexplorer_app.plot.sketch import Sketch, Stroke
-from linexplorer_app.plot.ticks import Ruler
-from linexplorer_app.plot.words import Words
+from linexplorer_app.plot.drawing.sketch import Sketch, Stroke
+from linexplorer_app.plot.drawing.words import Words
+from linexplorer_app.plot.space.axes import TITLE_ROOM
+from linexplorer_app.plot.space.ticks import Ruler
 
 HEADING_ROOM = 22
 MOST_LINES = 100

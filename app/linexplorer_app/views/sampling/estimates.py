@@ -7,10 +7,10 @@ import numpy as np
 from linexplorer.arrays import Matrix
 from linexplorer.theory.sampling.refits import Samples
 from linexplorer.wording import number, p_value
-from linexplorer_app.plot.curves import truth_stroke
-from linexplorer_app.plot.markers import Marker
-from linexplorer_app.plot.sketch import Sketch, Stroke
-from linexplorer_app.plot.ticks import Ruler
+from linexplorer_app.plot.drawing.markers import Marker
+from linexplorer_app.plot.drawing.sketch import Sketch, Stroke
+from linexplorer_app.plot.fits.curves import truth_stroke
+from linexplorer_app.plot.space.ticks import Ruler
 from linexplorer_app.views.sampling.chart import MOST_LINES, SampleChart
 from linexplorer_app.views.sampling.marks import coefficient_name, paint_bars, percent, tally
 

@@ -5,8 +5,8 @@ import numpy as np
 from linexplorer.arrays import Matrix, Vector
 from linexplorer.fitting.fit import Fit
 from linexplorer.wording import UNDEFINED
-from linexplorer_app.plot.rectangle import NO_EDGE
-from linexplorer_app.plot.sketch import Sketch
+from linexplorer_app.plot.drawing.rectangle import NO_EDGE
+from linexplorer_app.plot.drawing.sketch import Sketch
 
 
 def coefficient_name(fit: Fit, column: int) -> str:

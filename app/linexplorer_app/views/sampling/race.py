@@ -8,12 +8,12 @@ from PySide6.QtCore import QRectF
 from linexplorer.arrays import Matrix, Vector
 from linexplorer.theory.sampling.gauss_markov import THEOREM, Entrant, Race
 from linexplorer.wording import count, number, share
-from linexplorer_app.plot.axes import RIGHT_ROOM, TICK_ROOM, TITLE_ROOM
 from linexplorer_app.plot.chart import ChartPanel
-from linexplorer_app.plot.curves import truth_stroke
-from linexplorer_app.plot.sketch import Sketch, Stroke
-from linexplorer_app.plot.ticks import Ruler
-from linexplorer_app.plot.words import Words
+from linexplorer_app.plot.drawing.sketch import Sketch, Stroke
+from linexplorer_app.plot.drawing.words import Words
+from linexplorer_app.plot.fits.curves import truth_stroke
+from linexplorer_app.plot.space.axes import RIGHT_ROOM, TICK_ROOM, TITLE_ROOM
+from linexplorer_app.plot.space.ticks import Ruler
 from linexplorer_app.views.sampling.captions import verdict
 from linexplorer_app.views.sampling.marks import coefficient_name, paint_bars, tally
 

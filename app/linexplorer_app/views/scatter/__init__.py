@@ -10,14 +10,14 @@ from linexplorer.model.expression import Name
 from linexplorer.theory.correlation import Moments, moments
 from linexplorer.wording import number
 from linexplorer_app.controls.basic import menu_button, tool_button
-from linexplorer_app.plot import guessing
-from linexplorer_app.plot.captions import fit_caption
-from linexplorer_app.plot.guessing import Guessing
+from linexplorer_app.plot.drawing.sketch import Sketch
+from linexplorer_app.plot.drawing.words import Words
+from linexplorer_app.plot.fits import guessing
+from linexplorer_app.plot.fits.captions import fit_caption
+from linexplorer_app.plot.fits.guessing import Guessing
 from linexplorer_app.plot.panel import Panel
 from linexplorer_app.plot.plot_view import Caption, PlotView
-from linexplorer_app.plot.points import MOST_DOTS
-from linexplorer_app.plot.sketch import Sketch
-from linexplorer_app.plot.words import Words
+from linexplorer_app.plot.rows.points import MOST_DOTS
 from linexplorer_app.state.snapshot import Snapshot, Tool
 from linexplorer_app.state.workspace import Workspace
 from linexplorer_app.view import Obstacle

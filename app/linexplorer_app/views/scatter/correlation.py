@@ -7,12 +7,12 @@ import numpy as np
 from linexplorer.arrays import Matrix
 from linexplorer.theory.correlation import Moments
 from linexplorer.wording import number
-from linexplorer_app.plot.axes import Axes
-from linexplorer_app.plot.curves import label_curve
-from linexplorer_app.plot.labels import Labels
+from linexplorer_app.plot.drawing.labels import Labels
+from linexplorer_app.plot.drawing.sketch import Sketch, Stroke
+from linexplorer_app.plot.drawing.words import Words
+from linexplorer_app.plot.fits.curves import label_curve
 from linexplorer_app.plot.plot_view import Caption
-from linexplorer_app.plot.sketch import Sketch, Stroke
-from linexplorer_app.plot.words import Words
+from linexplorer_app.plot.space.axes import Axes
 from linexplorer_app.theme import Theme
 
 ALONG = np.linspace(-8, 8, 161)

@@ -6,10 +6,10 @@ from linexplorer.arrays import Vector
 from linexplorer.model.observations import Batch
 from linexplorer.theory.hat import hat_row
 from linexplorer.wording import number
-from linexplorer_app.plot.markers import Marker
+from linexplorer_app.plot.drawing.markers import Marker
+from linexplorer_app.plot.drawing.sketch import Sketch, Stroke
+from linexplorer_app.plot.drawing.words import Words
 from linexplorer_app.plot.point_panel import SlicePanel
-from linexplorer_app.plot.sketch import Sketch, Stroke
-from linexplorer_app.plot.words import Words
 
 SIZES = 12
 

@@ -8,20 +8,20 @@ from linexplorer.arrays import Matrix, Vector, contains, thinned
 from linexplorer.model.observations import Batch
 from linexplorer.theory.correlation import Moments
 from linexplorer.wording import number
-from linexplorer_app.plot.curves import Curve, Legend, holding_bands, truth_stroke
-from linexplorer_app.plot.frame import Follow
-from linexplorer_app.plot.guessing import Guessing
-from linexplorer_app.plot.handle import Handle
-from linexplorer_app.plot.labels import Labels
-from linexplorer_app.plot.markers import Marker
-from linexplorer_app.plot.memo import Memo
-from linexplorer_app.plot.own_line import OWN_DASHES, OwnLine, paint_squares, trial_stroke
+from linexplorer_app.plot.drawing.labels import Labels
+from linexplorer_app.plot.drawing.markers import Marker
+from linexplorer_app.plot.drawing.memo import Memo
+from linexplorer_app.plot.drawing.sketch import Sketch, Stroke
+from linexplorer_app.plot.drawing.words import Words
+from linexplorer_app.plot.fits.curves import Curve, Legend, holding_bands, truth_stroke
+from linexplorer_app.plot.fits.guessing import Guessing
+from linexplorer_app.plot.fits.own_line import OWN_DASHES, OwnLine, paint_squares, trial_stroke
 from linexplorer_app.plot.point_panel import FlatPanel, SlicePanel
-from linexplorer_app.plot.points import MOST_DOTS
-from linexplorer_app.plot.sketch import Sketch, Stroke
-from linexplorer_app.plot.swarm import Kinds, Look
-from linexplorer_app.plot.ticks import Ruler
-from linexplorer_app.plot.words import Words
+from linexplorer_app.plot.rows.points import MOST_DOTS
+from linexplorer_app.plot.rows.swarm import Kinds, Look
+from linexplorer_app.plot.space.frame import Follow
+from linexplorer_app.plot.space.handle import Handle
+from linexplorer_app.plot.space.ticks import Ruler
 from linexplorer_app.state.workspace import Workspace
 from linexplorer_app.views.scatter import correlation, marks
 from linexplorer_app.views.scatter.rivals import Rivals

@@ -7,11 +7,11 @@ from linexplorer.fitting.fit import Fit, refit
 from linexplorer.fitting.methods import is_live
 from linexplorer.model.method import Method
 from linexplorer.progress import Progress
-from linexplorer_app.plot.curves import Curve
-from linexplorer_app.plot.labels import Labels
+from linexplorer_app.plot.drawing.labels import Labels
+from linexplorer_app.plot.drawing.sketch import Sketch, Stroke
+from linexplorer_app.plot.drawing.words import Words
+from linexplorer_app.plot.fits.curves import Curve
 from linexplorer_app.plot.plot_view import PlotView
-from linexplorer_app.plot.sketch import Sketch, Stroke
-from linexplorer_app.plot.words import Words
 from linexplorer_app.state.running import Running
 from linexplorer_app.state.snapshot import Snapshot
 

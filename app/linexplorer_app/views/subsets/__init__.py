@@ -17,10 +17,10 @@ from linexplorer.model.formula import Model
 from linexplorer.wording import count, number, share
 from linexplorer_app.controls.basic import button, reason_of, row, tool_button
 from linexplorer_app.controls.progress import WorkIndicator
-from linexplorer_app.plot.memo import Memo
+from linexplorer_app.plot.drawing.memo import Memo
+from linexplorer_app.plot.drawing.words import Words
 from linexplorer_app.plot.panel import Panel
 from linexplorer_app.plot.plot_view import Caption, PlotView
-from linexplorer_app.plot.words import Words
 from linexplorer_app.state import commands
 from linexplorer_app.state.snapshot import Snapshot
 from linexplorer_app.state.workspace import Workspace

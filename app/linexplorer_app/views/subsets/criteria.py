@@ -7,11 +7,11 @@ import numpy as np
 from linexplorer.arrays import Matrix, Vector
 from linexplorer.choosing.subsets.scores import CRITERIA
 from linexplorer.wording import count
-from linexplorer_app.plot.axes import RIGHT_ROOM, TICK_ROOM, TITLE_ROOM
-from linexplorer_app.plot.markers import Marker
-from linexplorer_app.plot.sketch import Sketch, Stroke
-from linexplorer_app.plot.ticks import Ruler
-from linexplorer_app.plot.words import Words
+from linexplorer_app.plot.drawing.markers import Marker
+from linexplorer_app.plot.drawing.sketch import Sketch, Stroke
+from linexplorer_app.plot.drawing.words import Words
+from linexplorer_app.plot.space.axes import RIGHT_ROOM, TICK_ROOM, TITLE_ROOM
+from linexplorer_app.plot.space.ticks import Ruler
 from linexplorer_app.views.subsets.scene import SubsetPanel, Target
 
 HEADING = 18

@@ -8,12 +8,12 @@ from PySide6.QtCore import QRectF
 
 from linexplorer.arrays import Matrix, Vector
 from linexplorer.choosing.subsets.pool import Subset
-from linexplorer_app.plot.handle import Handle
-from linexplorer_app.plot.markers import Marker
-from linexplorer_app.plot.rectangle import NO_EDGE
-from linexplorer_app.plot.sketch import Sketch, Stroke
-from linexplorer_app.plot.ticks import Ruler
-from linexplorer_app.plot.words import Words
+from linexplorer_app.plot.drawing.markers import Marker
+from linexplorer_app.plot.drawing.rectangle import NO_EDGE
+from linexplorer_app.plot.drawing.sketch import Sketch, Stroke
+from linexplorer_app.plot.drawing.words import Words
+from linexplorer_app.plot.space.handle import Handle
+from linexplorer_app.plot.space.ticks import Ruler
 from linexplorer_app.state.snapshot import Snapshot
 from linexplorer_app.views.subsets.rss import ASIDE, RssPanel
 from linexplorer_app.views.subsets.scene import SubsetPanel, Target, path_marker

@@ -9,12 +9,12 @@ from PySide6.QtCore import QRectF
 from linexplorer.arrays import Matrix, Vector
 from linexplorer.choosing.subsets.pool import Subset
 from linexplorer.choosing.subsets.scores import Scores
-from linexplorer_app.plot.axes import TITLE_ROOM
-from linexplorer_app.plot.handle import nearest
-from linexplorer_app.plot.markers import Marker
-from linexplorer_app.plot.sketch import Sketch, Stroke
-from linexplorer_app.plot.ticks import Ruler
-from linexplorer_app.plot.words import Words
+from linexplorer_app.plot.drawing.markers import Marker
+from linexplorer_app.plot.drawing.sketch import Sketch, Stroke
+from linexplorer_app.plot.drawing.words import Words
+from linexplorer_app.plot.space.axes import TITLE_ROOM
+from linexplorer_app.plot.space.handle import nearest
+from linexplorer_app.plot.space.ticks import Ruler
 from linexplorer_app.views.subsets.scene import KEY_LINE, SHAPES, SubsetPanel, Target, path_marker
 
 ASIDE = {"forward": -0.24, "backward": 0.24, "stepwise": 0.0}

@@ -18,13 +18,13 @@ from linexplorer.choosing.subsets.scores import Scores
 from linexplorer.choosing.subsets.terms import term_label
 from linexplorer.choosing.subsets.validation import Validation
 from linexplorer_app.plot.chart import ChartPanel
-from linexplorer_app.plot.frame import MARGIN
-from linexplorer_app.plot.handle import Handle
-from linexplorer_app.plot.markers import Marker
-from linexplorer_app.plot.memo import Memo
-from linexplorer_app.plot.rectangle import rectangle
-from linexplorer_app.plot.sketch import Sketch
-from linexplorer_app.plot.words import Words
+from linexplorer_app.plot.drawing.markers import Marker
+from linexplorer_app.plot.drawing.memo import Memo
+from linexplorer_app.plot.drawing.rectangle import rectangle
+from linexplorer_app.plot.drawing.sketch import Sketch
+from linexplorer_app.plot.drawing.words import Words
+from linexplorer_app.plot.space.frame import MARGIN
+from linexplorer_app.plot.space.handle import Handle
 from linexplorer_app.theme import Theme
 
 ROW_HEIGHT, KEY_LINE = 20, 17

@@ -1,0 +1,1 @@
+"""Paints in pixels, and knows nothing of data."""

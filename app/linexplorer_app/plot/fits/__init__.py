@@ -1,0 +1,1 @@
+"""A fit, and the user's guess at it, as several views show them."""

@@ -1,0 +1,1 @@
+"""Formulas with live numbers, set on a page."""

@@ -1,0 +1,142 @@
+"""Too many rows to draw one by one: every row at rest, and a sample while things move."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import numpy as np
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QImage
+
+from linexplorer.arrays import NO_ROWS, Matrix, Rows, common, union, without
+from linexplorer.model.observations import Batch, Observations
+from linexplorer_app.plot.drawing.memo import Memo
+from linexplorer_app.plot.drawing.pacing import SLICES
+from linexplorer_app.plot.drawing.sketch import Sketch
+from linexplorer_app.plot.rows.census import Census, Survey
+from linexplorer_app.plot.rows.density import FINEST, Grid, Patch, Pixels, Tally
+from linexplorer_app.plot.rows.swarm import Look, Place, Stage
+
+
+@dataclass(eq=False)
+class _Picture:
+    tally: Tally
+    probed: Matrix
+    hidden: Rows
+    survey: Survey | None
+    """What it was made from, unless that was a sample."""
+    patches: dict[object, Patch] = field(default_factory=dict)
+
+    def paint(self, sketch: Sketch, shade: Callable[..., Patch], *how: object) -> None:
+        if (key := (how, sketch.is_figure)) not in self.patches:
+            self.patches[key] = patch = shade(*how)
+            if not sketch.is_figure:
+                patch.image.convertTo(QImage.Format.Format_ARGB32_Premultiplied)  # the quickest
+        sketch.image(*self.patches[key])
+
+
+class Cloud:
+    """A picture is kept while a few telling rows stay within half a pixel of where it has them."""
+
+    def __init__(self, observations: Observations, rows: Rows) -> None:
+        self.rows, self.is_complete, self.is_sampled = rows, True, False
+        self._observations = observations
+        self._look = Look(())
+        self._census: Census | None = None
+        self._picture: _Picture | None = None
+        self._loneliest = NO_ROWS
+        self._sample: Memo[tuple[object, list[tuple[Batch, int]]]] = Memo()
+
+    def update(self, place: Place, look: Look, stage: Stage, hidden: Rows) -> None:
+        self._look = look
+        probed, layers = self._probed(place), len(look.markers)
+        seconds = 0.0 if stage.is_moving else np.inf if stage.is_figure else SLICES.seconds_left
+        deadline = time.perf_counter() + seconds
+        grid = Grid(QRectF(stage.area), min(stage.pixel_ratio, FINEST), layers, look.dense_stalks)
+        census = self._counted(place, probed, seconds)
+        survey = census.survey(grid, deadline) if census else None
+        self.is_complete = stage.is_moving or survey is not None
+        if not survey:
+            grid = replace(grid, cells_per_pixel=1.0 if layers <= 2 else 0.5)
+        old = self._picture
+        is_alike = old and old.tally.grid == grid and old.survey is survey and old.hidden is hidden
+        if old and is_alike and _is_near(probed, old.probed, 0.5):
+            return
+        self.is_sampled = False
+        if census and survey:
+            tally, self._loneliest = survey.tally, survey.loneliest
+            if len(places := common(self.rows, hidden)):
+                tally = Tally(grid, tally)
+                tally.add(census.pixels[:, places], census.kinds[places], -1)
+            self._picture = _Picture(tally, census.probed, hidden, survey)
+        else:
+            self._picture = _Picture(tally := Tally(grid), probed, hidden, None)
+            for batch, weight in self._sampled(stage.sample_size, hidden):
+                pixels, kinds = place(batch)
+                tally.add(pixels.astype(np.float32), kinds, weight)
+                self.is_sampled |= weight > 1
+
+    def paint_stalks(self, sketch: Sketch, kind: int) -> None:
+        if (picture := self._picture) and picture.tally.grid.has_stalks and kind == 0:
+            colour = self._look.stalks[0].colour
+            picture.paint(sketch, picture.tally.stalks, colour, len(self.rows) / 500)
+
+    def paint_points(self, sketch: Sketch, kind: int) -> None:
+        if picture := self._picture:
+            marker, area, theme = self._look.markers[kind], picture.tally.grid.area, sketch.theme
+            deep = theme.dense if marker.colour in (theme.data, theme.selection) else marker.colour
+            peak = 400 * len(self.rows) / (area.width() * area.height())
+            alpha = marker.alpha if marker.fill and deep != marker.colour else 0.65
+            picture.paint(sketch, picture.tally.discs, kind, marker.colour, deep, peak, alpha)
+
+    def positions(self, place: Place, insist: bool) -> Pixels | None:
+        census = self._counted(place, self._probed(place), np.inf if insist else 0.0)
+        return census.pixels[:2] if census else None
+
+    @cached_property
+    def _probe(self) -> Batch:
+        """Rows spread through the table, and the extremes of its columns."""
+        extremes = self._observations.extreme_rows
+        spread = self.rows[:: len(self.rows) // 100 + 1]
+        return self._observations.batch(union(spread, extremes[common(extremes, self.rows)]))
+
+    def _probed(self, place: Place) -> Matrix:
+        pixels, kinds = place(self._probe)
+        return np.concatenate([pixels, kinds[None]], dtype=np.float64)
+
+    def _counted(self, place: Place, probed: Matrix, seconds: float) -> Census | None:
+        """The census, if it is still true or can be completed in the time given."""
+        census = self._census
+        if not (census and _is_near(probed, census.probed, 0.01 if seconds else 0.5)):
+            if not seconds:
+                return None
+            batches = self._observations.batches(self.rows)
+            self._census = census = Census(batches, len(self.rows), probed)
+        return census if census.place(place, time.perf_counter() + seconds) else None
+
+    def _sampled(self, size: int, hidden: Rows) -> list[tuple[Batch, int]]:
+        """Batches, each with the number of rows that one of its rows stands for."""
+        kept = hidden, self._loneliest  # so that no other array takes their ids
+        key = size, *map(id, kept)
+        return self._sample.get(key, lambda: (kept, self._choose_sample(size, hidden)))[1]
+
+    def _choose_sample(self, size: int, hidden: Rows) -> list[tuple[Batch, int]]:
+        n, width = len(self.rows), len(self._observations.design.columns) + 1
+        size = min(size, 10 * size // width)
+        # One row from each run of `step`, at random, so that data with a period is not misdrawn.
+        step = -(-n // size)
+        runs = np.arange(n // step) * step
+        drawn = runs + np.random.default_rng(0).integers(step, size=len(runs))
+        lonely = np.sort(self._loneliest[: size // 3 if step > 1 else 0])
+        parts = (without(drawn, lonely), step), (lonely, 1)
+        chosen = ((without(self.rows[places], hidden), weight) for places, weight in parts)
+        return [(self._observations.batch(rows), weight) for rows, weight in chosen if len(rows)]
+
+
+def _is_near(a: Matrix, b: Matrix, distance: float) -> bool:
+    if a.shape != b.shape:
+        return False
+    with np.errstate(invalid="ignore"):
+        is_near = np.abs(a - b) <= distance
+    return bool(is_near.all() or (is_near | ~(np.isfinite(a) | np.isfinite(b))).all())

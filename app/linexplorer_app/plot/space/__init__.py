@@ -1,0 +1,1 @@
+"""From coordinates to the screen and back: flat axes, a camera, and places to take hold of."""

@@ -1,0 +1,125 @@
+"""A flat frame with two axes."""
+
+import math
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QRectF, Qt
+
+from linexplorer.arrays import Matrix, Vector
+from linexplorer_app.plot.drawing.sketch import Placed, Sketch, Stroke
+from linexplorer_app.plot.drawing.words import Words
+from linexplorer_app.plot.space.frame import Frame
+from linexplorer_app.plot.space.ticks import Ruler, Ticks
+
+TITLE_ROOM, TICK_ROOM, RIGHT_ROOM = 22, 20, 14
+TICK = Words("", "", 11)
+
+
+class Axes(Frame):
+    def __init__(self) -> None:
+        super().__init__(2)
+        self.rulers: tuple[Ruler, ...] = Ruler(""), Ruler("")
+        self._arranged: Any = None
+        self._left_room = 0.0
+        # The mouse can reach axes that have had no room to be arranged in.
+        self._corner: Vector = np.zeros(2)
+        self._scale: Vector = np.ones(2)
+
+    def arrange(self, room: QRectF, steady: bool) -> None:
+        """With `steady` the margin keeps its width, lest the plot slide under the mouse."""
+        state = QRectF(room), self.box.tobytes(), self.rulers, steady
+        if state == self._arranged:
+            return
+        self._arranged = state
+        (x_low, x_high), (y_low, y_high) = self.box.tolist()
+        height = max(room.height() - TITLE_ROOM - TICK_ROOM - 4, 10)
+        upright = self.rulers[1].ticks(y_low, y_high, height, upright=True)
+        widest = max((Words(text, "", 11).width for _, text in upright), default=0)
+        if not (steady and self._left_room):
+            self._left_room = max(widest, 26) + 9
+        left = room.left() + TITLE_ROOM + round(self._left_room)
+        self.area = area = QRectF(
+            left, room.top() + 4, max(room.right() - RIGHT_ROOM - left, 10), height
+        )
+        self._corner = np.array([area.left(), area.bottom()])
+        self._scale = [area.width(), -area.height()] / (self.box[:, 1] - self.box[:, 0])
+        self._map = np.array([self.box[:, 0], self._scale, self._corner])[:, [0, 1, 1], None]
+        across = self.rulers[0].ticks(x_low, x_high, area.width())
+        self._grid = self._grid_lines(across, upright)
+        heights = self.pixels(np.array([[x_low] * len(upright), [y for y, _ in upright]]))[1]
+        self._labels = [
+            Placed.of((x, area.bottom() + 11), TICK._replace(text=text), (0.5, 0.5))
+            for x, text in self._with_room(across)
+        ] + [
+            Placed.of((left - 5, y), TICK._replace(text=text), (1, 0.5))
+            for y, (_, text) in zip(heights.tolist(), upright, strict=True)
+            if math.isfinite(y)
+        ]
+        corners = [area.topLeft(), area.bottomLeft(), area.bottomRight()]
+        self._edges = np.array([corner.toTuple() for corner in corners]).T
+
+    def paint(self, sketch: Sketch) -> None:
+        area, theme, edges = self.area, sketch.theme, self._edges
+        sketch.segments(*self._grid, Stroke(theme.grid), smooth=False)
+        sketch.segments(edges[:, :2], edges[:, 1:], Stroke(theme.rule), smooth=False)
+        sketch.texts(self._labels, TICK._replace(colour=theme.muted))
+        across, upright = (Words(ruler.title, theme.ink) for ruler in self.rulers)
+        below = area.center().x(), area.bottom() + TICK_ROOM + TITLE_ROOM / 2 - 2
+        sketch.text(below, across.shrunk(area.width(), 10).elided(area.width()), (0.5, 0.5))
+        # A long title reaches down beside the ticks, and not up into the caption.
+        room = area.height() + TICK_ROOM + TITLE_ROOM / 2
+        upright = upright.shrunk(room, 10).elided(room)
+        middle = max(area.center().y(), area.top() + upright.width / 2)
+        sketch.upright_text((area.left() - self._left_room - TITLE_ROOM / 2 + 2, middle), upright)
+
+    def paint_crosshair(self, sketch: Sketch, x: float, y: float) -> None:
+        """Through a place on screen."""
+        area = self.area
+        starts, ends = [[area.left(), x], [y, area.top()]], [[area.right(), x], [y, area.bottom()]]
+        sketch.segments(starts, ends, Stroke(sketch.theme.ink, 1, 0.55, (3, 3)), smooth=False)
+
+    def pixels(self, coordinates: Matrix) -> Matrix:
+        low, scale, corner = self._map[:, : len(coordinates)]
+        result: Matrix = coordinates - low
+        result *= scale
+        result += corner
+        return result
+
+    def point_at(self, pixel: Vector) -> Vector:
+        point: Vector = self.box[:, 0] + (pixel - self._corner) / self._scale
+        return point
+
+    def shift(self, offset: Vector, modifiers: Qt.KeyboardModifier) -> Vector:
+        if modifiers & Qt.KeyboardModifier.ShiftModifier:
+            offset = offset * (np.arange(2) == np.abs(offset).argmax())
+        return offset / self._scale
+
+    def navigate(self, offset: Vector, panning: bool) -> None:
+        self.box, self.is_users = self.box - (offset / self._scale)[:, None], True
+
+    def zoom(self, factor: float, at: Vector) -> None:
+        centre = self.point_at(at)[:, None]
+        box = centre + (self.box - centre) / factor
+        span, size = box[:, 1] - box[:, 0], np.abs(box).max(axis=1)
+        if (span > np.maximum(1e-14 * size, 1e-290)).all() and (size < 1e290).all():
+            self.box, self.is_users = box, True
+
+    def _with_room(self, across: Ticks) -> Iterator[tuple[float, str]]:
+        """The labels that neither touch the one before nor stick out, at their pixels."""
+        reached = -np.inf
+        for value, text in across:
+            x = self._corner[0] + (value - self.box[0, 0]) * self._scale[0]
+            half = Words(text, "", 11).width / 2
+            if reached + 3 < x - half and x + half <= self.area.right() + RIGHT_ROOM:
+                reached = x + half
+                yield x, text
+
+    def _grid_lines(self, across: Ticks, upright: Ticks) -> tuple[Matrix, Matrix]:
+        starts, ends = (
+            np.repeat(self.box[:, [end]], len(across) + len(upright), 1) for end in (0, 1)
+        )
+        starts[0, : len(across)] = ends[0, : len(across)] = [value for value, _ in across]
+        starts[1, len(across) :] = ends[1, len(across) :] = [value for value, _ in upright]
+        return self.pixels(starts), self.pixels(ends)

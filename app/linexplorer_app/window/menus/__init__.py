@@ -1,0 +1,1 @@
+"""The menus and the toolbar, and the commands behind them."""

@@ -1,0 +1,276 @@
+"""The commands of the menus and the toolbar, and their keys."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import QObject, Qt
+from PySide6.QtGui import QAction, QActionGroup, QGuiApplication, QKeySequence
+from PySide6.QtWidgets import QMainWindow, QMenu, QWidget
+
+from linexplorer.analysis.influence import MEASURES
+from linexplorer.arrays import common
+from linexplorer_app import theme
+from linexplorer_app.controls.basic import action, fill_menu, menu_button
+from linexplorer_app.dialogs.calibration import CalibrationDialog
+from linexplorer_app.dialogs.help import HelpDialog
+from linexplorer_app.dialogs.palette import Palette, commands_in
+from linexplorer_app.dialogs.scoring import ScoringDialog
+from linexplorer_app.figures.catalogue import VIEW_TYPES
+from linexplorer_app.sheet.menus import ask_for_reason
+from linexplorer_app.state import commands
+from linexplorer_app.state.snapshot import Snapshot, Tool
+from linexplorer_app.state.workspace import Workspace
+from linexplorer_app.views import GROUPS
+from linexplorer_app.window.docks import Docks
+from linexplorer_app.window.layouts import CHOOSING, EVERYDAY, LAYOUTS, THEORY
+from linexplorer_app.window.menus.file import FileMenu
+from linexplorer_app.window.menus.finding import Finding
+from linexplorer_app.window.menus.toolbar import Toolbar
+
+Key = QKeySequence.StandardKey
+DIRECT = Qt.FindChildOption.FindDirectChildrenOnly
+GUESSING = "Guess the line"
+LAYOUT_MENUS = {"Theory": THEORY, "Choose": CHOOSING}
+TOOLS = {
+    Tool.MOVE: ("arrows-out-cardinal", "M", "Drag points, or the background to look around"),
+    Tool.ADD: ("plus-circle", "A", "Click to add a point"),
+    Tool.SELECT: ("selection", "S", "Select with a rectangle"),
+    Tool.LASSO: ("scribble-loop", "L", "Select by drawing around points"),
+}
+
+
+class Menus(QObject):
+    def __init__(
+        self,
+        window: QMainWindow,
+        workspace: Workspace,
+        docks: Docks,
+        file: FileMenu,
+        sharing: Sequence[QAction | None],
+        presenting: Sequence[QAction | None],
+        lessons: QMenu,
+    ) -> None:
+        super().__init__(window)
+        self._window, self._workspace, self._docks = window, workspace, docks
+        self.file, self._lessons = file, lessons
+        self._dialogs: dict[object, QWidget] = {}
+        self._followed: object = None
+        self._make_edit_actions()
+        self._make_view_actions()
+        self.for_points = fill_menu(
+            QMenu(window), [*self._on_selection, None, self.select_all, self.stack]
+        )
+        self._fill_menu_bar(sharing, presenting)
+        self._fill_toolbar()
+        workspace.changed.connect(self._follow)
+        docks.rearranged.connect(self._follow_docks)
+        QGuiApplication.styleHints().colorSchemeChanged.connect(self.follow_system_theme)
+
+    def follow_system_theme(self) -> None:
+        if self.themes["System"].isChecked():
+            is_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
+            self._workspace.set(theme=theme.DARK if is_dark else theme.LIGHT)
+
+    def _make_edit_actions(self) -> None:
+        workspace = self._workspace
+
+        def command(text: str, run: Callable[[Workspace], None], *keys: Any) -> QAction:
+            return action(self, text, partial(run, workspace), keys=keys)
+
+        self.undo = action(self, "Undo", workspace.undo, "arrow-u-up-left", ["Ctrl+Z"])
+        self.redo = action(
+            self, "Redo", workspace.redo, "arrow-u-up-right", ["Ctrl+Shift+Z", "Ctrl+Y"]
+        )
+        self.exclude = command("E&xclude", commands.toggle_exclusion, "X")
+        self.delete = command("&Delete", commands.delete_selection, "Del", "Backspace")
+        self.put_back = command("&Put back", commands.put_back)
+        self.explain = command(
+            "Exclude with a &reason…", partial(ask_for_reason, self._window), "Shift+X"
+        )
+        self.finding = Finding(self, workspace, self._docks)
+        changing = [self.exclude, self.explain, self.delete, self.put_back]
+        self._on_selection = [self.finding.in_sheet, *changing]
+        self.select_all = command("Select &all", commands.select_all, Key.SelectAll)
+        self.stack = action(self, "Stac&k the points on one x", self._stack)
+        self.revert = command("Re&vert all changes", commands.revert)
+        self.lock = action(
+            self,
+            "&Lock",
+            self._lock,
+            "lock-simple",
+            ["Ctrl+L"],
+            False,
+            "Lock the data against edits",
+        )
+        group = QActionGroup(self)
+        self.tools = {
+            tool: group.addAction(
+                action(self, tool.value, partial(workspace.set, tool=tool), icon, [key], False, tip)
+            )
+            for tool, (icon, key, tip) in TOOLS.items()
+        }
+
+    def _make_view_actions(self) -> None:
+        docks, choose = self._docks, self._workspace.set
+        self.layouts = {
+            name: action(
+                self,
+                name,
+                partial(self._use_layout, name),
+                keys=[f"Ctrl+{k}"] * (name in EVERYDAY),
+                checked=False,
+                tip=f"The {name} layout",
+            )
+            for k, name in enumerate(LAYOUTS, 1)
+        }
+        self.views = {
+            name: action(self, view.title, partial(docks.toggle, name), checked=False)
+            for name, view in VIEW_TYPES.items()
+        }
+        group = QActionGroup(self)
+        themes: dict[str, Callable[[], None]] = {
+            "System": self.follow_system_theme,
+            "Light": partial(choose, theme=theme.LIGHT),
+            "Dark": partial(choose, theme=theme.DARK),
+        }
+        self.themes = {
+            name: group.addAction(action(self, name, run, checked=name == "System"))
+            for name, run in themes.items()
+        }
+
+    def _fill_menu_bar(
+        self, sharing: Sequence[QAction | None], presenting: Sequence[QAction | None]
+    ) -> None:
+        bar = self._window.menuBar()
+        bar.addMenu(self.file)
+        edit = [self.undo, self.redo, None, *self.tools.values(), None, self.select_all, self.stack]
+        fill_menu(bar.addMenu("&Edit"), [*edit, *self._on_selection, None, self.revert, self.lock])
+
+        self.score = action(self, "&Predict other rows…", partial(self._open_dialog, ScoringDialog))
+        self.calibrate = action(
+            self,
+            "Read off unknowns (&inverse prediction)…",
+            partial(self._open_dialog, CalibrationDialog),
+        )
+        by_hand = action(self, "Predict by &hand", partial(self._docks.open, "profiler"))
+        model = fill_menu(bar.addMenu("&Model"), [by_hand, self.score, self.calibrate, None])
+        model.addAction(self.finding.influential)
+        self.diagnostics = {
+            name: action(self, name, partial(commands.add_diagnostics, self._workspace, measures))
+            for name, measures in [
+                *((v, [k]) for k, v in MEASURES.items()),
+                ("All of these", list(MEASURES)),
+            ]
+        }
+        fill_menu(model.addMenu("&Add to the table"), list(self.diagnostics.values()))
+
+        view = fill_menu(bar.addMenu("&View"), [self.layouts[name] for name in EVERYDAY])
+        for title, names in LAYOUT_MENUS.items():
+            fill_menu(view.addMenu(title), [self.layouts[name] for name in names])
+        view.addSeparator()
+        for title, group in GROUPS.items():
+            fill_menu(view.addMenu(f"{title} views"), [self.views[each.name] for each in group])
+        onward = action(self, "&Next view", partial(self._focus_next, 1), keys=["F6"])
+        back = action(self, "Previous view", partial(self._focus_next, -1), keys=["Shift+F6"])
+        fill_menu(view, [None, onward, back, None, *presenting])
+        fill_menu(view.addMenu("&Theme"), list(self.themes.values()))
+        bar.addMenu(self._lessons)
+        fill_menu(bar.addMenu("&Share"), sharing)
+        keys = action(self, "&Mouse and keys", partial(self._open_dialog, HelpDialog), keys=["F1"])
+        self.find = action(
+            self, "Find a &command…", self._list_commands, keys=["Ctrl+K", "Ctrl+Shift+P"]
+        )
+        fill_menu(bar.addMenu("&Help"), [self.find, keys])
+
+    def _fill_toolbar(self) -> None:
+        self.toolbar = bar = Toolbar()
+        self._window.addToolBar(bar)
+        bar.add_icons(self.file.open, self.file.save)
+        bar.addWidget(menu_button("Samples", self.file.samples))
+        bar.addWidget(menu_button("Generate", self.file.presets))
+        bar.addWidget(menu_button("Lessons", self._lessons.actions()))
+        bar.addSeparator()
+        bar.add_icons(self.undo, self.redo)
+        bar.addSeparator()
+        bar.add_tools(*self.tools.values())
+        bar.add_icons(self.lock)
+        bar.add_gap()
+        bar.add_foldable("Layouts", [self.layouts[name] for name in EVERYDAY])
+        for title, names in LAYOUT_MENUS.items():
+            bar.add_choices(title, [self.layouts[name] for name in names])
+        grouped = ([None, *(self.views[each.name] for each in group)] for group in GROUPS.values())
+        bar.addWidget(menu_button("Views", [each for group in grouped for each in group][1:]))
+
+    def _list_commands(self) -> None:
+        """Those of the menus, and the switches of the views on screen."""
+        found = list(commands_in(self._window.menuBar().actions()))
+        for view in self._docks.on_screen:
+            found += commands_in(view.findChildren(QAction, options=DIRECT), view.title)
+        Palette(self._window, found)
+
+    def _focus_next(self, step: int) -> None:
+        views, current = list(self._docks.on_screen), self._docks.current
+        if current is None:
+            return
+        focused = self._window.focusWidget() or self._window
+        has_focus = current.hasFocus() or current.isAncestorOf(focused)
+        view = views[(views.index(current) + step) % len(views) if has_focus else 0]
+        view.take_focus()
+        self._workspace.remarked.emit(view.title)
+
+    def _open_dialog(self, kind: Callable[[QWidget, Workspace], QWidget]) -> None:
+        if kind not in self._dialogs:
+            self._dialogs[kind] = kind(self._window, self._workspace)
+        self._dialogs[kind].show()
+        self._dialogs[kind].activateWindow()
+
+    def _stack(self) -> None:
+        observations = self._workspace.snapshot.study.observations
+        for name in observations.design.numeric_predictors[:1] if observations else ():
+            commands.stack(self._workspace, name)
+
+    def _use_layout(self, name: str) -> None:
+        """The layout for guessing hides the fit, which would leave the next one blank."""
+        if self._docks.layout_name == GUESSING != name:
+            self._workspace.set(hides_fit=False)
+        self._docks.use_layout(name)
+        if name == GUESSING:
+            self._begin_guessing()
+
+    def _begin_guessing(self) -> None:
+        for view in self._docks.on_screen:
+            if (hide := view.findChild(QAction, "hide the fit")) and not hide.isChecked():
+                hide.trigger()
+
+    def _lock(self) -> None:
+        self._workspace.set(is_locked=self.lock.isChecked())
+
+    def _follow(self, snapshot: Snapshot) -> None:
+        history, study, selection = self._workspace.history, snapshot.study, snapshot.selection
+        self.tools[snapshot.tool].setChecked(True)
+        self.lock.setChecked(snapshot.is_locked)
+        if self._followed == (followed := (id(history), study, id(selection))):
+            return
+        self._followed = followed
+        for each, verb, label in (
+            (self.undo, "Undo", history.undo_label),
+            (self.redo, "Redo", history.redo_label),
+        ):
+            each.setEnabled(label is not None)
+            each.setText(f"{verb} {label or ''}".strip())
+            each.setToolTip(each.text())
+        for each in self._on_selection:
+            each.setEnabled(bool(len(selection)))
+        is_all_excluded = len(common(selection, study.excluded)) == len(selection) > 0
+        self.exclude.setText("&Include again" if is_all_excluded else "E&xclude")
+        self.put_back.setEnabled(bool(len(common(selection, study.altered))))
+        self.revert.setEnabled(bool(study.document.changes))
+        for each in (self.score, self.calibrate, *self.diagnostics.values()):
+            each.setEnabled(study.fit is not None)
+
+    def _follow_docks(self) -> None:
+        for name, each in self.layouts.items():
+            each.setChecked(name == self._docks.layout_name)
+        for name, each in self.views.items():
+            each.setChecked(name in self._docks.open_names)
