@@ -1,9 +1,10 @@
 import pytest
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QEvent, QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractItemView,
+    QApplication,
     QComboBox,
     QHeaderView,
     QLineEdit,
@@ -100,3 +101,13 @@ def test_no_two_commands_share_a_key(open_window):
     actions = {each for _, each in commands_in(open_window().menuBar().actions())}
     keys = [key.toString() for each in actions for key in each.shortcuts()]
     assert sorted(keys) == sorted(set(keys))
+
+
+def test_the_list_of_commands_outlives_the_views(open_window):
+    window = open_window(DATA, "y ~ a")
+    key(window, Qt.Key.Key_K, CONTROL)
+    window.docks.clear()
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    palette = window.findChild(Palette)
+    QTest.keyClicks(palette.search, "residuals as")
+    assert palette.list.topLevelItemCount() == 0

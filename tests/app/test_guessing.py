@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QPushButton
 
 import linexplorer as lx
@@ -16,8 +16,10 @@ from tests.app.driving import (
     hold_handle,
     is_near,
     key,
+    move,
     pixels,
     plane_data,
+    press,
     release,
     settle,
     tap,
@@ -184,3 +186,21 @@ def test_the_game_is_saved(open_window, tmp_path):
     again = open_window(tmp_path / "game.linx")
     assert_allclose(guess(again).coef, guess(window).coef)
     assert again.workspace.snapshot.hides_fit
+
+
+@pytest.mark.parametrize(
+    ("name", "handle"), [("scatter", "Your line, handle 2"), ("projection", "The tip of y")]
+)
+def test_a_model_that_arrives_while_a_handle_is_held_is_left_alone(open_window, name, handle):
+    window, _ = guessing(open_window, views=["scatter", "projection"])
+    view, before = window.view(name), window.workspace.document
+    press(view, at := handle_at(view, handle))
+    window.workspace.commit(
+        "", before.with_model(before.model.with_formula("y ~ a + b", window.table))
+    )
+    move(view, at + QPoint(20, -20))
+    release(view, at + QPoint(20, -20))
+    assert (window.workspace.document.guess, window.workspace.document.changes) == (
+        before.guess,
+        [],
+    )

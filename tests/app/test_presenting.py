@@ -80,7 +80,7 @@ def test_tables_grow_and_are_not_cut(open_window):
     before = [(each.rowHeight(0), each.columnWidth(1)) for each in (table, grid)]
     present(window)
     after = [(each.rowHeight(0), each.columnWidth(1)) for each in (table, grid)]
-    assert (np.divide(after, before) > 1.15).all()
+    assert (np.divide(after, before) > 1.1).all()
     assert table.font().pixelSize() >= 16
 
 

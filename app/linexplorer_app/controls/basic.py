@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, QSize, Qt
-from PySide6.QtGui import QAction, QKeySequence, QWheelEvent
+from PySide6.QtGui import QAction, QGuiApplication, QKeySequence, QScreen, QWheelEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
@@ -34,6 +34,12 @@ def configured(widget: W, **properties: object) -> W:
     for name, value in properties.items():
         widget.setProperty(name, value)
     return widget
+
+
+def screen_of(window: QWidget) -> QScreen:
+    """`QWidget.screen` would make PySide tie the screen's life to that window's."""
+    there = QGuiApplication.screenAt(window.geometry().center()) if window.isVisible() else None
+    return there or QGuiApplication.primaryScreen()
 
 
 def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:

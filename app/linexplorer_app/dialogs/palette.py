@@ -14,6 +14,7 @@ from PySide6.QtWidgets import (
     QVBoxLayout,
     QWidget,
 )
+from shiboken6 import isValid
 
 from linexplorer_app.controls.basic import RIGHT, configured
 
@@ -73,7 +74,8 @@ class Palette(QDialog):
         def holds(*texts: str) -> bool:
             return all(word in " ".join(texts).casefold() for word in words)
 
-        found = [c for c in self._commands if holds(c[0], c[1].iconText(), c[1].toolTip())]
+        alive = (c for c in self._commands if isValid(c[1]))  # a scene takes its views with it
+        found = [c for c in alive if holds(c[0], c[1].iconText(), c[1].toolTip())]
         self._found = sorted(
             found, key=lambda c: (not c[1].isEnabled(), not holds(c[1].iconText()))
         )
@@ -89,6 +91,7 @@ class Palette(QDialog):
         self.list.setCurrentIndex(self.list.model().index(0, 0))
 
     def _run(self) -> None:
-        if (place := self.list.currentIndex().row()) >= 0 and self._found[place][1].isEnabled():
+        chosen = self._found[max(self.list.currentIndex().row(), 0)][1] if self._found else None
+        if chosen and isValid(chosen) and chosen.isEnabled():
             self.accept()
-            self._found[place][1].trigger()
+            chosen.trigger()

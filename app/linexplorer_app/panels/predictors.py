@@ -91,7 +91,9 @@ class PredictorList(QWidget):
 
     @property
     def _current(self) -> str:
-        return self._names[self.list.currentRow()] if self.list.currentRow() >= 0 else ""
+        """Empty if other data, which has yet to be shown here, lacks it."""
+        name = self._names[self.list.currentRow()] if self.list.currentRow() >= 0 else ""
+        return name if name in self._workspace.snapshot.study.table.columns else ""
 
     def _show_shape(self) -> None:
         study, name = self._workspace.snapshot.study, self._current
@@ -134,13 +136,13 @@ class PredictorList(QWidget):
             self._write(lambda model: building.without_predictor(model, name))
 
     def _choose_kind(self, kind: str) -> None:
-        if kind not in (TYPED, self._shape.kind):
+        if self._current and kind not in (TYPED, self._shape.kind):
             size = {"natural spline": 4, "sines and cosines": 1}.get(kind, 2)
             self._reshape(kind=kind, size=size, period=float(f"{self._extent():.3g}"))
 
     def _reshape(self, **changes: Any) -> None:
         name, shape = self._current, replace(self._shape, **changes)
-        if 1 <= shape.size <= 200:
+        if name and 1 <= shape.size <= 200:
             self._write(lambda model: building.with_shape(model, name, shape))
 
     def _choose_reference(self, level: str) -> None:

@@ -165,7 +165,8 @@ def set_guess(workspace: Workspace, coef: Vector | None) -> None:
     """The user's own line, with a coefficient for each column of the fit on screen."""
     fit, guess = workspace.snapshot.study.fit, None
     if fit and coef is not None:
-        if not np.isfinite(coef).all():
+        # Another model can arrive from the background while a handle is held.
+        if len(coef) != len(fit.coef) or not np.isfinite(coef).all():
             return
         guess = dict(zip(fit.terms, coef.tolist(), strict=True))
     if guess != workspace.document.guess or workspace.snapshot.is_sliding:
@@ -177,6 +178,8 @@ def drag_response(workspace: Workspace, step: Vector, stretch: float) -> None:
     if workspace.snapshot.is_locked:
         workspace.remarked.emit(LOCKED)
     elif (fit := workspace.snapshot.study.fit) and not workspace.worker.is_busy:
+        if len(step) != fit.rank or fit.estimate:
+            return
         move, moved = move_response(fit, step, stretch)
         workspace.set(drag=Drag(move, move, Regression.of(moved), is_whole=True))
 

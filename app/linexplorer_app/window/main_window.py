@@ -22,7 +22,7 @@ from linexplorer.document.examples import first_screen
 from linexplorer.model.formula import Settings
 from linexplorer.regression import Regression
 from linexplorer_app import theme
-from linexplorer_app.controls.basic import colour_icons
+from linexplorer_app.controls.basic import colour_icons, screen_of
 from linexplorer_app.controls.progress import WorkIndicator
 from linexplorer_app.figures.catalogue import view_type
 from linexplorer_app.panels.banner import Banner
@@ -199,7 +199,7 @@ class MainWindow(QMainWindow):
         beside.addLayout(above, 1)
         self.setCentralWidget(centre)
         self.setStatusBar(self.status)
-        room = self.screen().availableSize()
+        room = screen_of(self).availableSize()
         is_real = QGuiApplication.platformName() != "offscreen"
         self.resize(
             *((min(SIZE[0], room.width()), min(SIZE[1], room.height() - 28)) if is_real else SIZE)

@@ -6,7 +6,7 @@ from PySide6.QtCore import QObject, QSize, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMainWindow, QToolButton, QWidget
 
-from linexplorer_app.controls.basic import action, row, tool_button
+from linexplorer_app.controls.basic import action, row, screen_of, tool_button
 from linexplorer_app.state.snapshot import Snapshot
 from linexplorer_app.state.workspace import Workspace
 from linexplorer_app.window.docks import Docks
@@ -73,7 +73,7 @@ class Presenting(QObject):
         if self.present.isChecked():
             self._before = window.windowState(), self.side_panel.isChecked(), self._zoom
             state = window.windowState() | Qt.WindowState.WindowFullScreen
-            has_panel, zoom = False, zoom_for(window.screen().size())
+            has_panel, zoom = False, zoom_for(screen_of(window).size())
         else:
             state, has_panel, zoom = self._before
         self.side_panel.setChecked(has_panel)

@@ -8,8 +8,17 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QFileDialog, QMessageBox
 
 from linexplorer_app.dialogs.palette import Palette
-from tests.app.driving import CONTROL, SHIFT, drag, drag_handle, key, numpy_fit, type_into
-from tests.app.lessons.playing import finish, next_scene, press_button
+from tests.app.driving import (
+    CONTROL,
+    SHIFT,
+    drag,
+    drag_handle,
+    key,
+    numpy_fit,
+    press_button,
+    type_into,
+)
+from tests.app.lessons.playing import finish, next_scene
 
 Key = Qt.Key
 

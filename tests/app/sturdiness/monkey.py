@@ -24,6 +24,7 @@ from PySide6.QtWidgets import (
     QToolButton,
     QWidget,
 )
+from shiboken6 import isValid
 
 from linexplorer.data.frames import as_table
 from linexplorer.document.document import Document
@@ -388,6 +389,8 @@ class Monkey:
         if grid.visibleRegion().isEmpty():
             return
         mouse = Mouse(cells := grid.viewport(), at := self._spot(cells), self._modifier())
+        if not isValid(grid):  # a scene arrived, with views of its own
+            return
         ask = partial(grid.customContextMenuRequested.emit, at)
         self.pick([mouse.click, mouse.double_click, partial(self._drag, mouse), ask])()
         if isinstance(editor := QApplication.focusWidget(), QLineEdit):
