@@ -17,7 +17,6 @@ from linexplorer.model.building import without_predictor
 from linexplorer.model.computing import Computation
 from linexplorer.model.expression import Expression, FormulaError, Name, Text
 from linexplorer.model.formula import Model
-from linexplorer.model.parser import parse_expression, parse_formula
 
 
 def checked(document: Document) -> Document:
@@ -70,6 +69,8 @@ def with_derived(document: Document, ids: Rows, columns: Mapping[str, Vector]) -
 
 def without_column(document: Document, name: str) -> Document:
     """A predictor leaves the model too. Anything else that needs the column keeps it."""
+    from linexplorer.model.parser import parse_expression
+
     sheet, model = document.sheet, document.model
     users = {f"the column {p.name}": p.expression for p in sheet.plans if p.expression}
     users |= {f"the filter {condition}": condition for condition in sheet.filters}
@@ -94,6 +95,8 @@ def without_column(document: Document, name: str) -> Document:
 
 
 def renamed(document: Document, old: str, new: str) -> Document:
+    from linexplorer.model.parser import parse_expression, parse_formula
+
     if new.strip() == old:
         return document
     new, sheet, split = _new_name(document, new), document.sheet, document.split

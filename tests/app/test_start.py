@@ -51,7 +51,7 @@ def test_commands_that_print_need_no_window(command):
 
 def test_the_first_window_leaves_most_views_unimported():
     modules = imported_by(WINDOW)
-    assert not matching(f"{NEVER}|polars", modules)
+    assert not matching(f"{NEVER}|polars|lark", modules)
     views = {name.split(".")[2] for name in matching(r"linexplorer_app\.views\.", modules)}
     assert {"scatter"} < views <= {"scatter", "projection", "residuals", "summary", "data"}
 

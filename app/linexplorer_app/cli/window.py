@@ -18,8 +18,6 @@ EPILOG = """without a window:
 
 
 def run(arguments: list[str]) -> None:
-    from importlib.metadata import version
-
     if arguments and arguments[0].isalpha() and not Path(arguments[0]).exists():
         commands = listing(SUBCOMMANDS, most=len(SUBCOMMANDS))
         raise InputError(
@@ -30,6 +28,11 @@ def run(arguments: list[str]) -> None:
     parser.add_argument(
         "--view", action="append", metavar="NAME", help="a view to show; repeatable"
     )
-    parser.add_argument("--version", action="version", version=version("linexplorer"))
+    parser.add_argument("--version", action="store_true", help="print the version and exit")
     given = parser.parse_intermixed_args(arguments)
+    if given.version:
+        from importlib.metadata import version  # slow to import
+
+        print(version("linexplorer"))
+        return
     open_window(given.file, given.formula, given.view, settings_from(given), reading_from(given))
