@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
@@ -5,7 +7,9 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QPushButton
 
 import linexplorer as lx
+from linexplorer.document.split import Split
 from linexplorer.theory.notation import Lit
+from linexplorer_app.theme import LIGHT
 from tests.app.driving import (
     SHIFT,
     click,
@@ -204,3 +208,19 @@ def test_a_model_that_arrives_while_a_handle_is_held_is_left_alone(open_window, 
         before.guess,
         [],
     )
+
+
+def test_a_robust_line_stays_in_place_while_it_catches_up(open_window, monkeypatch):
+    window = open_window(DATA, "y ~ a + g", ["scatter"])
+    view = window.view("scatter")
+    view.remembered["huber"].trigger()
+    (earlier,) = view.rivals.fits.values()
+    monkeypatch.setattr(view.rivals.running, "ask", lambda *_: None)
+    window.workspace.commit(
+        "", replace(window.workspace.document, split=Split(column="g", value="red"))
+    )
+    settle()
+    assert list(view.rivals.fits.values()) == [earlier]
+    height = lx.Regression.of(earlier).predict({"a": [3], "g": ["blue"]}).fit[0]
+    at = view.canvas.to_widget(view, view.panel.frame.pixel(3, height))
+    assert has_colour(view, at, LIGHT.groups[2], reach=8)

@@ -38,7 +38,7 @@ class Lagging(Generic[T]):
                 self._latest = fit, self._compute(fit)
             else:
                 self._worker.run(partial(self._in_turn, fit), self._keep, _throw)
-        if not (fit and self._latest and self._latest[0].ordinary.model == fit.ordinary.model):
+        if not (fit and self._latest and _is_alike(self._latest[0], fit)):
             self.is_current = False
             return None
         self.is_current = self._latest[0] is fit
@@ -60,3 +60,7 @@ class Lagging(Generic[T]):
 
 def _throw(error: Exception) -> None:
     raise error
+
+
+def _is_alike(earlier: Regression, fit: Regression) -> bool:
+    return earlier.ordinary.model == fit.ordinary.model and earlier.terms == fit.terms

@@ -6,8 +6,8 @@ from contextlib import suppress
 from functools import partial
 from typing import Any, NamedTuple
 
-from PySide6.QtCore import QEvent, QPoint, Qt, Signal
-from PySide6.QtGui import QCloseEvent, QResizeEvent, QShowEvent
+from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, Signal
+from PySide6.QtGui import QCloseEvent, QCursor, QHoverEvent, QMouseEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QApplication, QDockWidget, QMainWindow, QWidget
 
 from linexplorer_app.controls.basic import action, colour_icons, label, tool_button
@@ -156,6 +156,7 @@ class Docks(QMainWindow):
         if name != self.maximised:
             self.maximise(None)
         if dock.isHidden():
+            self._let_go()
             shown = [self._docks[other] for other in self.open_names]
             roomiest = max(shown, key=lambda other: other.width() * other.height(), default=None)
             self.addDockWidget(Qt.DockWidgetArea.LeftDockWidgetArea, dock)
@@ -181,12 +182,14 @@ class Docks(QMainWindow):
             dock.deleteLater()
 
     def toggle(self, name: str) -> None:
+        self._let_go()
         self._docks[name].close() if name in self.open_names else self.open(name)
 
     def maximise(self, name: str | None) -> None:
         """Gives one of the open views all the room; with None, puts them back as they were."""
         if name == self.maximised:
             return
+        self._let_go()
         if self._maximised:
             closed = {self.maximised} - set(self.open_names)
             places = {k: box for k, box in self._maximised.places.items() if k not in closed}
@@ -209,6 +212,14 @@ class Docks(QMainWindow):
     def showEvent(self, event: QShowEvent) -> None:
         self._share_out()
 
+    def _let_go(self) -> None:
+        """Qt crashes if the docks change while a separator or a dock is held, or pointed at."""
+        kind, at = QEvent.Type.MouseButtonRelease, QPointF(QCursor.pos())
+        up = Qt.MouseButton.LeftButton, Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier
+        for widget in (self, *self._docks.values()):
+            widget.event(QMouseEvent(kind, widget.mapFromGlobal(at), at, *up))
+        self.event(QHoverEvent(QEvent.Type.HoverLeave, at, at, at))
+
     def _places(self) -> Places:
         places = {}
         # Of views that share a box as tabs, the one in front comes last, and knows the box.
@@ -222,6 +233,7 @@ class Docks(QMainWindow):
         return self._unsized or places
 
     def _arrange(self, places: Places, name: str | None) -> None:
+        self._let_go()
         docks = [self._dock(view) for view in places]
         if self._maximised:
             self._docks[self._maximised.name].show_size(False)

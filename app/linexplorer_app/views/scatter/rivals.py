@@ -3,9 +3,11 @@
 from collections.abc import Iterator, Sequence
 from functools import partial
 
+from linexplorer.arrays import Vector
 from linexplorer.fitting.fit import Fit, refit
 from linexplorer.fitting.methods import is_live
 from linexplorer.model.method import Method
+from linexplorer.model.observations import Batch
 from linexplorer.progress import Progress
 from linexplorer_app.plot.drawing.labels import Labels
 from linexplorer_app.plot.drawing.sketch import Sketch, Stroke
@@ -58,10 +60,16 @@ class Rivals:
         theme = sketch.theme
         colours = {"ols": theme.muted, "huber": theme.groups[2], "quantile": theme.ink}
         for method, fit in self.fits.items():
-            colour = colours[method.name]
+            colour, mean = colours[method.name], partial(_fitted, fit)
             for curve in curves:
-                curve.paint(sketch, fit.fitted_in, Stroke(colour, 2, 1, DASHES[method.name]))
-            curves[0].label(labels, fit.fitted_in, Words(method.label, colour, 11, True))
+                curve.paint(sketch, mean, Stroke(colour, 2, 1, DASHES[method.name]))
+            curves[0].label(labels, mean, Words(method.label, colour, 11, True))
+
+
+def _fitted(fit: Fit, batch: Batch) -> Vector:
+    """A fit that is being brought up to date has the columns and centres of the earlier rows."""
+    is_current = batch.design.families is fit.design.families
+    return fit.fitted_in(batch if is_current else Batch(fit.design, batch.values, batch.rows))
 
 
 def _refits(
