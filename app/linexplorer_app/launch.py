@@ -104,6 +104,7 @@ def open_window(
     if path and is_later:
         window.open(path, options, formula, settings)
     gc.freeze()  # or each full collection would hold the window while it scans every module
+    gc.set_threshold(2000)  # from here on, collections are to be short and not rare
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Qt's loop would swallow Ctrl+C
     _run_until_closed(window)
 

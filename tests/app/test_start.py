@@ -10,7 +10,7 @@ from linexplorer_app.views import VIEWS
 from tests.samples import sample_path
 
 NEVER = r"pandas|scipy\.(stats|linalg|optimize|interpolate)|ziamath|pyreadstat|xl[sr]"
-NEVER += r"|python_calamine"
+NEVER += r"|python_calamine|pyqtgraph$"
 COMMAND = """
 from linexplorer_app.cli import main
 assert main() == 0

@@ -18,7 +18,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(errors="replace")
     command = arguments.pop(0) if arguments and arguments[0] in SUBCOMMANDS else "window"
     if argv is None:
-        _trim_own_process(is_short=command != "window")
+        _trim_own_process()
     from linexplorer.errors import InputError
     from linexplorer.export.summary import plain
 
@@ -36,12 +36,11 @@ def main(argv: Sequence[str] | None = None) -> int:
     return 0
 
 
-def _trim_own_process(is_short: bool) -> None:
+def _trim_own_process() -> None:
     """What would be rude in another program's process. It must come before numpy's import."""
     # Fits work in small batches. If a core is busy, each waits for a thread: 30 times as slow.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     atexit.register(gc.freeze)
-    if is_short:
-        gc.set_threshold(100_000)  # collecting would mostly scan the imported modules
+    gc.set_threshold(300_000)  # collecting would mostly scan the modules as they are imported
     # scipy reads every name in numpy, which would import these tools for a tenth of a second.
     vars(importlib.import_module("numpy")).update(f2py=None, testing=None)

@@ -1,5 +1,8 @@
 """Hands numpy arrays to QPainter without making a Python object for each point."""
 
+import sys
+from importlib.util import find_spec, module_from_spec, spec_from_file_location
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -7,17 +10,26 @@ from numpy.typing import NDArray
 from PySide6.QtCore import QLineF, QRectF
 from PySide6.QtGui import QImage, QPainter, QPolygonF
 
-# PySide6 comes first, or pyqtgraph would choose PyQt if that is installed too.
-import pyqtgraph as pg  # isort: skip
-
 from linexplorer.arrays import Matrix
 
-__all__ = ["FRAGMENTS", "LINES", "RECTANGLES", "image", "pg", "polygon"]
+
+def _qt_layer() -> Any:
+    """`pyqtgraph.Qt` alone. A plain import would load 140 more modules, which slows the launch."""
+    package = find_spec("pyqtgraph")
+    assert package and package.origin, "pyqtgraph is not installed"
+    spec = spec_from_file_location("pyqtgraph_qt", Path(package.origin).parent / "Qt/__init__.py")
+    assert spec and spec.loader
+    layer = sys.modules[spec.name] = module_from_spec(spec)
+    spec.loader.exec_module(layer)
+    return layer
+
+
+_QT = _qt_layer()  # after PySide6, or it would choose PyQt if that is installed too
 
 
 class _Buffer:
     def __init__(self, kind: type, fields: int) -> None:
-        self._array = pg.Qt.internals.PrimitiveArray(kind, fields)
+        self._array = _QT.internals.PrimitiveArray(kind, fields)
 
     def holding(self, fields: Matrix, rest: tuple[float, ...] = ()) -> Any:
         """Arguments for a draw call, good until the next use. `rest` is the same for every item."""
@@ -34,13 +46,15 @@ FRAGMENTS = _Buffer(QPainter.PixmapFragment, 10)
 
 
 def polygon(points: Matrix) -> QPolygonF:
-    result: QPolygonF = pg.functions.create_qpolygonf(points.shape[1])
+    result = QPolygonF()
+    result.resize(points.shape[1])
     if points.size:
-        pg.functions.ndarray_from_qpolygonf(result)[:] = points.T
+        memory = _QT.compat.voidptr(result.data(), 8 * points.size, True)
+        np.frombuffer(memory).reshape(-1, 2)[:] = points.T
     return result
 
 
 def image(pixels: NDArray[np.uint32]) -> QImage:
-    kind = QImage.Format.Format_ARGB32_Premultiplied
-    result: QImage = pg.functions.ndarray_to_qimage(pixels, kind)
-    return result
+    """It shares the memory of `pixels`, which must be contiguous."""
+    height, width = pixels.shape
+    return QImage(pixels.data, width, height, QImage.Format.Format_ARGB32_Premultiplied)
