@@ -15,10 +15,9 @@ from linexplorer.arrays import Matrix
 
 def _qt_layer() -> Any:
     """`pyqtgraph.Qt` alone. A plain import would load 140 more modules, which slows the launch."""
-    package = find_spec("pyqtgraph")
-    assert package and package.origin, "pyqtgraph is not installed"
-    spec = spec_from_file_location("pyqtgraph_qt", Path(package.origin).parent / "Qt/__init__.py")
-    assert spec and spec.loader
+    package: Any = find_spec("pyqtgraph")
+    source = Path(package.origin).parent / "Qt" / "__init__.py"
+    spec: Any = spec_from_file_location("pyqtgraph_qt", source)
     layer = sys.modules[spec.name] = module_from_spec(spec)
     spec.loader.exec_module(layer)
     return layer
