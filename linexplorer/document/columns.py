@@ -150,7 +150,7 @@ def with_kind(document: Document, name: str, kind: str) -> Document:
         old = (
             as_column(name, patch.values)
             if column.kind == "text"
-            else Column(patch.values.copy(), column.kind)
+            else Column(patch.values.copy(), column.kind, strays=patch.strays_by_place)
         )
         new = retyped(name, old, kind)
         for text in new.strays.values():

@@ -24,16 +24,26 @@ class Patch:
 
     ids: Rows
     values: Cells
+    strays: Mapping[int, str] = field(default_factory=dict)
+    """By id, what was typed where the value is missing because it is no number or date."""
 
     def under(self, newer: "Patch") -> "Patch":
         ids = union(self.ids, newer.ids)
         values = np.empty(len(ids), newer.values.dtype)
         for patch in (self, newer):
             values[np.searchsorted(ids, patch.ids)] = patch.values
-        return Patch(ids, values)
+        older = self.only(~contains(newer.ids, self.ids)).strays if self.strays else {}
+        return Patch(ids, values, {**older, **newer.strays})
 
     def only(self, chosen: Mask) -> "Patch":
-        return Patch(self.ids[chosen], self.values[chosen])
+        ids = self.ids[chosen]
+        strays = {i: text for i, text in self.strays.items() if holds(ids, i)}
+        return Patch(ids, self.values[chosen], strays)
+
+    @property
+    def strays_by_place(self) -> dict[int, str]:
+        places = np.searchsorted(self.ids, list(self.strays)).tolist()
+        return dict(zip(places, self.strays.values(), strict=True))
 
 
 @dataclass(frozen=True, eq=False)

@@ -147,6 +147,7 @@ def _patched(column: Column, patch: Patch) -> Column:
     values[patch.ids] = new
     rows = np.fromiter(column.strays, np.intp)
     strays = {row: column.strays[row] for row in rows[~contains(patch.ids, rows)].tolist()}
+    strays = dict(sorted({**strays, **patch.strays}.items()))
     return replace(column, values=values, strays=strays)
 
 

@@ -142,7 +142,9 @@ def _edits(frames: Frames, table: Table, added: int, size: int) -> Edits:
                 if is_numeric
                 else np.array(cells["text"].to_list(), object)
             )
-            found[name] = Patch(_ids(cells, size), values)
+            odd = cells.filter(pl.col("text").is_not_null() & is_numeric)
+            strays = zip(_ids(odd, size).tolist(), _texts(odd["text"].to_list()), strict=True)
+            found[name] = Patch(_ids(cells, size), values, dict(strays))
         return found
 
     by_state = dict(_groups(frames["rows"], "state"))

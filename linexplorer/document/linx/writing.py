@@ -152,11 +152,13 @@ def _series(name: str, column: Column) -> pl.Series:
 
 
 def _cells(name: str, patch: Patch, is_derived: bool) -> dict[str, Any]:
-    values = (
+    values: dict[str, Any] = (
         {"text": patch.values.tolist()}
         if patch.values.dtype == object
         else {"number": patch.values}
     )
+    if patch.strays:
+        values["text"] = [patch.strays.get(i) for i in patch.ids.tolist()]
     return {"column": name, "derived": is_derived, "row": patch.ids, **values}
 
 
