@@ -1,10 +1,12 @@
 """Opening, saving and closing, so that no work is ever lost on the way."""
 
+import itertools
+import os
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from PySide6.QtCore import QEvent, QObject, Signal
 from PySide6.QtWidgets import QApplication, QTableView, QWidget
@@ -13,12 +15,14 @@ from linexplorer.document import linx
 from linexplorer.document.document import Document
 from linexplorer.document.opening import open_path
 from linexplorer.document.sheet import Sheet
+from linexplorer.document.source import Origin
 from linexplorer.errors import InputError, expected
 from linexplorer.model.formula import Settings
 from linexplorer.progress import Progress, part_of
-from linexplorer_app.controls.files import ask_for_target
+from linexplorer_app.controls.files import ask_for_target, beside
 from linexplorer_app.controls.unsaved import ask_to_save
 from linexplorer_app.state import home
+from linexplorer_app.state.course import Course
 from linexplorer_app.state.recovery import Copy, Recovery, Write
 from linexplorer_app.state.snapshot import Snapshot, Tool
 from linexplorer_app.state.worker import Worker
@@ -29,6 +33,14 @@ SLOW_BYTES = 10_000_000
 
 T = TypeVar("T")
 Opened = tuple[Document, linx.Screen | None]
+
+
+class _File(NamedTuple):
+    """Where the document is kept, and for which data."""
+
+    path: Path | None
+    origin: Origin | None
+    stamp: tuple[int, int] | None = None
 
 
 def _stamp(path: Path | None) -> tuple[int, int] | None:
@@ -48,21 +60,32 @@ def _load_copy(path: Path, progress: Progress) -> Opened:
 class Session(QObject):
     changed = Signal()
     """The path, or whether there is unsaved work."""
+    lesson_to_save = Signal(object)
+    """With what is to be done afterwards."""
 
     def __init__(self, window: QWidget, workspace: Workspace, docks: Docks) -> None:
         super().__init__(window)
-        self.path: Path | None = None
-        self.writer = Worker(self)
+        self.writer, self.course = Worker(self), Course(self)
         self.recovery = Recovery(self, ".linx", self._unsaved)
         self._window, self._workspace, self._docks = window, workspace, docks
         self._saved: Document | None = workspace.document
         """As it was opened or last saved; None for recovered work, which is in no file yet."""
-        self._stamp: tuple[int, int] | None = None
-        self._recovered_for: Path | None = None
+        self._file = _File(None, None)
         self._followed = workspace.document
         self._is_scene = False
         self.recovery.failed.connect(workspace.remarked)
         workspace.changed.connect(self._follow)
+
+    @property
+    def path(self) -> Path | None:
+        """The document that a save goes to."""
+        return None if self._saved is None else self._home
+
+    @property
+    def is_in_a_scene(self) -> bool:
+        """Whether the lesson keeps the work as it now is, and no document expects it."""
+        scenes = self.course.lesson.scenes if self.course.lesson else ()
+        return self.path is None and any(s.document is self._workspace.document for s in scenes)
 
     @property
     def has_unsaved_work(self) -> bool:
@@ -80,9 +103,9 @@ class Session(QObject):
     @property
     def name(self) -> str:
         """That of the document, also when it has been recovered; or else that of the data."""
-        is_named = self._recovered_for and self._recovered_for.is_file()
-        path = self.path or (self._recovered_for if is_named else None)
-        return path.name if path else self._workspace.document.source.name
+        path = self._home
+        is_named = path and (self.path or path.is_file())
+        return path.name if path and is_named else self._workspace.document.source.name
 
     @property
     def has_nothing_to_lose(self) -> bool:
@@ -120,8 +143,10 @@ class Session(QObject):
         refused: Refused | None = None,
     ) -> None:
         """Replaces the document, after asking about unsaved work."""
+        self.finish_typing()
         opened = partial(self.note_opened, path)
-        self.after_asking(partial(self._workspace.start, make, opened, is_slow, refused))
+        start = partial(self._workspace.start, make, opened, is_slow, refused)
+        start() if self.is_in_a_scene else self.after_asking(start)
 
     def note_opened(
         self, path: Path | None, screen: linx.Screen | None, is_scene: bool = False
@@ -130,7 +155,7 @@ class Session(QObject):
         self.writer.wait()  # a save that ended later would give this document the last one's path
         self.recovery.discard()
         self._workspace.remarked.emit("")  # it was about the last document
-        self._recovered_for, self._is_scene = None, is_scene
+        self._is_scene = is_scene
         self._settle(None if screen is None else path, self._workspace.document)
         if path and path.is_file():
             home.remember(path)
@@ -150,9 +175,8 @@ class Session(QObject):
             self.note_opened(None, screen)
             self.recovery.adopt(copy)
             # Only proposed, since that file may have been saved to after the crash.
-            if isinstance(proposed := (screen or {}).get("proposed"), str):
-                self._recovered_for = Path(proposed)
-            self._settle(None, None)
+            proposed = (screen or {}).get("proposed")
+            self._settle(Path(proposed) if isinstance(proposed, str) else None, None)
             self._schedule_copy()  # in case it was discarded meanwhile
             then()
             self._docks.setFocus()  # or it would fall from the offer's button into some field
@@ -177,11 +201,20 @@ class Session(QObject):
         linx.save(path, document := self._workspace.document, self.screen())
         self._note_saved(path, document)
 
+    def save_everything(self) -> None:
+        """A lesson with changes first, and then the document unless the lesson holds it."""
+
+        def go_on() -> None:
+            if self.path or (self.has_unsaved_work and not self.is_in_a_scene):
+                self.save()
+
+        self.lesson_to_save.emit(go_on) if self.course.is_unsaved else self.save()
+
     def save(self, then: Callable[[], object] = lambda: None) -> None:
         self.writer.wait()
         if self.path is None:
             self.save_as(then)
-        elif _stamp(self.path) in (self._stamp, None):
+        elif _stamp(self.path) in (self._file.stamp, None):
             self._save_to(self.path, then)
         else:
             changed = f"“{self.path.name}” has been changed by another window or program."
@@ -208,10 +241,17 @@ class Session(QObject):
         self.recovery.discard()
         self._settle(self.path, self._workspace.document)
 
+    @property
+    def _home(self) -> Path | None:
+        """Other data under the same analysis are new work, which must not replace the old."""
+        is_same_data = self._workspace.document.source.origin is self._file.origin
+        return self._file.path if is_same_data else None
+
     def _proposed(self) -> Path:
         source = self._workspace.document.source
-        beside = source.path or Path(Path(source.name).name or "Data")
-        return self.path or self._recovered_for or beside.with_suffix(".linx")
+        names = (beside(source, f" {k}.linx" if k > 1 else ".linx") for k in itertools.count(1))
+        # Unlike `Path.exists`, it does not raise for a name that is too long.
+        return self._home or next(itertools.filterfalse(os.path.exists, names))
 
     def _save_to(self, path: Path, then: Callable[[], object]) -> None:
         self.finish_typing()
@@ -240,7 +280,8 @@ class Session(QObject):
             self.recovery.discard()
 
     def _settle(self, path: Path | None, saved: Document | None) -> None:
-        self.path, self._saved, self._stamp = path, saved, _stamp(path)
+        origin = (saved or self._workspace.document).source.origin
+        self._file, self._saved = _File(path, origin, _stamp(path)), saved
         self.changed.emit()
 
     def _unsaved(self) -> Write | None:

@@ -52,7 +52,7 @@ def test_a_class(open_window, tmp_path, monkeypatch):
     assert workspace.snapshot.guess.rss < first_guess
     keep_as_a_scene()
 
-    press_button(window, "Hide the fit")
+    press_button(window, "Reveal the fit")
     assert not workspace.snapshot.hides_fit
     keep_as_a_scene()
 
@@ -64,7 +64,7 @@ def test_a_class(open_window, tmp_path, monkeypatch):
 
     command(window, "stack the points")
     assert np.ptp(window.table["x"]) == 0
-    assert "x does not vary" in scatter.remark()
+    assert "x does not vary" in scatter.describe()
     keep_as_a_scene()
     key(window, Key.Key_Z, CONTROL)
     assert_allclose(window.fit.coef, coef)
@@ -83,7 +83,7 @@ def test_a_class(open_window, tmp_path, monkeypatch):
     assert "plane" in window.docks.open_names
     keep_as_a_scene()
     key(sliders["correlation"].track, Key.Key_End)
-    assert "x2 follows from x1" in window.view("plane").remark()
+    assert "x2 follows from x1" in window.view("plane").describe()
     keep_as_a_scene()
 
     type_into(sliders["correlation"].field, "0.9")

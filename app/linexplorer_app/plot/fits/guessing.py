@@ -32,12 +32,9 @@ class Guessing:
         self.switch = action(
             view, "Guess", self._switched, checked=False, tip=f"Draw a {noun} of your own"
         )
+        self.switch.setObjectName("guess")
         self.hide = action(
-            view,
-            "Hide the fit",
-            self._hidden,
-            checked=False,
-            tip="Hide least squares in every view, until you press this again",
+            view, "Hide the fit", self._hide, tip="Hide or reveal least squares, in every view"
         )
         self.hide.setObjectName("hide the fit")
         self.shift = action(
@@ -71,7 +68,7 @@ class Guessing:
         if not guess or not has_intercept or guess.coef[1:].any():
             self.level.setChecked(False)
         self.switch.setChecked(guess is not None)
-        self.hide.setChecked(snapshot.hides_fit)
+        self.hide.setText("Reveal the fit" if snapshot.hides_fit else "Hide the fit")
         self.shift.setEnabled(has_intercept)
         self.level.setEnabled(has_intercept)
         self.buttons[self.absolute].setVisible(self.is_level)
@@ -162,9 +159,9 @@ class Guessing:
             commands.set_guess(self._workspace, start)
         self.switch.setChecked(self._workspace.document.guess is not None)
 
-    def _hidden(self) -> None:
+    def _hide(self) -> None:
         """With the fit hidden, there is always a line to guess with."""
-        self._workspace.set(hides_fit=(is_hidden := self.hide.isChecked()))
+        self._workspace.set(hides_fit=(is_hidden := not self._workspace.snapshot.hides_fit))
         if is_hidden and not self.switch.isChecked():
             self.switch.trigger()
 

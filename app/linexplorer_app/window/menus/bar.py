@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from pkgutil import resolve_name
 from typing import Any
 
 from PySide6.QtCore import QObject, Qt
@@ -12,12 +13,7 @@ from linexplorer.analysis.influence import MEASURES
 from linexplorer.arrays import common
 from linexplorer_app import theme
 from linexplorer_app.controls.basic import action, fill_menu, menu_button
-from linexplorer_app.dialogs.calibration import CalibrationDialog
-from linexplorer_app.dialogs.help import HelpDialog
-from linexplorer_app.dialogs.palette import Palette, commands_in
-from linexplorer_app.dialogs.scoring import ScoringDialog
 from linexplorer_app.figures.catalogue import VIEW_TYPES
-from linexplorer_app.sheet.menus import ask_for_reason
 from linexplorer_app.state import commands
 from linexplorer_app.state.snapshot import Snapshot, Tool
 from linexplorer_app.state.workspace import Workspace
@@ -54,7 +50,7 @@ class Menus(QObject):
         super().__init__(window)
         self._window, self._workspace, self._docks = window, workspace, docks
         self.file, self._lessons = file, lessons
-        self._dialogs: dict[object, QWidget] = {}
+        self._dialogs: dict[str, QWidget] = {}
         self._followed: object = None
         self._make_edit_actions()
         self._make_view_actions()
@@ -85,9 +81,7 @@ class Menus(QObject):
         self.exclude = command("E&xclude", commands.toggle_exclusion, "X")
         self.delete = command("&Delete", commands.delete_selection, "Del", "Backspace")
         self.put_back = command("&Put back", commands.put_back)
-        self.explain = command(
-            "Exclude with a &reason…", partial(ask_for_reason, self._window), "Shift+X"
-        )
+        self.explain = action(self, "Exclude with a &reason…", self._ask_why, keys=["Shift+X"])
         self.finding = Finding(self, workspace, self._docks)
         changing = [self.exclude, self.explain, self.delete, self.put_back]
         self._on_selection = [self.finding.in_sheet, *changing]
@@ -124,6 +118,10 @@ class Menus(QObject):
             )
             for k, name in enumerate(LAYOUTS, 1)
         }
+        layouts = QActionGroup(self)
+        layouts.setExclusionPolicy(QActionGroup.ExclusionPolicy.ExclusiveOptional)
+        for each in self.layouts.values():
+            layouts.addAction(each)
         self.views = {
             name: action(self, view.title, partial(docks.toggle, name), checked=False)
             for name, view in VIEW_TYPES.items()
@@ -147,11 +145,9 @@ class Menus(QObject):
         edit = [self.undo, self.redo, None, *self.tools.values(), None, self.select_all, self.stack]
         fill_menu(bar.addMenu("&Edit"), [*edit, *self._on_selection, None, self.revert, self.lock])
 
-        self.score = action(self, "&Predict other rows…", partial(self._open_dialog, ScoringDialog))
-        self.calibrate = action(
-            self,
-            "Read off unknowns (&inverse prediction)…",
-            partial(self._open_dialog, CalibrationDialog),
+        self.score = self._dialog("&Predict other rows…", "scoring:ScoringDialog")
+        self.calibrate = self._dialog(
+            "Read off unknowns (&inverse prediction)…", "calibration:CalibrationDialog"
         )
         by_hand = action(self, "Predict by &hand", partial(self._docks.open, "profiler"))
         model = fill_menu(bar.addMenu("&Model"), [by_hand, self.score, self.calibrate, None])
@@ -177,7 +173,7 @@ class Menus(QObject):
         fill_menu(view.addMenu("&Theme"), list(self.themes.values()))
         bar.addMenu(self._lessons)
         fill_menu(bar.addMenu("&Share"), sharing)
-        keys = action(self, "&Mouse and keys", partial(self._open_dialog, HelpDialog), keys=["F1"])
+        keys = self._dialog("&Mouse and keys", "help:HelpDialog", "F1")
         self.find = action(
             self, "Find a &command…", self._list_commands, keys=["Ctrl+K", "Ctrl+Shift+P"]
         )
@@ -204,6 +200,8 @@ class Menus(QObject):
 
     def _list_commands(self) -> None:
         """Those of the menus, and the switches of the views on screen."""
+        from linexplorer_app.dialogs.palette import Palette, commands_in
+
         found = list(commands_in(self._window.menuBar().actions()))
         for view in self._docks.on_screen:
             found += commands_in(view.findChildren(QAction, options=DIRECT), view.title)
@@ -219,11 +217,22 @@ class Menus(QObject):
         view.take_focus()
         self._workspace.remarked.emit(view.title)
 
-    def _open_dialog(self, kind: Callable[[QWidget, Workspace], QWidget]) -> None:
-        if kind not in self._dialogs:
-            self._dialogs[kind] = kind(self._window, self._workspace)
-        self._dialogs[kind].show()
-        self._dialogs[kind].activateWindow()
+    def _dialog(self, text: str, name: str, *keys: str) -> QAction:
+        """The command that opens one of `dialogs`, which is made once and then kept."""
+
+        def show() -> None:
+            if name not in self._dialogs:
+                kind = resolve_name(f"linexplorer_app.dialogs.{name}")
+                self._dialogs[name] = kind(self._window, self._workspace)
+            self._dialogs[name].show()
+            self._dialogs[name].activateWindow()
+
+        return action(self, text, show, keys=keys)
+
+    def _ask_why(self) -> None:
+        from linexplorer_app.sheet.menus import ask_for_reason
+
+        ask_for_reason(self._window, self._workspace)
 
     def _stack(self) -> None:
         observations = self._workspace.snapshot.study.observations
@@ -231,17 +240,23 @@ class Menus(QObject):
             commands.stack(self._workspace, name)
 
     def _use_layout(self, name: str) -> None:
-        """The layout for guessing hides the fit, which would leave the next one blank."""
-        if self._docks.layout_name == GUESSING != name:
-            self._workspace.set(hides_fit=False)
+        """A guess belongs with `loss`. Elsewhere it would crowd the plot, or leave views blank."""
+        workspace, before = self._workspace, self._docks.layout_name
+        if before == GUESSING != name:
+            workspace.set(hides_fit=False)
+        is_left_behind = "loss" in LAYOUTS.get(before or "", ()) and "loss" not in LAYOUTS[name]
+        if is_left_behind and workspace.document.guess and not workspace.snapshot.is_moving:
+            self._press("guess")
         self._docks.use_layout(name)
-        if name == GUESSING:
-            self._begin_guessing()
+        if name == GUESSING and not workspace.snapshot.hides_fit:
+            self._press("hide the fit")
+        if view := self._docks.current:  # or the keys would go to some button of the toolbar
+            view.take_focus()
 
-    def _begin_guessing(self) -> None:
-        for view in self._docks.on_screen:
-            if (hide := view.findChild(QAction, "hide the fit")) and not hide.isChecked():
-                hide.trigger()
+    def _press(self, name: str) -> None:
+        found = (view.findChild(QAction, name) for view in self._docks.on_screen)
+        if switch := next(filter(None, found), None):
+            switch.trigger()
 
     def _lock(self) -> None:
         self._workspace.set(is_locked=self.lock.isChecked())

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QSizeF
 from PySide6.QtGui import QAction
@@ -15,13 +16,13 @@ from linexplorer.progress import Progress
 from linexplorer_app.controls.basic import action, fill_menu
 from linexplorer_app.controls.files import ask_for_target, beside, protect
 from linexplorer_app.controls.progress import waiting
-from linexplorer_app.figures.dialog import FigureDialog
-from linexplorer_app.figures.figure import WHOLE, Figure
-from linexplorer_app.figures.formats import as_png
 from linexplorer_app.figures.size import KINDS, LEAST_ROOM, Size, kind_of
 from linexplorer_app.state.workspace import Workspace
 from linexplorer_app.window.docks import Docks
 from linexplorer_app.window.session import Session
+
+if TYPE_CHECKING:
+    from linexplorer_app.figures.figure import Figure
 
 LAYOUT = "The whole layout"
 
@@ -48,6 +49,8 @@ class FigureMenu(QObject):
 
     def save(self, subject: str, size: Size, path: Path) -> None:
         """It is drawn at once, and written in the background."""
+        from linexplorer_app.figures.formats import as_png
+
         with self._drawing() as progress:
             kind = kind_of(path)
             protect(path, [self._workspace.document.source.path, self._session.path])
@@ -75,7 +78,9 @@ class FigureMenu(QObject):
         zoom, least = self._workspace.snapshot.zoom, QSizeF(*LEAST_ROOM) * 2
         return {k: (w.size().toSizeF() / zoom).expandedTo(least) for k, w in widgets.items()}
 
-    def _figure(self, subject: str, progress: Progress) -> Figure:
+    def _figure(self, subject: str, progress: Progress) -> "Figure":
+        from linexplorer_app.figures.figure import WHOLE, Figure
+
         views = self._docks.on_screen
         if subject != LAYOUT:
             views = {view: WHOLE for view in views if view.title == subject}
@@ -91,6 +96,8 @@ class FigureMenu(QObject):
             self._session.report(error)
 
     def _ask(self) -> None:
+        from linexplorer_app.figures.dialog import FigureDialog
+
         FigureDialog(self._window, self._subjects(), self._last_size, self._save_as, self._copy_as)
 
     def _save_as(self, subject: str, size: Size) -> bool:

@@ -10,7 +10,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QAction, QGuiApplication, QKeySequence
 from PySide6.QtWidgets import QMenu, QWidget
 
-from linexplorer.data.table import Column, Table
+from linexplorer.data.table import Column
 from linexplorer.document import examples, linx, replacing
 from linexplorer.document.document import Document
 from linexplorer.document.source import Origin
@@ -21,14 +21,20 @@ from linexplorer.model.formula import Settings
 from linexplorer.progress import Progress
 from linexplorer.wording import count
 from linexplorer_app.controls.basic import action, fill_menu, menu_text
-from linexplorer_app.controls.files import TABLE_KINDS, ask_for_file, ask_for_target, protect
-from linexplorer_app.dialogs.importing import ImportDialog
+from linexplorer_app.controls.files import (
+    TABLE_KINDS,
+    ask_for_file,
+    ask_for_target,
+    beside,
+    protect,
+)
 from linexplorer_app.panels.banner import Banner
 from linexplorer_app.state import commands, home
 from linexplorer_app.state.workspace import Workspace
 from linexplorer_app.window.session import Session
 
 Key = QKeySequence.StandardKey
+Reading = Callable[[dict[str, Any]], object]
 
 
 class FileMenu(QMenu):
@@ -38,12 +44,8 @@ class FileMenu(QMenu):
         self, window: QWidget, workspace: Workspace, session: Session, banner: Banner
     ) -> None:
         super().__init__("&File", window)
-        self._window, self._workspace, self._session, self._banner = (
-            window,
-            workspace,
-            session,
-            banner,
-        )
+        self._window, self._workspace = window, workspace
+        self._session, self._banner = session, banner
         self.open = action(
             self,
             "&Open…",
@@ -52,7 +54,7 @@ class FileMenu(QMenu):
             [Key.Open],
             tip="Open a table or a document",
         )
-        self.save = action(self, "&Save", session.save, "floppy-disk", [Key.Save])
+        self.save = action(self, "&Save", session.save_everything, "floppy-disk", [Key.Save])
         self.paste = action(self, "&Paste as new data", self._paste, keys=[Key.Paste])
         self.replace = action(
             self,
@@ -154,11 +156,8 @@ class FileMenu(QMenu):
             self.replace_data(path)
 
     def _choose_export(self) -> None:
-        source = self._workspace.document.source
-        near = source.path or Path(Path(source.name).name)
-        if path := ask_for_target(
-            self._window, "Export the table", near.with_name(f"{near.stem} fitted.csv"), TABLE_KINDS
-        ):
+        proposed = beside(self._workspace.document.source, " fitted.csv")
+        if path := ask_for_target(self._window, "Export the table", proposed, TABLE_KINDS):
             self.export_to(path)
 
     def _paste(self) -> None:
@@ -182,24 +181,25 @@ class FileMenu(QMenu):
         error: InputError,
         origin: Origin | None,
         options: Mapping[str, Any],
-        again: Callable[[dict[str, Any]], object],
+        again: Reading,
     ) -> None:
         """With an `origin`, the banner offers to read it again under other options."""
         if origin is None:
             self._banner.refuse(error)
         else:
-            retry = partial(ImportDialog, self._window, origin, options, again)
+            retry = partial(self._ask_how_to_read, origin, options, again)
             self._banner.refuse(error, [("Import options…", retry)])
 
     def _edit_options(self) -> None:
         source = self._workspace.document.source
         if source.origin:
-            ImportDialog(
-                self._window,
-                source.origin,
-                source.options,
-                partial(commands.read_again, self._workspace),
-            )
+            again = partial(commands.read_again, self._workspace)
+            self._ask_how_to_read(source.origin, source.options, again)
+
+    def _ask_how_to_read(self, origin: Origin, options: Mapping[str, Any], use: Reading) -> None:
+        from linexplorer_app.dialogs.importing import ImportDialog
+
+        ImportDialog(self._window, origin, options, use)
 
     def _list_recent(self) -> None:
         self.recent.clear()
@@ -218,8 +218,7 @@ class FileMenu(QMenu):
 
 def _exclusions(study: Study) -> dict[str, Column]:
     """A column that says why rows are excluded, if any are."""
-    table: Table = study.table
-    exclusions = study.document.edits.exclusions
+    table, exclusions = study.table, study.document.edits.exclusions
     codes = np.full(len(table), np.nan)
     for code, ids in enumerate(exclusions.values()):
         codes[table.rows_of(ids)] = code

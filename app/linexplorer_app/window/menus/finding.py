@@ -8,7 +8,6 @@ from linexplorer_app.controls.basic import action
 from linexplorer_app.state.lagging import Lagging
 from linexplorer_app.state.snapshot import Snapshot
 from linexplorer_app.state.workspace import Workspace
-from linexplorer_app.views.data import Data
 from linexplorer_app.window.docks import Docks
 
 
@@ -29,10 +28,12 @@ class Finding(QObject):
         if (ids := self._worst.get(snapshot)) is not None and self._worst.is_current:
             self._worst.forget()  # or it would keep a large fit alive
             self._workspace.set(selection=snapshot.study.table.rows_of(ids))
-            self._docks.side_by_side(["influence", Data.name])
+            self._docks.side_by_side(["influence", "data"])
             self._show()
 
     def _show(self) -> None:
+        from linexplorer_app.views.data import Data
+
         docks = self._docks
         if Data.name not in docks.open_names:
             docks.side_by_side([view.name for view in [docks.current] if view] + [Data.name])

@@ -9,14 +9,10 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from linexplorer.export.markup import CELLS, EQUATION_FORMS, TABLE_FORMS
 from linexplorer.export.tables import DIGITS_TO_COMPUTE_WITH, DIGITS_TO_READ, coefficient_table
-from linexplorer.handover.report import compose_report
-from linexplorer.handover.report.blocks import Report
 from linexplorer.progress import Progress
 from linexplorer_app.controls.basic import action, fill_menu
 from linexplorer_app.controls.files import ask_for_target, beside, protect
 from linexplorer_app.controls.progress import waiting
-from linexplorer_app.dialogs.script import ScriptDialog
-from linexplorer_app.figures.report import REPORT_KINDS, draw_for_report, picture_kind, save_report
 from linexplorer_app.state.snapshot import Snapshot
 from linexplorer_app.state.workspace import Workspace
 from linexplorer_app.window.session import Session
@@ -45,11 +41,17 @@ class HandoverMenu(QObject):
         self._follow(workspace.snapshot)
 
     @cached_property
-    def script_dialog(self) -> ScriptDialog:
+    def script_dialog(self) -> QWidget:
+        from linexplorer_app.dialogs.script import ScriptDialog
+
         return ScriptDialog(self._window, self._workspace)
 
     def report_to(self, path: Path) -> None:
         """The numbers and the file are made in the background; only the plots need this thread."""
+        from linexplorer.handover.report import compose_report
+        from linexplorer.handover.report.blocks import Report
+        from linexplorer_app.figures.report import draw_for_report, picture_kind, save_report
+
         study, session = self._workspace.snapshot.study, self._session
         sources = [study.document.source.path, session.path]
 
@@ -67,6 +69,8 @@ class HandoverMenu(QObject):
         session.write(compose, finish)
 
     def _choose_report(self) -> None:
+        from linexplorer_app.figures.report import REPORT_KINDS
+
         proposed = beside(self._workspace.document.source, " report.html")
         if path := ask_for_target(self._window, "Save a report", proposed, REPORT_KINDS):
             self.report_to(path)
