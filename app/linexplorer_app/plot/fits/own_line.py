@@ -32,20 +32,19 @@ class OwnLine:
         self._workspace, self._guess, self._cut, self._frame = workspace, guess, cut, frame
         self._places = self._spread_out(1) if is_level else self._anchors()
         self._batch = cut.at(list(self._places))
+        if cut.group and not is_level:
+            self._add_other_groups(cut.group)
         self._heights = guess.fitted_in(self._batch)
         self._is_level = is_level
 
     def handles(self) -> Sequence[Handle]:
-        count, kind = len(self._heights), "line" if len(self._places) == 1 else "plane"
-        pixels = self._pixels()
+        count, pixels = len(self._heights), self._pixels()
         handles = [
-            Handle(
-                f"Your {kind}, handle {k + 1}", at, partial(self._drag, at, np.arange(count) == k)
-            )
+            Handle(self._name(k), at, partial(self._drag, at, np.arange(count) == k))
             for k, at in enumerate(pixels.T)
             if np.isfinite(at).all()
         ]
-        if handles and kind == "line" and self._guess.fit.model.intercept:
+        if handles and len(self._places) == 1 and self._guess.fit.model.intercept:
             at, x = handles[0].at, np.linspace(self._frame.box[0, 0], self._frame.box[0, 1], 40)
             heights = self._cut.shown(self._guess.fitted_in(self._cut.at([x])))
             whole = partial(self._drag, at, np.ones(count, np.bool_))
@@ -54,9 +53,18 @@ class OwnLine:
         return handles
 
     def paint_handles(self, sketch: Sketch, active: str | None) -> None:
-        for handle in self.handles():
-            if handle.extent is None:
-                paint_handle(sketch, handle.at, sketch.theme.guess, handle.name == active)
+        """Where there are groups, each has the colour of its own."""
+        theme, group = sketch.theme, self._cut.group
+        colours = [theme.guess] * len(self._heights)
+        if group and not self._is_level:
+            places = np.searchsorted(self._groups(group), self._batch.values[group])
+            colours = [theme.groups[k % len(theme.groups)] for k in places]
+        for k, (at, colour) in enumerate(zip(self._pixels().T, colours, strict=True)):
+            if np.isfinite(at).all():
+                paint_handle(sketch, at, colour, self._name(k) == active)
+
+    def _name(self, k: int) -> str:
+        return f"Your {'line' if len(self._places) == 1 else 'plane'}, handle {k + 1}"
 
     def _pixels(self) -> Matrix:
         """A handle waits at the edge of the plot when its line has left it."""
@@ -85,6 +93,27 @@ class OwnLine:
             ends = self._spread_out(2)
             return ends[:, [np.abs(ends).argmax()]]
         return self._spread_out(count)
+
+    def _add_other_groups(self, group: str) -> None:
+        """Their handles are staggered, since the lines begin as one."""
+        cut, (x,), first = self._cut, self._places, self._batch.values[group]
+        others = np.setdiff1d(self._groups(group), first)
+        if not len(others):
+            return
+        pair = cut.at([np.tile(x, 2)]).changed({group: np.repeat([first[0], others[0]], len(x))})
+        each = max(self._freedom(pair) - len(x), 0)
+        steps = np.add.outer(np.arange(1, len(others) + 1) / (len(others) + 1), np.zeros(each))
+        if cut.scales[0].levels:
+            more = np.arange(each) + 0.4 * steps
+        else:
+            left, right = self._spread_out(2)[0]
+            more = left + (right - left) * (np.arange(each) + steps) / max(each, 1)
+        self._places = np.append(x, more)[None]
+        codes = np.append(first, np.repeat(others, each))
+        self._batch = cut.at(list(self._places)).changed({group: codes})
+
+    def _groups(self, group: str) -> Vector:
+        return np.sort(self._cut.design.categories[group].codes)
 
     def _freedom(self, batch: Batch) -> int:
         return max(self._guess.freedom(batch), 1)
