@@ -1,18 +1,21 @@
 """Shows a table of text, and copies it as spreadsheet cells, Markdown or LaTeX."""
 
+from collections.abc import Sequence
 from functools import partial
+from heapq import nlargest
 
-from PySide6.QtCore import QEvent, Qt
+from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QLabel, QTableWidget, QTableWidgetItem
 
 from linexplorer.export.cells import as_cell, as_text
 from linexplorer.export.markup import CELLS, TABLE_FORMS, as_cells
 from linexplorer.export.tables import TextTable
-from linexplorer_app.controls.basic import LEFT, RIGHT, action, explanation
+from linexplorer_app.controls.basic import LEFT, RIGHT, action, explanation, tooltip
 
 COPY_KEYS = QKeySequence.StandardKey.Copy, "Ctrl+Shift+M", "Ctrl+Shift+L"
-GAP, LEAST_GAP = 20, 12  # columns close up before the table has to scroll
+GAP, LEAST_GAP = 1.4, 0.8  # of the type size
+LEAST_NAME, WIDEST_COLUMN = 6, 25
 UNLIMITED = 2**24 - 1  # the largest size that Qt gives a widget
 
 
@@ -35,13 +38,22 @@ class Headline(QLabel):
 
 
 class TableView(QTableWidget):
-    """It takes its full height, to be scrolled along with what is around it."""
+    """It takes its full height, to be scrolled along with what is around it.
+
+    In too narrow a place its columns close up, long names are cut short, and then the
+    `dispensable` columns make way. Only what is still too wide has to be scrolled.
+    """
 
     MOST_ROWS, MOST_COLUMNS = 2000, 60
+    shed = Signal(list)
+    """With the headings of the columns that have made way, whenever those change."""
 
     def __init__(self) -> None:
         super().__init__()
         self._shown = self._whole = TextTable([], [])
+        self.dispensable: Sequence[Sequence[int]] = ()
+        """Columns that go together, in the order in which they go."""
+        self._shed: list[str] = []
         self.setShowGrid(False)
         self.setWordWrap(False)
         self.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
@@ -50,6 +62,7 @@ class TableView(QTableWidget):
         self.setTabKeyNavigation(False)
         self.verticalHeader().hide()
         self.horizontalHeader().setHighlightSections(False)
+        self.horizontalHeader().setMinimumSectionSize(1)
         self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         for form, key in zip(TABLE_FORMS, COPY_KEYS, strict=True):
@@ -73,6 +86,8 @@ class TableView(QTableWidget):
                     item.setText(text)
                     if header[j] == "Check":  # the other tables' rows are named by the user
                         item.setToolTip(explanation(text))
+                    elif not j:
+                        item.setToolTip(tooltip(text))
         self._shown, self._whole = TextTable(header, rows), table
         if has_grown or not steady:
             self._fit(steady)
@@ -93,15 +108,40 @@ class TableView(QTableWidget):
         self.horizontalHeader().setFixedHeight(height + 2)
         self.verticalHeader().setMinimumSectionSize(height)
         self.verticalHeader().setDefaultSectionSize(height)
-        self.setFixedHeight(height * (len(rows) + 1) + 12)
-        # As long a text may have wider digits.
-        longest = (max(each, key=len).replace("1", "0") for each in zip(header, *rows, strict=True))
-        texts = [self.fontMetrics().horizontalAdvance(text) for text in longest]
-        spare = (self.viewport().width() - sum(texts)) // max(len(texts), 1)
-        for j, text in enumerate(texts):
-            width = min(text + min(max(spare, LEAST_GAP), GAP), 15 * height)
-            if width > self.columnWidth(j) or not steady:
-                self.setColumnWidth(j, width)
+        widths, room = self._widths(), self.viewport().width()
+        if steady:
+            wider = [width and max(width, self.columnWidth(j)) for j, width in enumerate(widths)]
+            widths = wider if sum(wider) <= max(room, sum(widths)) else widths
+        for j, width in enumerate(widths):
+            self.setColumnHidden(j, not width)
+            self.setColumnWidth(j, width)
+        self.setFixedHeight(height * (len(rows) + 1) + 3 + 9 * (sum(widths) > room))
+        if self._shed != (shed := [k for k, w in zip(header, widths, strict=True) if not w]):
+            self._shed = shed
+            self.shed.emit(shed)
+
+    def _widths(self) -> list[int]:
+        """0 for a column that makes way."""
+        header, rows = self._shown.header, self._shown.rows
+        metrics, em, room = self.fontMetrics(), self.fontInfo().pixelSize(), self.viewport().width()
+
+        def widest(column: Sequence[str]) -> int:
+            """Of the heading, and of the longest cells with their widest digits."""
+            texts = column[0], *(text.replace("1", "0") for text in nlargest(3, column, key=len))
+            return min(max(map(metrics.horizontalAdvance, texts)), WIDEST_COLUMN * em)
+
+        needed = dict(enumerate(map(widest, zip(header, *rows, strict=True))))
+        if not needed:
+            return []
+        name, least_gap = needed[0], round(LEAST_GAP * em)
+        needed[0] = min(name, max(LEAST_NAME * em, room // 3))
+        for columns in self.dispensable:
+            if sum(needed.values()) + least_gap * len(needed) > room:
+                needed = {j: width for j, width in needed.items() if j not in columns}
+        spare = max(room - sum(needed.values()) - least_gap * len(needed), 0)
+        needed[0] += (more := min(name - needed[0], spare))
+        gap = min(least_gap + (spare - more) // len(needed), round(GAP * em))
+        return [needed[j] + gap if j in needed else 0 for j in range(len(header))]
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Qt's tables take the key for copying before any action can."""

@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from dataclasses import replace
 
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QScrollArea, QVBoxLayout, QWidget
 
 from linexplorer.analysis.notes import fit_notes, held_out_notes, row_notes
@@ -12,7 +14,7 @@ from linexplorer.export.equation import signed
 from linexplorer.export.tables import DIGITS_TO_READ, TextTable
 from linexplorer.model.method import Method
 from linexplorer.regression import Regression
-from linexplorer.wording import UNDEFINED, number, p_value, stated
+from linexplorer.wording import UNDEFINED, listing, number, p_value, stated
 from linexplorer_app.controls.basic import configured, explanation, label
 from linexplorer_app.controls.table import Headline, TableView
 from linexplorer_app.state.lagging import Lagging
@@ -31,6 +33,12 @@ OTHER_TABLES: dict[str, Callable[[Regression], TextTable]] = {
     ),
 }
 NEEDS_EVERY_ROW = "Checks and criteria"
+DISPENSABLE = {
+    COEFFICIENTS: (["t"], ["low", "high"], ["error"]),
+    "Analysis of variance": (["F"], ["SS"]),
+}
+"""By the last word of their headings, the columns that make way in a narrow view."""
+LARGE_TYPE = "QWidget {{ font-size: {}px; }} #headline, #notes {{ font-size: {}px; }}"
 LAGGING = "These numbers need every row, so they catch up when the mouse is released."
 
 
@@ -47,16 +55,21 @@ class Summary(View):
         self.table.setAccessibleName("The table of results")
         self.notes = label(role="notes", wrap=True)
         self.lag = label(LAGGING, "notes", wrap=True)
+        self.lacking = label(role="notes", wrap=True)
+        self.lacking.hide()
+        self.table.shed.connect(self._say_what_is_lacking)
         self._row_notes = Lagging(self, self._notes_on_rows, self.redraw)
         self._checks = Lagging(self, OTHER_TABLES[NEEDS_EVERY_ROW], self.redraw)
         self._drawn: object = None
         column = QVBoxLayout(page := configured(QWidget(), objectName="view"))
-        column.setContentsMargins(10, 4, 10, 4)
+        column.setContentsMargins(10, 2, 6, 2)
+        self._page = page
         column.setSpacing(2)
-        for widget in (self.headline, self.notes, self.table, self.lag):
+        for widget in (self.headline, self.notes, self.table, self.lacking, self.lag):
             column.addWidget(widget)
         column.addStretch()
         scroller = QScrollArea(widgetResizable=True)
+        scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         scroller.setWidget(page)
         layout = QVBoxLayout(self.content)
         layout.setContentsMargins(0, 0, 0, 0)
@@ -69,7 +82,11 @@ class Summary(View):
         self._drawn = None
         super().redraw()
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._size_type()
+
     def draw(self, snapshot: Snapshot) -> None:
+        self._size_type()
         fit, inference, resting = snapshot.fit, snapshot.inference, snapshot.study.fit
         if not (fit and inference and resting):
             return
@@ -89,6 +106,11 @@ class Summary(View):
             lags = not self._checks.is_current
         else:
             table = OTHER_TABLES[shown](resting if lags else fit)
+        endings = [name.rpartition(" ")[2] for name in table.header]
+        self.table.dispensable = [
+            [j for j, ending in enumerate(endings) if ending in words]
+            for words in DISPENSABLE.get(shown, ())
+        ]
         self.table.present(table, steady=snapshot.is_moving)
         figures = tables.headline(inference, DIGITS_TO_READ) + _lack_of_fit(fit, resting)
         figures += [f"Weighted by {weights.label}" for weights in [fit.model.weights] if weights]
@@ -103,6 +125,18 @@ class Summary(View):
         self.lag.setVisible(lags)
         self.notes.setText("\n".join(notes))
         self.notes.setVisible(bool(notes))
+
+    def _size_type(self) -> None:
+        """For a projector it grows only as far as a small table still fits."""
+        size = min(round(11 * self.snapshot.zoom), self.width() // 31, self.height() // 9)
+        sizes = max(size, 12), max(round(0.88 * size), 12)
+        style = LARGE_TYPE.format(*sizes) if self.snapshot.zoom > 1 else ""
+        if style != self._page.styleSheet():
+            self._page.setStyleSheet(style)
+
+    def _say_what_is_lacking(self, headings: list[str]) -> None:
+        self.lacking.setText(f"Widen to see {listing(list(dict.fromkeys(headings)), most=4)}")
+        self.lacking.setVisible(bool(headings))
 
     def _notes_on_rows(self, fit: Regression) -> list[str]:
         study = self.snapshot.study
