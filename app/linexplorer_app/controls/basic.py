@@ -197,7 +197,7 @@ class Form(QFormLayout):
             self.addRow(label(heading.upper(), "heading"))
 
     def add(self, name: str, field: QWidget | QBoxLayout) -> QLabel:
-        title = label(name)
+        title = label(name, "name")
         title.setFixedWidth(self.LABEL_WIDTH)
         self.addRow(title, field)
         return title

@@ -41,7 +41,7 @@ TEACHING = {
 }
 DOCUMENT = {
     "Ctrl+O, or drop a file": "Open a table or a document",
-    "Ctrl+S": "Save the document; with Shift, under another name",
+    "Ctrl+S": "Save the document or the lesson; with Shift, under another name",
     "Ctrl+E": "Export the table, with fitted values and diagnostics",
     "Ctrl+Shift+E, Ctrl+Shift+C": "Save a figure, or copy the view",
     "Ctrl+Shift+R": "Write a report",
@@ -55,7 +55,8 @@ SHEET = {
     "Ctrl+C, Ctrl+V": "Copy or paste a block of cells",
     "Delete": "Empty the cells, or delete rows that are selected whole",
     "Click a column's name": "Sort by it",
-    "Right-click": "Change rows or columns",
+    "Click the arrow beside it": "Rename, retype or delete the column",
+    "Right-click": "Change rows, or filter by a cell",
 }
 COLUMNS = (
     {"Plots": GESTURES, "Plots by keyboard": KEYS},

@@ -3,7 +3,8 @@
 import re
 from functools import partial
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QEvent, QObject, Signal
+from PySide6.QtWidgets import QWidget
 
 from linexplorer.document import columns
 from linexplorer.document.sheet import has_case_twins
@@ -19,6 +20,11 @@ from linexplorer_app.state.workspace import Workspace
 
 
 class Banner(Notice):
+    """It lies where its `room` is laid out, and over the views' title bars if that is empty.
+
+    Only what comes with new data takes room, so that the views never shift under the mouse.
+    """
+
     options_wanted = Signal()
 
     def __init__(self, workspace: Workspace) -> None:
@@ -27,8 +33,33 @@ class Banner(Notice):
         self._study: Study | None = None
         self._described: Source | None = None
         self._is_about_the_file = False
+        self.room = QWidget(maximumHeight=0)
+        for watched in (self, self.room):
+            watched.installEventFilter(self)
         workspace.refused.connect(self.refuse)
         workspace.changed.connect(self._follow)
+
+    def say(self, text: str, answers: Answers = ()) -> None:
+        super().say(text, answers)
+        self._settle()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if watched is self:
+            if event.type() == QEvent.Type.HideToParent:
+                self.room.setFixedHeight(0)
+        elif event.type() == QEvent.Type.ParentChange:
+            self.setParent(self.room.parentWidget())
+        elif event.type() in (QEvent.Type.Move, QEvent.Type.Resize):
+            self._settle()
+        return False
+
+    def _settle(self) -> None:
+        if self.room.parent() and not self.isHidden():
+            room = self.room
+            self.setGeometry(room.x(), room.y(), room.width(), self.heightForWidth(room.width()))
+            self.raise_()
+            if self._is_about_the_file:
+                room.setFixedHeight(self.height())
 
     def refuse(self, error: InputError, answers: Answers = ()) -> None:
         self._is_about_the_file = False

@@ -26,6 +26,7 @@ from linexplorer_app.state.snapshot import Snapshot
 from linexplorer_app.state.workspace import Workspace
 
 SIZES = [*range(1, 10), *(m * 10**k for k in range(5) for m in (10, 15, 20, 30, 50, 70)), 10**6]
+WIDTHS = [*range(1, 7), 8, 10, 15, 20, 30, MAX_PREDICTORS]  # few, so that a mouse can hit each
 
 
 class GeneratorPanel(QWidget):
@@ -53,7 +54,7 @@ class GeneratorPanel(QWidget):
                 read=_count,
             ),
             "predictor_count": slider(
-                "Predictors", range(1, MAX_PREDICTORS + 1), lambda r, v: r.with_predictors(round(v))
+                "Predictors", WIDTHS, lambda r, v: r.with_predictors(round(v))
             ),
             "correlation": slider(
                 "Correlation", np.linspace(-1, 1, 201), lambda r, v: replace(r, correlation=v)

@@ -61,7 +61,6 @@ class ModelPanel(QWidget):
         )
         self.level = Choice("Level of the intervals; any other can be typed", self._choose_level)
         self.level.allow_typing()
-        self.level.setFixedWidth(64)
         self.formula = FormulaField()
         self.formula.entered.connect(self._typed)
         self.formula.abandoned.connect(self._show_formula)

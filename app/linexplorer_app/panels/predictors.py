@@ -18,7 +18,7 @@ from linexplorer_app.controls.slider import Slider
 from linexplorer_app.state import commands
 from linexplorer_app.state.workspace import Workspace
 
-ROW_HEIGHT, MOST_ROWS = 22, 8
+MOST_ROWS = 8
 TYPED = "typed"
 SIZE_NAMES = dict(zip(CURVES, ("Degree", "Degree", "Freedom", "Harmonics"), strict=True))
 TICKED, UNTICKED = Qt.CheckState.Checked, Qt.CheckState.Unchecked
@@ -81,13 +81,17 @@ class PredictorList(QWidget):
             self.list.clear()
             for name in names:
                 QListWidgetItem(name, self.list).setToolTip(tooltip(name))
-            self.list.setFixedHeight(ROW_HEIGHT * min(max(len(names), 1), MOST_ROWS) + 4)
+            self.fit_height()
         for place, name in enumerate(names):
             self.list.item(place).setCheckState(TICKED if name in model.predictors else UNTICKED)
         if self._current not in model.predictors:
             self.list.setCurrentRow(names.index(model.predictors[0]) if model.predictors else -1)
         self.list.blockSignals(False)
         self._show_shape()
+
+    def fit_height(self) -> None:
+        line = max(self.list.font().pixelSize(), 12) + 10
+        self.list.setFixedHeight(line * min(max(len(self._names), 1), MOST_ROWS) + 4)
 
     @property
     def _current(self) -> str:
@@ -102,7 +106,7 @@ class PredictorList(QWidget):
         shape = building.shape_of(model.variables, name) if is_used else None
         self._shape = shape or Shape()
         self._subject.setText(
-            self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, Form.LABEL_WIDTH)
+            self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, self._subject.width())
         )
         form.setRowVisible(self.kind, is_used and study.table.column(name).is_numeric)
         self.kind.offer(SHAPES, shape.kind if shape else TYPED)

@@ -1,9 +1,9 @@
 """The panel beside the views: what the data is, the model, the split and the generator."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QScrollArea, QToolButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QLabel, QScrollArea, QToolButton, QVBoxLayout, QWidget
 
-from linexplorer_app.controls.basic import configured, label
+from linexplorer_app.controls.basic import Form, configured, label
 from linexplorer_app.panels.generator import GeneratorPanel
 from linexplorer_app.panels.model import ModelPanel
 from linexplorer_app.panels.split import SplitPanel
@@ -17,7 +17,6 @@ class Sidebar(QScrollArea):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(widgetResizable=True)
         self.setObjectName("sidebar")
-        self.setFixedWidth(WIDTH)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.source, self.credit = label(role="source", wrap=True), label(role="aside", wrap=True)
@@ -25,7 +24,6 @@ class Sidebar(QScrollArea):
         self.model, self.generator = ModelPanel(workspace), GeneratorPanel(workspace)
         self.split = SplitPanel(workspace)
         column = QVBoxLayout(page := configured(QWidget(), objectName="side"))
-        page.setFixedWidth(WIDTH - 10)  # room for the scroll bar, so that nothing shifts for it
         column.setContentsMargins(12, 8, 2, 6)
         column.setSpacing(4)
         for widget in (
@@ -39,7 +37,18 @@ class Sidebar(QScrollArea):
             column.addWidget(widget)
         column.addStretch(1)
         self.setWidget(page)
+        self._page = page
+        self.magnify(1)
         workspace.changed.connect(self._follow)
+
+    def magnify(self, factor: float) -> None:
+        """Makes room for type that is so much larger."""
+        self.setFixedWidth(width := round(factor * WIDTH))
+        self._page.setFixedWidth(width - 10)  # room for the scroll bar, so that nothing shifts
+        for title in self.findChildren(QLabel, "name"):
+            title.setFixedWidth(round(factor * Form.LABEL_WIDTH))
+        self.model.level.setFixedWidth(round(factor * 64))
+        self.model.predictors.fit_height()
 
     def _follow(self, snapshot: Snapshot) -> None:
         source = snapshot.study.document.source

@@ -140,7 +140,7 @@ class SheetModel(QAbstractTableModel):
         if role == TOOLTIP and orientation == Qt.Orientation.Horizontal:
             plan = self.snapshot.study.document.sheet.plan(self.names[section])
             what = f"{plan.name} = {plan.expression}" if plan.expression else plan.name
-            return tooltip(f"{what}. Click to sort; right-click to rename, retype or delete.")
+            return tooltip(f"{what}. Click to sort; the arrow renames, retypes or deletes.")
         if role != DISPLAY:
             return None
         if orientation == Qt.Orientation.Horizontal:

@@ -5,7 +5,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 from PySide6.QtCore import QPoint, QRect, QRectF, QSize, Qt
-from PySide6.QtGui import QFontMetrics, QPainter
+from PySide6.QtGui import QFontMetrics, QMouseEvent, QPainter
 from PySide6.QtWidgets import (
     QHeaderView,
     QStyle,
@@ -18,10 +18,11 @@ from linexplorer.arrays import Vector, thinned
 from linexplorer.data.table import Column
 from linexplorer_app.controls.basic import LEFT, RIGHT
 from linexplorer_app.controls.faults import reported
+from linexplorer_app.controls.icons import phosphor
 from linexplorer_app.sheet.model import Index, SheetModel, is_lit
 from linexplorer_app.theme import colour, font
 
-HEADER_HEIGHT, BARS = 66, 16
+HEADER_HEIGHT, BARS, ARROW = 66, 16, 16
 
 
 class CellPainter(QStyledItemDelegate):
@@ -101,6 +102,8 @@ def caption(model: SheetModel, at: int) -> str:
 
 
 class Header(QHeaderView):
+    """A click on a name sorts, and one on the arrow beside it asks for the column's menu."""
+
     def __init__(self, parent: QWidget, model: SheetModel) -> None:
         super().__init__(Qt.Orientation.Horizontal, parent)
         self._model = model
@@ -116,11 +119,22 @@ class Header(QHeaderView):
         metrics = QFontMetrics(font(self._zoomed(12), True))
         for at, name in enumerate(self._model.names):
             wanted = min(metrics.horizontalAdvance(f"↑ {name}") + 14, self._zoomed(240))
+            wanted += self._zoomed(ARROW)
             if wanted > self.sectionSize(at):
                 self.resizeSection(at, wanted)
 
     def sizeHint(self) -> QSize:
         return QSize(0, self._zoomed(HEADER_HEIGHT))
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        at = event.position().toPoint()
+        section = self.logicalIndexAt(at)
+        box = QRect(self.sectionViewportPosition(section), 0, self.sectionSize(section), 0)
+        is_left = event.button() == Qt.MouseButton.LeftButton
+        if is_left and section >= 0 and self._arrow_in(box).contains(at):
+            self.customContextMenuRequested.emit(at)
+        else:
+            super().mousePressEvent(event)
 
     def paintSection(self, painter: QPainter, rect: QRect, logicalIndex: int) -> None:
         model, theme = self._model, self._model.snapshot.theme
@@ -130,18 +144,16 @@ class Header(QHeaderView):
         painter.fillRect(rect, colour(theme.chrome))
         inner = rect.adjusted(6, 3, -6, -4)
         line = self._zoomed(16)
+        phosphor("caret-down", theme).paint(painter, self._arrow_in(rect).adjusted(2, 4, -2, -4))
         for top, text, ink, face in (
             (0, arrow + name, theme.ink, font(self._zoomed(12), True)),
             (line, caption(model, logicalIndex), theme.muted, font(self._zoomed(10))),
         ):
             painter.setFont(face)
             painter.setPen(colour(ink))
-            shown = painter.fontMetrics().elidedText(
-                text, Qt.TextElideMode.ElideRight, inner.width()
-            )
-            painter.drawText(
-                QRect(inner.left(), inner.top() + top, inner.width(), line), LEFT, shown
-            )
+            room = inner.width() - (0 if top else self._zoomed(ARROW))
+            shown = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, room)
+            painter.drawText(QRect(inner.left(), inner.top() + top, room, line), LEFT, shown)
         width = inner.width() / max(len(bars), 1)
         for k, share in enumerate(bars):
             height = max(self._zoomed(24) * share, 1.0 * (share > 0))
@@ -149,6 +161,11 @@ class Header(QHeaderView):
             painter.fillRect(bar, colour(theme.data, 0.7))
         painter.setPen(colour(theme.rule))
         painter.drawPolyline([rect.topRight(), rect.bottomRight(), rect.bottomLeft()])
+
+    def _arrow_in(self, section: QRect) -> QRect:
+        """Clear of the edge, which resizes the column."""
+        side = self._zoomed(ARROW)
+        return QRect(section.right() - side - 4, 1, side, side + 4)
 
     def _zoomed(self, pixels: int) -> int:
         return round(pixels * self._model.snapshot.zoom)

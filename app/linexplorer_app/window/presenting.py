@@ -4,21 +4,30 @@ from functools import partial
 
 from PySide6.QtCore import QObject, QSize, Qt
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QMainWindow, QToolButton, QWidget
+from PySide6.QtWidgets import QMainWindow, QMenu, QToolBar, QToolButton, QWidget
 
 from linexplorer_app.controls.basic import action, row, screen_of, tool_button
+from linexplorer_app.panels.sidebar import Sidebar
 from linexplorer_app.state.snapshot import Snapshot
 from linexplorer_app.state.workspace import Workspace
 from linexplorer_app.window.docks import Docks
 
 SLIDE = QSize(720, 540)  # about what is shown, magnified to fill the screen
 ZOOMS = 1.0, 4.0
-LARGE_TYPE = """
-#view QWidget {{ font-size: {controls}px; }}
+LEAST_SCREEN = QSize(1024, 768)  # where the toolbar and the side panel just fit as they are
+VIEW_TYPE = """
+#view QWidget, QMenu {{ font-size: {controls}px; }}
 #view QToolButton {{ padding: 3px; }}
-#view QTableView, #view QHeaderView, #view #headline, #view #notes, #view #sentence, #title {{
+#view QTableView, #view QHeaderView, #view #notes, #view #sentence, #title {{
   font-size: {reading}px;
 }}
+"""
+FRAME_TYPE = """
+QWidget, #formula {{ font-size: {fixed}px; }}
+#source {{ font-size: {source}px; }}
+#heading {{ font-size: {heading}px; }}
+QListWidget::item {{ height: {line}px; }}
+QMenu, QComboBox QAbstractItemView {{ font-size: {controls}px; }}
 """
 
 
@@ -30,11 +39,11 @@ def zoom_for(screen: QSize) -> float:
 
 class Presenting(QObject):
     def __init__(
-        self, window: QMainWindow, workspace: Workspace, docks: Docks, sidebar: QWidget
+        self, window: QMainWindow, workspace: Workspace, docks: Docks, sidebar: Sidebar
     ) -> None:
         super().__init__(window)
         self._window, self._workspace, self._docks = window, workspace, docks
-        self._sidebar, self._zoom = sidebar, 1.0
+        self._sidebar, self._zoom, self._fixed = sidebar, 1.0, 12
         self._before = window.windowState(), True, 1.0
         """The state of the window, whether the side panel was shown, and the zoom."""
         self.present = action(self, "P&resent", self._switch, keys=["F5"], checked=False)
@@ -84,6 +93,9 @@ class Presenting(QObject):
         window.setWindowState(state)
 
     def _show_side_panel(self) -> None:
+        self._size_side_panel()
+        if self._sidebar.isAncestorOf(self._window.focusWidget() or self._window):
+            self._docks.setFocus()  # or it would fall to some button, which a clicker would press
         self._sidebar.setVisible(self.side_panel.isChecked())
 
     def _maximise(self) -> None:
@@ -98,10 +110,38 @@ class Presenting(QObject):
     def _follow(self, snapshot: Snapshot) -> None:
         self.leave.setEnabled(self.present.isChecked() and not snapshot.is_moving)  # Esc cancels
         if snapshot.zoom != self._zoom:
-            self._zoom = zoom = snapshot.zoom
-            # Controls grow half as much: they are for the speaker, and take room from the plots.
-            sizes = {"reading": round(11 * zoom), "controls": round(6 + 6 * zoom)}
-            self._docks.setStyleSheet(LARGE_TYPE.format(**sizes) if zoom > 1 else "")
+            self._zoom = snapshot.zoom
+            self._size_type()
+
+    def _size_type(self) -> None:
+        """Controls grow half as much as what is read: they take room from the plots.
+
+        What is always on screen grows only as far as the screen is larger than the least.
+        """
+        window, zoom = self._window, self._zoom
+        controls, screen = round(6 + 6 * zoom), screen_of(window).size()
+        room = min(screen.width() / LEAST_SCREEN.width(), screen.height() / LEAST_SCREEN.height())
+        self._fixed = min(max(int(12 * room), 12), controls)
+        style = VIEW_TYPE.format(controls=controls, reading=round(11 * zoom))
+        self._docks.setStyleSheet(style if zoom > 1 else "")
+        menus = window.findChildren(QMenu, options=Qt.FindChildOption.FindDirectChildrenOnly)
+        for widget in (window.menuBar(), window.statusBar(), *menus):
+            widget.setStyleSheet(self._frame_style(min(controls, self._fixed + 3), controls))
+        for bar in window.findChildren(QToolBar):
+            bar.setStyleSheet(self._frame_style(self._fixed, controls))
+            bar.setIconSize(QSize(17, 17) * self._fixed / 12)
+        self._size_side_panel()
+
+    def _size_side_panel(self) -> None:
+        """Only while it is shown, since that takes time."""
+        style = self._frame_style(self._fixed, round(6 + 6 * self._zoom))
+        if self.side_panel.isChecked() and style != self._sidebar.styleSheet():
+            self._sidebar.setStyleSheet(style)
+            self._sidebar.magnify(self._fixed / 12)
+
+    def _frame_style(self, size: int, controls: int) -> str:
+        sizes = {"source": size + 3, "heading": size - 2, "line": size + 10, "controls": controls}
+        return FRAME_TYPE.format(fixed=size, **sizes) if self._zoom > 1 else ""
 
     def _follow_docks(self) -> None:
         self.maximise.setChecked(self._docks.maximised is not None)
