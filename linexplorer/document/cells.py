@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from linexplorer.arrays import Rows, Vector
+from linexplorer.arrays import Mask, Rows, Vector
 from linexplorer.data.table import Column, Table
 from linexplorer.document.document import Document
 from linexplorer.document.edits import Cells, Patch
@@ -13,23 +13,42 @@ from linexplorer.document.sheet import base_column
 from linexplorer.errors import InputError
 
 
-def with_cells(document: Document, ids: Rows, values: Mapping[str, Cells]) -> Document:
-    """A cell that is given the value that it was loaded with no longer counts as edited."""
+def with_cells(
+    document: Document,
+    ids: Rows,
+    values: Mapping[str, Cells],
+    strays: Mapping[str, Mapping[int, str]] | None = None,
+) -> Document:
+    """A cell that is given what it was loaded with no longer counts as edited."""
     patches = {}
     order = np.argsort(ids)
     for name, new in values.items():
-        patch = Patch(ids[order], np.broadcast_to(new, ids.shape)[order])
+        texts = strays[name] if strays else {}
+        patch = Patch(ids[order], np.broadcast_to(new, ids.shape)[order], texts)
         if earlier := document.edits.cells.get(name):
             patch = earlier.under(patch)
         plan = document.sheet.plan(name)
         if not (plan.expression or plan.is_derived):
-            old = cells_of(base := base_column(document.source.table, plan), patch.ids)
-            was_text = np.isin(patch.ids, list(base.strays))
-            patch = patch.only(
-                was_text | (patch.values != old) & ((patch.values == patch.values) | (old == old))
-            )
+            patch = patch.only(_differs(patch, base_column(document.source.table, plan)))
         patches[name] = patch
     return document.with_edits(document.edits.with_patches(patches))
+
+
+def with_texts(
+    document: Document, table: Table, ids: Rows, texts: Mapping[str, Sequence[str]]
+) -> tuple[Document, list[str]]:
+    """What is typed or pasted, read as it would be in a file; and the strays that it held.
+
+    A single text fills every row.
+    """
+    values, strays = {}, {}
+    for name, column in texts.items():
+        read = _read(name, table.column(name), column)
+        rows = ids.reshape(len(column), -1)
+        values[name] = read.cells()
+        strays[name] = {i: text for at, text in read.strays.items() for i in rows[at].tolist()}
+    unread = [text for column in strays.values() for text in column.values()]
+    return with_cells(document, ids, values, strays), unread
 
 
 def with_empty_rows(document: Document, count: int) -> tuple[Document, Rows]:
@@ -56,17 +75,24 @@ def cells_of(column: Column, ids: Rows) -> Cells:
     return replace(column, values=values).cells()
 
 
-def typed_cells(name: str, column: Column, texts: Sequence[str]) -> tuple[Cells, list[str]]:
-    """What is typed or pasted into a column, read as it would be in a file; and the strays.
+def _differs(patch: Patch, base: Column) -> Mask:
+    old, new = cells_of(base, patch.ids), patch.values
+    retyped = [
+        i for i in {*base.strays, *patch.strays} if base.strays.get(i) != patch.strays.get(i)
+    ]
+    differs: Mask = np.isin(patch.ids, retyped) | (new != old) & ((new == new) | (old == old))
+    return differs
 
-    A few strays, such as <LOD, count as missing. More than that are taken for a mistake.
-    """
+
+def _read(name: str, column: Column, texts: Sequence[str]) -> Column:
+    """A few strays count as missing. More are a mistake, unless they are limits such as <LOD."""
     from linexplorer.data.reading.retyping import column_from_texts
 
     read = column_from_texts(name, texts, column.kind)
     if read.doubt:
         raise InputError(f"{read.doubt.text} Write it so that it can only mean one thing.")
-    strays = list(read.strays.values())
-    if strays and len(strays) >= np.isfinite(read.values).sum():
-        raise InputError(f"“{strays[0]}” is not a {column.kind}, as the cells of {name} must be.")
-    return read.cells(), strays
+    known = set(column.strays.values())
+    odd = [text for text in read.strays.values() if text[0] not in "<>≤≥" and text not in known]
+    if odd and len(odd) >= np.isfinite(read.values).sum():
+        raise InputError(f"“{odd[0]}” is not a {column.kind}, as the cells of {name} must be.")
+    return read

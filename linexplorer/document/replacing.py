@@ -151,7 +151,8 @@ def _describe_edits(document: Document) -> Iterator[str]:
         column = table.column(name)
         for i, value in zip(patch.ids, patch.values, strict=True):
             is_empty = value is None or (column.is_numeric and np.isnan(value))
-            text = "nothing" if is_empty else column.spell(value) if column.is_numeric else value
+            empty = patch.strays.get(i, "nothing")
+            text = empty if is_empty else column.spell(value) if column.is_numeric else value
             yield f"Row {i + 1:,}: {name} was set to {text}"
     for plan in document.sheet.plans:
         if not (plan.origin or plan.expression):

@@ -398,11 +398,26 @@ def test_typing_is_not_lost_while_the_fit_catches_up(hands, monkeypatch):
     hands.holds(changed(a={0: 1, 1: 2, 2: 3}))
 
 
-def test_a_stray_in_a_pasted_block_is_left_empty(hands):
+def test_a_pasted_stray_is_kept_and_reported_as_in_a_file(hands, open_window, tmp_path):
     hands.select((0, Y))
-    hands.paste("1\n<LOD\n3\n")
-    hands.holds(changed(y={0: 1, 1: np.nan, 2: 3}))
-    assert "1 cell empty for “<LOD”" in hands.window.status.remark.text()
+    hands.paste("1\n<LOD\n3\nlost\n")
+    hands.holds(changed(y={0: 1, 1: np.nan, 2: 3, 3: np.nan}))
+    assert "“<LOD” and “lost” in 2 cells" in hands.window.status.remark.text()
+    hands.enter(5, Y, ">ULOQ")
+    hands.enter(3, Y, "4")
+    hands.window.save(tmp_path / "a.linx")
+    for each in (hands, Hands(open_window(tmp_path / "a.linx"))):
+        assert [each.shown(Y)[line] for line in (1, 3, 5)] == ["<LOD", "4", ">ULOQ"]
+        assert "y holds text (“<LOD” and “>ULOQ”)" in " ".join(each.window.fit.notes)
+    hands.undoes(3)
+    assert not hands.window.table.column("y").strays
+
+
+def test_one_stray_fills_a_block_and_becomes_a_label_with_its_column(hands):
+    hands.select((0, B), (2, B))
+    hands.paste("<LOD")
+    hands.column_menu(B, "Type", "text")
+    assert hands.window.table["b"][:3].tolist() == ["<LOD"] * 3
 
 
 def test_cells_suggest_filters_that_add_up(hands):

@@ -28,7 +28,7 @@ WITH_STOP = re.compile(f"(?:{MATHS.pattern})([.,;:?!)]{{0,3}})")
 PLACE = "\ue000"  # stands for a formula while the Markdown is read
 MATHS_SIZE, LEADING = 1.14, 1.5  # of the type size
 MOST_LINES, MOST_FORMULAS, MOST_PIXELS = 100, 100, 4_000_000
-SLICE = 0.03  # seconds of typesetting before the window has its turn
+SLICE = 0.012  # seconds of typesetting before the window has its turn
 DIALECT = (
     QTextDocument.MarkdownFeature.MarkdownDialectGitHub
     | QTextDocument.MarkdownFeature.MarkdownNoHTML

@@ -68,20 +68,19 @@ class Palette(QDialog):
         return False
 
     def _find(self, typed: str) -> None:
-        """Usable commands come first, and of those the ones with the words in their name.
-
-        Then an entry of a menu comes before one of a submenu, such as a sample.
-        """
         words = typed.casefold().split()
 
         def holds(*texts: str) -> bool:
             return all(word in " ".join(texts).casefold() for word in words)
 
+        def rank(where: str, each: QAction) -> tuple[bool, ...]:
+            """First the usable, those so named, those that begin so, and those in no submenu."""
+            begins = each.iconText().casefold().startswith(" ".join(words))
+            return not each.isEnabled(), not holds(each.iconText()), not begins, "›" in where
+
         alive = (c for c in self._commands if isValid(c[1]))  # a scene takes its views with it
         found = [c for c in alive if holds(c[0], c[1].iconText(), c[1].toolTip())]
-        self._found = sorted(
-            found, key=lambda c: (not c[1].isEnabled(), not holds(c[1].iconText()), "›" in c[0])
-        )
+        self._found = sorted(found, key=lambda command: rank(*command))
         self.list.clear()
         for where, each in self._found:
             keys = each.shortcut().toString(QKeySequence.SequenceFormat.NativeText)

@@ -272,19 +272,16 @@ class Grid(QTableView):
                 raise InputError(
                     "That is wider than the table. Add columns first, or use Paste as new data."
                 )
-            values, strays = {}, []
-            for at, column in texts.items():
-                values[names[at]], unread = cells.typed_cells(
-                    names[at], table.column(names[at]), column
-                )
-                strays += unread
+            document, new_ids = cells.with_empty_rows(document, len(lines) - len(old_ids))
+            named = {names[at]: column for at, column in texts.items()}
+            ids = np.concatenate([old_ids, new_ids])
+            document, strays = cells.with_texts(document, table, ids, named)
             if strays:
                 quoted = listing([f"“{text}”" for text in dict.fromkeys(strays)], most=2)
                 self._workspace.remarked.emit(
-                    f"Left {count(len(strays), 'cell')} empty for {quoted}"
+                    f"Kept {quoted} in {count(len(strays), 'cell')}, to count as missing"
                 )
-            document, new_ids = cells.with_empty_rows(document, len(lines) - len(old_ids))
-            return cells.with_cells(document, np.concatenate([old_ids, new_ids]), values)
+            return document
 
         return edit
 

@@ -2,9 +2,11 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from itertools import islice
 from typing import Any
 
 import numpy as np
+from PySide6.QtGui import QResizeEvent
 
 from linexplorer.analysis.geometry import Column, is_centred_by_default, project
 from linexplorer.arrays import holds
@@ -45,9 +47,14 @@ class ProjectionView(PlotView):
         if fit := self.workspace.snapshot.fit:
             self._chosen = {is_centred_by_default(fit): self.centre.isChecked()}
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if self.footer_lines != self._lines_to_spare:
+            self.redraw()
+
     def panels(self, snapshot: Snapshot) -> Sequence[Panel]:
         fit = snapshot.fit
         assert fit
+        self.footer_lines = self._lines_to_spare
         default = is_centred_by_default(fit)
         centred = fit.model.intercept and self._chosen.get(default, default)
         self.centre.setEnabled(fit.model.intercept)
@@ -87,18 +94,18 @@ class ProjectionView(PlotView):
             ]
 
         squares = [number(length * length, 5, like * like) for length in lengths]
-        second = f"θ = {math.degrees(picture.angle):.1f}°" if lengths[0] else ""
-        if lengths[0] and (self.centre.isChecked() or not self._fit.model.intercept):
+        angle = f"θ = {math.degrees(picture.angle):.1f}°"
+        asides = [angle] if lengths[0] else []
+        if asides and (self.centre.isChecked() or not self._fit.model.intercept):
             name = "R²" if self.centre.isChecked() else "uncentred R²"
             explained = share(math.cos(picture.angle) ** 2, math.cos(before.angle) ** 2)
-            second += f",  cos² θ = {name} = {explained}"
+            asides.insert(0, f"{angle},  cos² θ = {name} = {explained}")
         sums = ["total", "explained", "residual"]
         names = sums if self.panel.is_centred else ["‖y‖²", "‖ŷ‖²", "‖e‖²"]
-        first = [
-            *pythagoras(names, 15),
-            Words("     " + self._setting(), theme.muted),
+        return [
+            self._with_aside(pythagoras(names, 15), self._settings()),
+            self._with_aside(pythagoras(squares, 12), asides),
         ]
-        return [first, [*pythagoras(squares, 12), Words("     " + second, theme.muted)]]
 
     def footer(self) -> Caption:
         """The normal equations; and the entries of the vectors for the row under the mouse."""
@@ -114,8 +121,11 @@ class ProjectionView(PlotView):
             ]
             for line, column in enumerate(self.panel.picture.columns[:2])
         ]
-        lines += [[]] * (2 - len(lines))
-        return [*lines, self._hovered_entry() or self._advice()]
+        last = self._hovered_entry() or self._advice()
+        if self.footer_lines == 1:
+            is_idle = last[0].colour == theme.muted  # it is only advice
+            return [lines[0] if lines and is_idle else last]
+        return [*lines, *[[]] * (2 - len(lines)), last]
 
     def remark(self) -> str:
         if not math.hypot(*self.panel.picture.y):
@@ -127,6 +137,16 @@ class ProjectionView(PlotView):
         assert self.snapshot.fit
         return self.snapshot.fit
 
+    @property
+    def _lines_to_spare(self) -> int:
+        return 3 if self.height() > 290 * self.snapshot.zoom else 1
+
+    def _with_aside(self, runs: list[Words], asides: Sequence[str]) -> list[Words]:
+        """The first of them that there is room for, if any."""
+        room = self.canvas.room.width() - 20 - sum(words.width for words in runs)
+        choices = (Words("     " + text, self.snapshot.theme.muted) for text in asides)
+        return [*runs, *islice((words for words in choices if words.width <= room), 1)]
+
     def _advice(self) -> list[Words]:
         snapshot, theme = self.snapshot, self.snapshot.theme
         if snapshot.drag and snapshot.drag.is_whole and snapshot.ghost:
@@ -137,7 +157,8 @@ class ProjectionView(PlotView):
         if snapshot.guess and self.panel.guessed is not None:
             rss, least = snapshot.guess.rss, self._fit.rss
             parts = (number(value, 4, least) for value in (least, rss - least, rss))
-            text = "Your line is farther from y: ‖e‖² + its gap to ŷ, squared = {} + {} = {}"
+            why = "‖e‖² + its gap to ŷ, squared = " * (self.canvas.room.width() > 440)
+            text = "Your line is farther from y: " + why + "{} + {} = {}"
             return [Words(text.format(*parts), theme.guess)]
         return [Words(snapshot.tip("Drag the tip of y along the plane, or across it"), theme.muted)]
 
@@ -149,8 +170,12 @@ class ProjectionView(PlotView):
         gap = round((column.times_y - column.times_fitted) / like, 6) * like
         y, fitted = (number(value, 5, like) for value in (column.times_y, column.times_fitted))
         x = column.label if len(column.label) <= 12 else column.label[:11] + "…"
-        text = f"{x}·y − {x}·ŷ = {y} − {f'({fitted})' if fitted[0] == '−' else fitted} = {gap:zg}"
-        return Words(text, self.snapshot.theme.muted)
+        difference = f"{y} − {f'({fitted})' if fitted[0] == '−' else fitted}"
+        words = Words(f"{x}·y − {x}·ŷ = {difference} = {gap:zg}", self.snapshot.theme.muted)
+        is_roomy = (
+            0.92 * words.width < self.canvas.room.width() - 84
+        )  # its type can shrink a little
+        return words if is_roomy else words._replace(text=f"{difference} = {gap:zg}")
 
     def _hovered_entry(self) -> list[Words]:
         snapshot, fit = self.snapshot, self._fit
@@ -164,10 +189,11 @@ class ProjectionView(PlotView):
         name = Words(snapshot.study.table.name_of_row(snapshot.hover), theme.ink, 12, True)
         return [name, *(Words(f"   {k} {number(v)}", colour) for k, (v, colour) in parts.items())]
 
-    def _setting(self) -> str:
-        fit = self._fit
+    def _settings(self) -> list[str]:
+        """In full, and in brief."""
+        fit, space = self._fit, f"in {count(self._fit.n, 'dimension')}"
         words = ["centred"] * self.centre.isChecked() + ["scaled by √w"] * bool(fit.model.weights)
-        return ", ".join([f"in {count(fit.n, 'dimension')}", *words])
+        return [", ".join([space, *words]), ", ".join(words)]
 
     def _choose_centring(self) -> None:
         if fit := self.snapshot.fit:

@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import ArrayLike
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPixmap
 
@@ -14,7 +15,7 @@ from linexplorer.wording import number
 from linexplorer_app.plot.drawing.labels import Labels
 from linexplorer_app.plot.drawing.markers import Marker
 from linexplorer_app.plot.drawing.memo import Memo
-from linexplorer_app.plot.drawing.sketch import Sketch, Stroke, text_box
+from linexplorer_app.plot.drawing.sketch import Sketch, Stroke
 from linexplorer_app.plot.drawing.words import Words
 from linexplorer_app.plot.panel import Panel
 from linexplorer_app.plot.space.camera import Camera
@@ -22,6 +23,7 @@ from linexplorer_app.plot.space.handle import Handle
 from linexplorer_app.state.snapshot import Snapshot
 from linexplorer_app.state.workspace import Workspace
 from linexplorer_app.views.projection.grips import Grips
+from linexplorer_app.views.projection.naming import Names, is_small
 from linexplorer_app.views.projection.pose import ORIGIN, SHEET, Pose
 
 ELEVATION = 36
@@ -42,7 +44,6 @@ class VectorPanel(Panel):
         self.frame: Camera = Camera(0, ELEVATION)
         self._backdrop: Memo[QPixmap] = Memo()
         self._subject: object = None
-        self._caption_box = QRectF()
 
     def show(self, snapshot: Snapshot) -> None:
         self.snapshot, picture, document = snapshot, self.picture, snapshot.study.document
@@ -61,7 +62,9 @@ class VectorPanel(Panel):
         self._strike_pose(pose)
 
     def arrange(self) -> None:
-        self.frame.show_whole(self._extent, self.room, (30, 26))
+        self.frame.show_whole(
+            self._extent, self.room, (20, 20) if is_small(self.room) else (30, 26)
+        )
 
     def pixels_of(self, vectors: Matrix) -> Matrix:
         pixels = self.frame.pixels((self.pose.matrix @ vectors).reshape(3, -1))
@@ -86,14 +89,7 @@ class VectorPanel(Panel):
     def paint(self, sketch: Sketch) -> None:
         theme, span = sketch.theme, self.picture.span
         self._axes = self.pose.sheet_axes(span)
-        key = (
-            self.frame.state,
-            self.pose,
-            self._axes.tobytes(),
-            len(span),
-            self.picture.is_whole_span,
-            self.is_centred,
-        )
+        key = self.frame.state, self.pose, self._axes.tobytes(), len(span)
         sketch.backdrop(self._backdrop, key, self.room, self._paint_span)
         shrink = self._shrinkage()
         picture, before = self.picture.scaled(shrink), (self.ghost or self.picture).scaled(shrink)
@@ -110,19 +106,19 @@ class VectorPanel(Panel):
             top = self._paint_null_space(sketch, picture)
             self._paint_vectors(sketch, picture, fitted, 1.0)
             sketch.dots(origin, Marker(2.5, theme.ink, theme.ink))
-            self._paint_angle(sketch, picture)
 
-            labels = Labels(sketch, self.room)
-            labels.reserve(self._caption_box)
+            labels = Names(sketch, self.room, picture, self.is_centred)
+            self._paint_angle(sketch, labels, picture)
             labels.reserve(QRectF(fitted[0] - 16, fitted[1] - 14, 18, 16))  # the right angle
+            labels.of_span(self._outline())
             labels.keep_off(fitted, y)
-            for end in (y, fitted, *(tip for tip, _ in tips)):
+            for end in (y, fitted, origin if top is None else top, *(tip for tip, _ in tips)):
                 labels.keep_off(origin, end)
-            self._name_sides(labels, triangle)
+            labels.of_sides(triangle)
             for tip, words in tips:
-                labels.put(tip, words.elided(130), tip - origin, 4)
+                labels.put(tip, words.elided(min(130, self.room.width() / 3)), tip - origin, 4)
             if top is not None:
-                labels.put(top, Words("null space of Xᵀ", theme.residual, 11), (1, -0.2), 5)
+                labels.of_null_space(top)
             self._paint_guess(sketch, labels, shrink, y)
             self._paint_loupe(sketch, picture, before, fitted)
             self._paint_grips(sketch, shrink)
@@ -155,11 +151,7 @@ class VectorPanel(Panel):
     def _paint_span(self, sketch: Sketch) -> None:
         theme, picture = sketch.theme, self.picture
         (left, right), (near, far) = SHEET
-
-        def at(along: object, across: object) -> Matrix:
-            return self.pixels_of(self.pose.on_sheet(self._axes, np.array(along), np.array(across)))
-
-        outline = at([left, right, right, left, left], [near, near, far, far, near])
+        at, outline = self._on_sheet, self._outline()
         if len(picture.span):
             sketch.curve(outline, Stroke(theme.fit, 1, 0.45))
         if len(picture.span) == 2:
@@ -167,14 +159,12 @@ class VectorPanel(Panel):
             along, across = np.linspace(left, right, 13)[1:-1], np.linspace(near, far, 9)[1:-1]
             starts, ends = (np.hstack([at(along, v), at(u, across)]) for u, v in SHEET.T)
             sketch.segments(starts, ends, Stroke(theme.fit, 1, 0.14))
-        if len(picture.span):
-            text = "column space of X" + ", centred" * self.is_centred
-            text = text if picture.is_whole_span else f"a plane in the {text}"
-            corner = outline[:, np.argmax(outline[1] - outline[0])]
-            at = corner + np.array([10, -10] if len(picture.span) == 2 else [-70, 32])
-            words = Words(text, theme.fit, 11)
-            self._caption_box = text_box(at, words, (0, 0.5))
-            sketch.text(at, words)
+
+    def _on_sheet(self, along: ArrayLike, across: ArrayLike) -> Matrix:
+        return self.pixels_of(self.pose.on_sheet(self._axes, along, across))
+
+    def _outline(self) -> Matrix:
+        return self._on_sheet(SHEET[0, [0, 1, 1, 0, 0]], SHEET[1, [0, 0, 1, 1, 0]])
 
     def _paint_null_space(self, sketch: Sketch, picture: Projection) -> Vector | None:
         """The one line of it that e lies along. Returns where that ends on screen."""
@@ -186,22 +176,6 @@ class VectorPanel(Panel):
             self.pixels_of(ORIGIN), end, Stroke(sketch.theme.residual, 1.2, 0.8, (4, 3))
         )
         return end
-
-    def _name_sides(self, labels: Labels, triangle: Matrix) -> None:
-        """Centred, the sides squared are the three sums of squares."""
-        theme, (origin, fitted, y) = self.snapshot.theme, triangle.T
-        sides = [
-            ("y", "y − ȳ", "total", theme.data, 0.3 * origin + 0.7 * y, (-0.3, -1)),
-            ("ŷ", "ŷ − ȳ", "explained", theme.fit, 0.2 * origin + 0.8 * fitted, (0, 1)),
-            ("e", "e", "residual", theme.residual, (fitted + y) / 2, (1, 0)),
-        ][: 2 + bool(self.picture.residual.any())]
-        for plain, centred, part, colour, at, direction in sides:
-            words = (
-                Words(f"{centred}, {part}", colour, 13, True)
-                if self.is_centred
-                else Words(plain, colour, 17, True)
-            )
-            labels.put(at, words, direction, 8)
 
     def _paint_guess(self, sketch: Sketch, labels: Labels, shrink: float, y: Vector) -> None:
         if (vector := self.guessed) is None:
@@ -242,7 +216,7 @@ class VectorPanel(Panel):
         for column in self.picture.columns[:MOST_COLUMNS]:
             tip = self.pixels_of(self.pose.to_edge(self._axes, column.vector))
             sketch.arrow(origin, tip, Stroke(sketch.theme.ink, 1, 0.65))
-            tips.append((tip, Words(column.label, sketch.theme.ink, 13)))
+            tips.append((tip, Words(column.label, sketch.theme.ink, 13 - 2 * is_small(self.room))))
         return tips
 
     def _paint_row_axes(self, sketch: Sketch, y: Vector) -> Tips:
@@ -281,7 +255,7 @@ class VectorPanel(Panel):
         sketch.arrow(corner, tip, Stroke(theme.residual, 2.6))
         sketch.arrow(tip + back - up, tip, Stroke(theme.data, 2.6))
 
-    def _paint_angle(self, sketch: Sketch, picture: Projection) -> None:
+    def _paint_angle(self, sketch: Sketch, names: Names, picture: Projection) -> None:
         if not 0.1 < (angle := picture.angle) < math.pi / 2 - 1e-9:
             return
         flat, up = (v / math.hypot(*v) * self.pose.unit for v in (picture.fitted, picture.residual))
@@ -289,9 +263,9 @@ class VectorPanel(Panel):
         arc = flat[:, None] * np.cos(turn) + up[:, None] * np.sin(turn)
         radius = min(0.26, 0.6 * math.cos(angle) + 0.08)
         sketch.curve(self.pixels_of(radius * arc), Stroke(sketch.theme.ink, 1, 0.6))
-        if angle > 0.2:
+        if angle * (radius + 0.045) * self.frame.scale > 17:  # pixels between the sides
             middle = self.pixels_of((radius + 0.045) * arc[:, 4])
-            sketch.text(middle, Words("θ", sketch.theme.ink), (0.5, 0.5))
+            names.write(middle, Words("θ", sketch.theme.ink), (0.5, 0.5))
 
     def _paint_loupe(
         self, sketch: Sketch, now: Projection, before: Projection, corner: Vector
