@@ -92,7 +92,9 @@ class Canvas(QWidget):
     def is_complete(self) -> bool:
         return all(panel.is_complete for panel in self.panels)
 
-    def paint_figure(self, sketch: Sketch, room: QRectF) -> None:
+    def paint_figure(
+        self, sketch: Sketch, room: QRectF, pause: Callable[[], object] = lambda: None
+    ) -> None:
         """With every row, and as if the mouse were elsewhere."""
         before = [(p, (p.pointer, p.active_handle, p.is_pointed_at)) for p in self.panels]
         for panel in self.panels:
@@ -100,7 +102,7 @@ class Canvas(QWidget):
         self._figure_room = room
         try:
             self._come_to_rest()
-            self._rehearse(sketch.pixel_ratio)
+            self._rehearse(sketch.pixel_ratio, pause)
             self._paint(sketch)
         finally:
             for panel, pointing in before:
@@ -129,12 +131,13 @@ class Canvas(QWidget):
                 region -= QRegion(zoom.mapRect(panel.room).toRect().adjusted(2, 2, -2, -2))
         return region
 
-    def _rehearse(self, pixel_ratio: float) -> None:
+    def _rehearse(self, pixel_ratio: float, pause: Callable[[], object]) -> None:
         """Paints on nothing until all is complete, since it is painting that places the rows."""
         nothing = QImage(1, 1, QImage.Format.Format_RGB32)
         with QPainter(nothing) as painter:
             while True:
                 self._paint(Sketch(painter, self._theme, pixel_ratio, is_figure=True))
+                pause()
                 if self.is_complete:
                     return
                 self._catch_up()

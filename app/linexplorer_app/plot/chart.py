@@ -51,9 +51,15 @@ class ChartPanel(Panel):
         self.frame.arrange(self.room, self.is_steady)
 
     def paint(self, sketch: Sketch) -> None:
-        self.frame.paint(sketch)
+        self.paint_ground(sketch)
         with sketch.clipped(self.frame.area):
             self.paint_chart(sketch)
+
+    def paint_ground(self, sketch: Sketch) -> None:
+        if self.is_opaque:
+            self.frame.paint_on_paper(sketch, self.room)
+        else:
+            self.frame.paint(sketch)
 
     def _follow(self, how: Follow) -> None:
         with np.errstate(all="ignore"):

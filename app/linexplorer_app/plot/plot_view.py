@@ -143,6 +143,7 @@ class PlotView(View):
 
     def explanation_at(self, at: QPoint) -> str:
         def paint(sketch: Sketch) -> None:
+            sketch.keeps_pictures = False  # which would hide the words in them
             for panel in self.canvas.panels:
                 panel.paint(sketch)
             self.paint_on_top(sketch)

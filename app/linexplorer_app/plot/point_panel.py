@@ -2,22 +2,27 @@
 
 from abc import abstractmethod
 from collections.abc import Callable, Sequence
+from functools import cached_property
+from itertools import product
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QPixmap
 
-from linexplorer.analysis.slices import Mean, Slice, raise_response
-from linexplorer.analysis.truth import true_mean
+from linexplorer.analysis.slices import raise_response
 from linexplorer.arrays import NO_ROWS, Mask, Matrix, Rows, Vector, holds, thinned
 from linexplorer.fitting.fit import Fit
 from linexplorer.model.arithmetic import Values
 from linexplorer.model.observations import Batch, Move, Observations
 from linexplorer.wording import number
 from linexplorer_app.plot.drawing.markers import Marker
+from linexplorer_app.plot.drawing.memo import Memo
 from linexplorer_app.plot.drawing.sketch import Sketch, Stroke, text_box
 from linexplorer_app.plot.drawing.words import Words
 from linexplorer_app.plot.panel import Panel
+from linexplorer_app.plot.rows.cloud import Cloud
 from linexplorer_app.plot.rows.extent import Extent
 from linexplorer_app.plot.rows.points import Points
 from linexplorer_app.plot.rows.swarm import Kinds, Look, Stage
@@ -31,13 +36,21 @@ MOST_MARKED = 300
 
 
 class PointPanel(Panel):
-    has_points = True
+    has_points = is_opaque = True
+    is_kept_in_a_drag = False
+    """Whether `paint_still` can show no change while σ and the rows that are not held stay put."""
+    digest: Any = None
+    """What its view has worked out from all the rows, if anything."""
     shows_excluded = True
     lights: tuple[str, ...] = ()
     """The kinds of `Lit` that it shows."""
     after_an_edit = Follow.LOOSELY
     points: Points | None = None
     _framed: tuple[Any, Any] = None, None
+
+    @cached_property
+    def _still(self) -> Memo[QPixmap]:
+        return Memo()
 
     @abstractmethod
     def coordinates(self, batch: Batch) -> Matrix:
@@ -48,6 +61,13 @@ class PointPanel(Panel):
 
     @abstractmethod
     def look(self) -> Look: ...
+
+    @abstractmethod
+    def paint_still(self, sketch: Sketch) -> None:
+        """All of its room: the frame, the rows used and the fit."""
+
+    def paint_held(self, sketch: Sketch) -> None:
+        """What goes with the rows that a drag holds, beneath their marks."""
 
     def kinds(self, batch: Batch, pixels: Matrix) -> Kinds:
         """Which of the look's markers each row gets."""
@@ -118,7 +138,7 @@ class PointPanel(Panel):
             self.start_afresh()
 
     def rest(self) -> None:
-        self.points = None
+        self.points, self._still = None, Memo()
 
     @property
     def is_complete(self) -> bool:
@@ -139,6 +159,27 @@ class PointPanel(Panel):
         is_moving = self.is_steady or self._is_measuring
         size = 40_000 if self.is_navigating else 12_000  # otherwise all the views share the frame
         return Stage(self.frame.area, sketch.pixel_ratio, is_moving, size, sketch.is_figure)
+
+    def paint(self, sketch: Sketch) -> None:
+        """A few rows among very many hardly move the fit, and then a picture serves for it."""
+        assert self.points
+        snapshot, used = self.snapshot, self.points.used
+        self.points.update(snapshot, self.place, self.look(), stage := self.stage(sketch))
+        is_slight = len(snapshot.held) and self.points.is_selection_slight
+        if self.is_kept_in_a_drag and is_slight and snapshot.fit and isinstance(used, Cloud):
+            key = used.picture, f"{snapshot.fit.sigma:.4g}", id(self.digest)
+            sketch.backdrop(self._still, key, self.room, self.paint_still)
+        else:
+            self.paint_still(sketch)
+        with sketch.clipped(stage.area):
+            self.paint_held(sketch)
+        with sketch.clipped(self.with_rim(stage.area)):
+            self.points.paint_marks(sketch)
+        self.paint_hover(sketch)
+
+    def with_rim(self, area: QRectF) -> QRectF:
+        """With room for the points that lie on its edge."""
+        return area.adjusted(-6, -6, 6, 6).intersected(self.room)
 
     def position_of(self, row: int) -> Vector | None:
         if not (self.points and self.points.shows(row)):
@@ -168,7 +209,9 @@ class PointPanel(Panel):
     def paint_hover(self, sketch: Sketch) -> None:
         """Rings and names the row under the mouse, in whichever view that is."""
         row, theme = self.snapshot.hover, sketch.theme
-        if row is None or not self.points or (at := self.position_of(row)) is None:
+        if row is None or not self.points:
+            return
+        if (at := self.points.drawn_at(row)) is None and (at := self.position_of(row)) is None:
             return
         area = self.frame.area
         if not area.adjusted(-6, -6, 6, 6).contains(*at):
@@ -233,8 +276,6 @@ class PointPanel(Panel):
 
 class FlatPanel(PointPanel):
     frame: Axes
-    digest: Any = None
-    """What its view has worked out from all the rows, if anything."""
 
     def __init__(self) -> None:
         self.frame = Axes()
@@ -255,24 +296,20 @@ class FlatPanel(PointPanel):
     def arrange(self) -> None:
         self.frame.arrange(self.room, self.is_steady)
 
-    def paint(self, sketch: Sketch) -> None:
+    def paint_still(self, sketch: Sketch) -> None:
         assert self.points
-        self.frame.paint(sketch)
-        look = self.look()
-        self.points.update(self.snapshot, self.place, look, self.stage(sketch))
-        with sketch.clipped(self.frame.area):
+        area, used = self.frame.area, self.points.used
+        self.frame.paint_on_paper(sketch, self.room)
+        with sketch.clipped(area):
             self.paint_under(sketch)
             self.paint_lit(sketch)
-        with sketch.clipped(with_rim := self.frame.area.adjusted(-6, -6, 6, 6)):
+        with sketch.clipped(self.with_rim(area)):
             self.points.paint_beneath(sketch)
-            for paint in (self.points.used.paint_stalks, self.points.used.paint_points):
-                for kind in range(len(look.markers)):
-                    paint(sketch, kind)
-        with sketch.clipped(self.frame.area):
+            kinds = range(len(self.look().markers))
+            for paint, kind in product((used.paint_stalks, used.paint_points), kinds):
+                paint(sketch, kind)
+        with sketch.clipped(area):
             self.paint_over(sketch)
-        with sketch.clipped(with_rim):
-            self.points.paint_marks(sketch)
-        self.paint_hover(sketch)
 
     def raising(self, amount: float, weighted: bool = True) -> Move:
         """The move that lifts rows by `amount` of response; with `weighted`, of √w · response."""
@@ -286,43 +323,3 @@ class FlatPanel(PointPanel):
     def line(self, sketch: Sketch, slope: float, stroke: Stroke, intercept: float = 0.0) -> None:
         x = self.frame.box[0] @ ALONG
         sketch.curve(self.frame.pixels(np.array([x, intercept + slope * x])), stroke)
-
-
-class SlicePanel(PointPanel):
-    """The data itself, along one or two predictors."""
-
-    after_an_edit = Follow.GROW
-    cut: Slice
-
-    def look_along(self, cut: Slice) -> None:
-        if cut != getattr(self, "cut", None):  # an equal one has its results cached
-            self.cut, self._rulers = cut, Ruler.all_of(cut)
-
-    def rulers(self) -> Sequence[Ruler]:
-        return self._rulers
-
-    def bounds(self) -> Matrix:
-        """A few points get room to be dragged in."""
-        bounds = super().bounds()
-        return bounds + np.diff(bounds) * [-1, 1] * min(
-            1 / max(len(self.observations.rows), 1), 0.2
-        )
-
-    def coordinates(self, batch: Batch) -> Matrix:
-        # The adjustment is frozen on press, so that the point stays under the mouse.
-        adjusting = self.snapshot.study.fit if self.is_dragged_in else self.snapshot.fit
-        return self.cut.coordinates(batch, self.measured_from, self.snapshot.guess or adjusting)
-
-    @property
-    def measured_from(self) -> Mean | None:
-        """The line that residuals are drawn to."""
-        return self.snapshot.guess or (None if self.snapshot.hides_fit else self.snapshot.fit)
-
-    def move(self, shift: Vector) -> Move:
-        return self.cut.move(shift, self.snapshot.guess or self.snapshot.study.fit)
-
-    def truth(self) -> Callable[[Batch], Vector] | None:
-        document = self.snapshot.study.document
-        return (
-            true_mean(document.source.recipe, document.model) if self.snapshot.shows_truth else None
-        )

@@ -6,7 +6,7 @@ import numpy as np
 
 from linexplorer.analysis import influence
 from linexplorer.analysis.profiles import most_influential
-from linexplorer.arrays import Matrix, Rows, Vector
+from linexplorer.arrays import NO_ROWS, Matrix, Rows, Vector, contains
 from linexplorer.model.observations import Batch, Move
 from linexplorer_app.plot.drawing.labels import Labels
 from linexplorer_app.plot.drawing.sketch import Sketch, Stroke
@@ -17,6 +17,7 @@ from linexplorer_app.plot.space.ticks import Ruler
 
 
 class _Panel(FlatPanel):
+    is_kept_in_a_drag = True
     shows_excluded = False
     digest: Rows | None
 
@@ -58,13 +59,20 @@ class _Panel(FlatPanel):
             labels.put(at, words, (-1, 0), 0, backed=True)
 
     def paint_over(self, sketch: Sketch) -> None:
-        labels, table = Labels(sketch, self.frame.area), self.snapshot.study.table
+        labels = Labels(sketch, self.frame.area)
         self._paint_contours(sketch, labels)
-        for row in [] if self.digest is None else table.rows_of(self.digest).tolist():
+        self._name(sketch, labels, are_held=False)
+
+    def paint_held(self, sketch: Sketch) -> None:
+        self._name(sketch, Labels(sketch, self.frame.area), are_held=True)
+
+    def _name(self, sketch: Sketch, labels: Labels, are_held: bool) -> None:
+        table = self.snapshot.study.table
+        rows = NO_ROWS if self.digest is None else table.rows_of(self.digest)
+        for row in rows[contains(self.snapshot.held, rows) == are_held].tolist():
             if (at := self.position_of(row)) is not None:
-                labels.put(
-                    at, Words(table.name_of_row(row), sketch.theme.ink, 11), (-1, 0), 9, backed=True
-                )
+                words = Words(table.name_of_row(row), sketch.theme.ink, 11)
+                labels.put(at, words, (-1, 0), 9, backed=True)
 
 
 class InfluenceView(DiagnosticPlot):

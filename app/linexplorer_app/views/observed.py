@@ -14,6 +14,8 @@ from linexplorer_app.plot.space.ticks import Ruler
 
 
 class _Panel(FlatPanel):
+    is_kept_in_a_drag = True
+
     def rulers(self) -> Sequence[Ruler]:
         response = self.fit.model.response.label
         return Ruler(f"Predicted {response}"), Ruler(f"Observed {response}")

@@ -15,6 +15,7 @@ from linexplorer_app.plot.space.ticks import Ruler
 
 
 class _Panel(FlatPanel):
+    is_kept_in_a_drag = True
     shows_excluded = False
     digest: NormalScores | None
 

@@ -14,6 +14,7 @@ from linexplorer_app.plot.space.ticks import Ruler
 
 
 class _Panel(FlatPanel):
+    is_kept_in_a_drag = True
     lights = ("residuals", "fitted")
 
     def rulers(self) -> Sequence[Ruler]:

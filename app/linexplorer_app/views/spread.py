@@ -18,6 +18,7 @@ NORMAL_MEAN = 2**0.25 * math.gamma(0.75) / math.sqrt(math.pi)  # of √|z|
 
 
 class _Panel(FlatPanel):
+    is_kept_in_a_drag = True
     shows_excluded = False
 
     def rulers(self) -> Sequence[Ruler]:

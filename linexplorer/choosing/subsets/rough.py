@@ -25,6 +25,9 @@ def every_rss(vectors: Matrix, noise: Vector) -> Vector:
     stack = (scaled @ scaled.T)[:, :, None]
     while len(stack) > 1:
         rest, column = stack[1:, 1:], stack[1:, 0]
-        stack = np.concatenate([rest, rest - column[:, None] * (column / stack[0, 0])], axis=2)
+        pivot, half = stack[0, 0], stack.shape[2]
+        stack = np.empty((len(rest), len(rest), 2 * half))  # without the next term, then with it
+        stack[..., :half], swept = rest, stack[..., half:]
+        np.subtract(rest, np.multiply(column[:, None], column / pivot, out=swept), out=swept)
     rss: Vector = stack[0, 0] * sizes[-1] ** 2
     return rss

@@ -2,12 +2,13 @@
 
 import math
 from functools import cached_property
+from itertools import product
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QRectF
 
 from linexplorer.arrays import Matrix, Vector
-from linexplorer_app.plot.drawing.sketch import Pair, Sketch, text_box
+from linexplorer_app.plot.drawing.sketch import Pair, Sketch, edges_of, text_box
 from linexplorer_app.plot.drawing.words import Words
 
 ALONG = np.linspace([1, 0], [0, 1], 40).T
@@ -32,20 +33,18 @@ class Labels:
     def put(
         self, at: Vector, words: Words, direction: Pair, gap: float = 7.0, backed: bool = False
     ) -> None:
-        if not self._area.contains(QPointF(*at)):
+        x, y = map(float, at)
+        if not self._area.contains(x, y):
             return
         preferred = math.atan2(direction[1], direction[0])
         best, least = QRectF(), math.inf
-        for distance in (gap, gap + 14, gap + 30):
-            for turn in TURNS:
-                dx, dy = math.cos(preferred + turn), math.sin(preferred + turn)
-                longer = 2 * max(abs(dx), abs(dy))
-                corner = at[0] + distance * dx, at[1] + distance * dy
-                box = text_box(corner, words, (0.5 - dx / longer, 0.5 - dy / longer))
-                if (cost := self._cost(box)) < least:
-                    best, least = box, cost
-                if not least:
-                    break
+        for distance, turn in product((gap, gap + 14, gap + 30), TURNS):
+            dx, dy = math.cos(preferred + turn), math.sin(preferred + turn)
+            longer = 2 * max(abs(dx), abs(dy))
+            corner = x + distance * dx, y + distance * dy
+            box = text_box(corner, words, (0.5 - dx / longer, 0.5 - dy / longer))
+            if (cost := self._cost(box, least)) < least:
+                best, least = box, cost
             if not least:
                 break
         self._taken.append(best)
@@ -57,9 +56,10 @@ class Labels:
         ends = np.array(self._lines).reshape(-1, 2, 2).transpose(2, 0, 1)
         return np.reshape(ends @ ALONG, (2, -1))
 
-    def _cost(self, box: QRectF) -> float:
-        x, y = self._busy
-        left, top, right, bottom = box.left(), box.top(), box.right(), box.bottom()
-        crossed = np.count_nonzero((x > left - 1) & (x < right + 1) & (y > top + 1) & (y < bottom))
-        overlaps = sum(box.intersects(other) for other in self._taken)
-        return float(3 * crossed + 20 * overlaps + 30 * (not self._area.contains(box)))
+    def _cost(self, box: QRectF, to_beat: float) -> float:
+        cost = 20 * sum(map(box.intersects, self._taken)) + 30 * (not self._area.contains(box))
+        if self._lines and cost < to_beat:
+            (x, y), (left, top, right, bottom) = self._busy, edges_of(box)
+            is_crossed = (x > left - 1) & (x < right + 1) & (y > top + 1) & (y < bottom)
+            cost += 3 * int(np.count_nonzero(is_crossed))
+        return cost

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QBrush, QFontMetricsF, QImage, QPainter, QPen, QPixmap, QStaticText
+from PySide6.QtGui import QBrush, QFontMetricsF, QImage, QPainter, QPen, QPixmap
 
 from linexplorer.arrays import Matrix, Vector
 from linexplorer_app.plot.drawing.markers import Marker, sprite, stamp
@@ -34,22 +34,10 @@ class Stroke(NamedTuple):
     dashes: tuple[float, ...] = ()
 
 
-class Placed(NamedTuple):
-    """Text that keeps its place from one frame to the next."""
-
-    at: Pair
-    text: str
-    anchor: Pair
-    corner: QPointF
-    laid_out: QStaticText
-
-    @staticmethod
-    def of(at: Pair, words: Words, anchor: Pair) -> "Placed":
-        return Placed(at, words.text, anchor, text_box(at, words, anchor).topLeft(), words.laid_out)
-
-
 class Sketch:
     """On screen it takes short cuts through pixmaps; in a figure all is shapes and real text."""
+
+    keeps_pictures = True
 
     def __init__(
         self, painter: QPainter, theme: Theme, pixel_ratio: float, is_figure: bool = False
@@ -81,23 +69,29 @@ class Sketch:
         self, memo: Memo[QPixmap], key: object, area: QRectF, paint: Callable[["Sketch"], None]
     ) -> None:
         """Covers `area` with what `paint` draws, which is only called again when `key` changes."""
-        if self.is_figure:
+        if self.is_figure or not self.keeps_pictures:
             with self.clipped(area):
                 paint(self)
             return
 
+        # On whole pixels of the screen, so that the picture is just what `paint` would give.
+        ratio = self.pixel_ratio
+        left, top, right, bottom = (round(edge * ratio) for edge in edges_of(area))
+        corner = QPointF(left / ratio, top / ratio)
+
         def render() -> QPixmap:
-            pixmap = QPixmap((area.size() * self.pixel_ratio).toSize())
-            pixmap.setDevicePixelRatio(self.pixel_ratio)
+            pixmap = QPixmap(right - left, bottom - top)
+            pixmap.setDevicePixelRatio(ratio)
             pixmap.fill(colour(self.theme.paper))
             with QPainter(pixmap) as painter:
-                painter.translate(-area.topLeft())
-                paint(Sketch(painter, self.theme, self.pixel_ratio))
+                painter.translate(-corner)
+                paint(Sketch(painter, self.theme, ratio))
             return pixmap
 
-        if min(area.width(), area.height()) >= 1:
-            key = key, area.getRect(), self.theme, self.pixel_ratio
-            self.painter.drawPixmap(area.topLeft(), memo.get(key, render))
+        if left < right and top < bottom:
+            key = key, left, top, right, bottom, self.theme, ratio
+            self.painter.setRenderHint(SMOOTH_IMAGES, False)
+            self.painter.drawPixmap(corner, memo.get(key, render))
 
     def curve(self, points: Matrix, stroke: Stroke) -> None:
         """It breaks where a point is undefined."""
@@ -187,16 +181,6 @@ class Sketch:
             self.painter.setFont(font(words.size, words.bold))
             self.painter.drawStaticText(box.topLeft(), words.laid_out)
 
-    def texts(self, placed: Sequence[Placed], like: Words) -> None:
-        """Many in the colour and the type of `like`, which is quicker than one by one."""
-        self.painter.setPen(_pen(Stroke(like.colour)))
-        self.painter.setFont(font(like.size, like.bold))
-        for at, text, anchor, corner, laid_out in placed:
-            if self.is_figure:
-                self.text(at, like._replace(text=text), anchor)
-            else:
-                self.painter.drawStaticText(corner, laid_out)
-
     def line_of_text(self, left: float, middle: float, runs: Sequence[Words], right: float) -> None:
         """Runs of text one after another, in smaller type if need be, and cut short at `right`."""
         least = 8 if self.is_figure else 11 if self.pixel_ratio < 1.5 else 9
@@ -253,6 +237,10 @@ def text_box(at: Pair, words: Words, anchor: Pair) -> QRectF:
     width, height = words.width, 1.25 * words.size
     left, top = at[0] - anchor[0] * width, at[1] - anchor[1] * height
     return QRectF(round(float(left)), round(float(top)), width, height)
+
+
+def edges_of(box: QRectF) -> tuple[float, float, float, float]:
+    return box.left(), box.top(), box.right(), box.bottom()
 
 
 def _columns(points: ArrayLike) -> Matrix:

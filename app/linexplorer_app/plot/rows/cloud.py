@@ -11,7 +11,7 @@ from PySide6.QtGui import QImage
 
 from linexplorer.arrays import NO_ROWS, Matrix, Rows, common, union, without
 from linexplorer.model.observations import Batch, Observations
-from linexplorer_app.plot.drawing.memo import Memo
+from linexplorer_app.plot.drawing.memo import Memo, is_near
 from linexplorer_app.plot.drawing.pacing import SLICES
 from linexplorer_app.plot.drawing.sketch import Sketch
 from linexplorer_app.plot.rows.census import Census, Survey
@@ -20,7 +20,7 @@ from linexplorer_app.plot.rows.swarm import Look, Place, Stage
 
 
 @dataclass(eq=False)
-class _Picture:
+class Picture:
     tally: Tally
     probed: Matrix
     hidden: Rows
@@ -44,7 +44,7 @@ class Cloud:
         self._observations = observations
         self._look = Look(())
         self._census: Census | None = None
-        self._picture: _Picture | None = None
+        self.picture: Picture | None = None
         self._loneliest = NO_ROWS
         self._sample: Memo[tuple[object, list[tuple[Batch, int]]]] = Memo()
 
@@ -59,9 +59,9 @@ class Cloud:
         self.is_complete = stage.is_moving or survey is not None
         if not survey:
             grid = replace(grid, cells_per_pixel=1.0 if layers <= 2 else 0.5)
-        old = self._picture
+        old = self.picture
         is_alike = old and old.tally.grid == grid and old.survey is survey and old.hidden is hidden
-        if old and is_alike and _is_near(probed, old.probed, 0.5):
+        if old and is_alike and is_near(probed, old.probed, 0.5):
             return
         self.is_sampled = False
         if census and survey:
@@ -69,21 +69,21 @@ class Cloud:
             if len(places := common(self.rows, hidden)):
                 tally = Tally(grid, tally)
                 tally.add(census.pixels[:, places], census.kinds[places], -1)
-            self._picture = _Picture(tally, census.probed, hidden, survey)
+            self.picture = Picture(tally, census.probed, hidden, survey)
         else:
-            self._picture = _Picture(tally := Tally(grid), probed, hidden, None)
+            self.picture = Picture(tally := Tally(grid), probed, hidden, None)
             for batch, weight in self._sampled(stage.sample_size, hidden):
                 pixels, kinds = place(batch)
                 tally.add(pixels.astype(np.float32), kinds, weight)
                 self.is_sampled |= weight > 1
 
     def paint_stalks(self, sketch: Sketch, kind: int) -> None:
-        if (picture := self._picture) and picture.tally.grid.has_stalks and kind == 0:
+        if (picture := self.picture) and picture.tally.grid.has_stalks and kind == 0:
             colour = self._look.stalks[0].colour
             picture.paint(sketch, picture.tally.stalks, colour, len(self.rows) / 500)
 
     def paint_points(self, sketch: Sketch, kind: int) -> None:
-        if picture := self._picture:
+        if picture := self.picture:
             marker, area, theme = self._look.markers[kind], picture.tally.grid.area, sketch.theme
             deep = theme.dense if marker.colour in (theme.data, theme.selection) else marker.colour
             peak = 400 * len(self.rows) / (area.width() * area.height())
@@ -108,7 +108,7 @@ class Cloud:
     def _counted(self, place: Place, probed: Matrix, seconds: float) -> Census | None:
         """The census, if it is still true or can be completed in the time given."""
         census = self._census
-        if not (census and _is_near(probed, census.probed, 0.01 if seconds else 0.5)):
+        if not (census and is_near(probed, census.probed, 0.01 if seconds else 0.5)):
             if not seconds:
                 return None
             batches = self._observations.batches(self.rows)
@@ -132,11 +132,3 @@ class Cloud:
         parts = (without(drawn, lonely), step), (lonely, 1)
         chosen = ((without(self.rows[places], hidden), weight) for places, weight in parts)
         return [(self._observations.batch(rows), weight) for rows, weight in chosen if len(rows)]
-
-
-def _is_near(a: Matrix, b: Matrix, distance: float) -> bool:
-    if a.shape != b.shape:
-        return False
-    with np.errstate(invalid="ignore"):
-        is_near = np.abs(a - b) <= distance
-    return bool(is_near.all() or (is_near | ~(np.isfinite(a) | np.isfinite(b))).all())

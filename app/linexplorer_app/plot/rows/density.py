@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -94,8 +95,10 @@ class Tally:
 
     def stalks(self, colour: str, peak: float) -> Patch:
         target, ends = self._occupied(-1, 0)
-        covered = np.cumsum(ends, axis=0, dtype=np.int32)[BORDER:-BORDER, BORDER:-BORDER]
-        return Patch(target, _shaded(covered, colour, colour, peak, 0.22))
+        covered = ends[:, BORDER:-BORDER].copy()
+        for above, row in pairwise(covered):  # several times quicker than `cumsum` downwards
+            row += above
+        return Patch(target, _shaded(covered[BORDER:-BORDER], colour, colour, peak, 0.22))
 
     def _occupied(self, layer: int, reach: int) -> tuple[QRectF, Counts]:
         """The part of the picture within `reach` of a count: its place, and its bordered cells."""

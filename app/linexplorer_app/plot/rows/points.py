@@ -23,6 +23,7 @@ from linexplorer_app.theme import Theme
 
 MOST_DOTS = 1000
 TOKEN_SQUARES = 200
+SLIGHT = 2e-4  # rows with this much leverage move their own ŷ by a small part of a pixel
 SAMPLED = "Showing a sample"
 
 
@@ -56,6 +57,14 @@ def _share_of(stage: Stage, share: float) -> Stage:
     return stage if size == stage.sample_size else replace(stage, sample_size=size)
 
 
+def _is_slight(snapshot: Snapshot, rows: Rows) -> bool:
+    fit = snapshot.study.fit
+    if not (fit and 0 < len(rows) <= SLIGHT * fit.n):
+        return False
+    with np.errstate(all="ignore"):
+        return bool(fit.ordinary.leverage_in(fit.observations.batch(rows)).sum() <= SLIGHT)
+
+
 class Points:
     """Made for one state of the data, and drawn in many frames."""
 
@@ -77,6 +86,8 @@ class Points:
         self._altered = swarm_of(observations, altered)
         self._selection = NO_ROWS
         self.selected = swarm_of(observations, NO_ROWS)
+        self.is_selection_slight = False
+        """Whether moving it can hardly change the fit."""
 
     @property
     def unused(self) -> Rows:
@@ -93,12 +104,18 @@ class Points:
         if snapshot.selection is not self._selection:
             self._selection = snapshot.selection
             self.selected = swarm_of(self.observations, self._drawn_among(snapshot.selection))
+            self.is_selection_slight = _is_slight(snapshot, self.selected.rows)
 
         def plainly(batch: Batch) -> tuple[Matrix, Kinds]:
             return place(batch)[0], np.zeros(len(batch), np.uint8)
 
         def as_held(batch: Batch) -> tuple[Matrix, Kinds]:
-            pixels = place(batch.changed(drag.move(batch)) if drag else batch)[0]
+            if drag:  # one row is moved once for all the plots
+                is_alone = len(self._selection) == 1
+                batch = (
+                    snapshot.rows_now(batch.rows) if is_alone else batch.changed(drag.move(batch))
+                )
+            pixels = place(batch)[0]
             kinds = np.zeros(len(batch), np.uint8)
             for kind, swarm in enumerate(rings, 1):
                 kinds[contains(swarm.rows, batch.rows)] = kind
@@ -144,6 +161,14 @@ class Points:
             corner = self._area.right() - 6, self._area.top() + 8
             sketch.text(corner, Words(SAMPLED, sketch.theme.muted, 10), (1, 0.5), backed=True)
 
+    def drawn_at(self, row: int) -> Vector | None:
+        """Where the last update put it, if it is all that is selected."""
+        dots = self.selected
+        if not (isinstance(dots, Dots) and dots.rows.tolist() == [row]):
+            return None
+        at = np.concatenate(dots.layers, axis=1)[:2, 0]
+        return at if np.isfinite(at).all() else None
+
     def shows(self, row: int) -> bool:
         return any(holds(s.rows, row) for s in self._drawn)
 
@@ -171,5 +196,7 @@ class Points:
                 yield swarm.rows, positions, self.radius * (swarm is self.selected)
 
     def _drawn_among(self, rows: Rows) -> Rows:
+        if sum(len(swarm.rows) for swarm in self._drawn) == len(self.observations.table):
+            return rows
         is_drawn = reduce(np.logical_or, (contains(swarm.rows, rows) for swarm in self._drawn))
         return rows if is_drawn.all() else rows[is_drawn]

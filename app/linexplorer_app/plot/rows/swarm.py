@@ -62,33 +62,34 @@ class Dots:
 
     def __init__(self, observations: Observations, rows: Rows) -> None:
         self.rows = rows
-        self._layers: list[Matrix] = []
+        self.layers: list[Matrix] = []
+        """The pixels of the rows of each kind."""
         self._batch = observations.batch(rows)
         self._look = Look(())
 
     def update(self, place: Place, look: Look, stage: Stage, hidden: Rows) -> None:
         self._look = look
         if len(self.rows) <= len(hidden) and contains(hidden, self.rows).all():
-            self._layers = []
+            self.layers = []
         else:
             pixels, kinds = place(self._batch)
             if len(hidden):
                 shown = ~contains(hidden, self.rows)
                 pixels, kinds = pixels[:, shown], kinds[shown]
-            self._layers = (
+            self.layers = (
                 [pixels]
                 if len(look.markers) == 1
                 else [pixels[:, kinds == k] for k in range(len(look.markers))]
             )
 
     def paint_stalks(self, sketch: Sketch, kind: int) -> None:
-        if self._look.stalks and self._layers:
-            x, y, foot = self._layers[kind]
+        if self._look.stalks and self.layers:
+            x, y, foot = self.layers[kind]
             sketch.segments([x, y], [x, foot], self._look.stalks[kind], smooth=len(x) < 100)
 
     def paint_points(self, sketch: Sketch, kind: int) -> None:
-        if self._layers:
-            sketch.dots(self._layers[kind][:2], self._look.markers[kind])
+        if self.layers:
+            sketch.dots(self.layers[kind][:2], self._look.markers[kind])
 
     def positions(self, place: Place, insist: bool) -> Matrix | None:
         return place(self._batch)[0][:2] if len(self.rows) else None

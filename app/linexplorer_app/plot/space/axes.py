@@ -1,20 +1,20 @@
 """A flat frame with two axes."""
 
-import math
 from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QPixmap
 
 from linexplorer.arrays import Matrix, Vector
-from linexplorer_app.plot.drawing.sketch import Placed, Sketch, Stroke
+from linexplorer_app.plot.drawing.memo import Memo
+from linexplorer_app.plot.drawing.sketch import Sketch, Stroke, edges_of
 from linexplorer_app.plot.drawing.words import Words
 from linexplorer_app.plot.space.frame import Frame
 from linexplorer_app.plot.space.ticks import Ruler, Ticks
 
 TITLE_ROOM, TICK_ROOM, RIGHT_ROOM = 22, 20, 14
-TICK = Words("", "", 11)
 
 
 class Axes(Frame):
@@ -23,6 +23,7 @@ class Axes(Frame):
         self.rulers: tuple[Ruler, ...] = Ruler(""), Ruler("")
         self._arranged: Any = None
         self._left_room = 0.0
+        self._picture: Memo[QPixmap] = Memo()
         # The mouse can reach axes that have had no room to be arranged in.
         self._corner: Vector = np.zeros(2)
         self._scale: Vector = np.ones(2)
@@ -46,33 +47,29 @@ class Axes(Frame):
         self._corner = np.array([area.left(), area.bottom()])
         self._scale = [area.width(), -area.height()] / (self.box[:, 1] - self.box[:, 0])
         self._map = np.array([self.box[:, 0], self._scale, self._corner])[:, [0, 1, 1], None]
-        across = self.rulers[0].ticks(x_low, x_high, area.width())
-        self._grid = self._grid_lines(across, upright)
-        heights = self.pixels(np.array([[x_low] * len(upright), [y for y, _ in upright]]))[1]
-        self._labels = [
-            Placed.of((x, area.bottom() + 11), TICK._replace(text=text), (0.5, 0.5))
-            for x, text in self._with_room(across)
-        ] + [
-            Placed.of((left - 5, y), TICK._replace(text=text), (1, 0.5))
-            for y, (_, text) in zip(heights.tolist(), upright, strict=True)
-            if math.isfinite(y)
-        ]
-        corners = [area.topLeft(), area.bottomLeft(), area.bottomRight()]
-        self._edges = np.array([corner.toTuple() for corner in corners]).T
+        self._ticks = self.rulers[0].ticks(x_low, x_high, area.width()), upright
+
+    @property
+    def state(self) -> object:
+        """All that `paint` depends on."""
+        return self.box.tobytes(), self.rulers, self.area.getRect()
+
+    def paint_on_paper(self, sketch: Sketch, room: QRectF) -> None:
+        """Covers `room`, from a picture for as long as the axes keep still."""
+        sketch.backdrop(self._picture, self.state, room, self.paint)
 
     def paint(self, sketch: Sketch) -> None:
-        area, theme, edges = self.area, sketch.theme, self._edges
-        sketch.segments(*self._grid, Stroke(theme.grid), smooth=False)
+        area, theme, (x_ticks, y_ticks) = self.area, sketch.theme, self._ticks
+        left, top, right, bottom = edges_of(area)
+        starts, ends = self._grid_lines(x_ticks, y_ticks)
+        sketch.segments(starts, ends, Stroke(theme.grid), smooth=False)
+        edges = np.array([[left, left, right], [top, bottom, bottom]])
         sketch.segments(edges[:, :2], edges[:, 1:], Stroke(theme.rule), smooth=False)
-        sketch.texts(self._labels, TICK._replace(colour=theme.muted))
-        across, upright = (Words(ruler.title, theme.ink) for ruler in self.rulers)
-        below = area.center().x(), area.bottom() + TICK_ROOM + TITLE_ROOM / 2 - 2
-        sketch.text(below, across.shrunk(area.width(), 10).elided(area.width()), (0.5, 0.5))
-        # A long title reaches down beside the ticks, and not up into the caption.
-        room = area.height() + TICK_ROOM + TITLE_ROOM / 2
-        upright = upright.shrunk(room, 10).elided(room)
-        middle = max(area.center().y(), area.top() + upright.width / 2)
-        sketch.upright_text((area.left() - self._left_room - TITLE_ROOM / 2 + 2, middle), upright)
+        for x, text in self._with_room(x_ticks):
+            sketch.text((x, bottom + 11), Words(text, theme.muted, 11), (0.5, 0.5))
+        for y, (_, text) in zip(starts[1, len(x_ticks) :].tolist(), y_ticks, strict=True):
+            sketch.text((left - 5, y), Words(text, theme.muted, 11), (1, 0.5))
+        self._paint_titles(sketch)
 
     def paint_crosshair(self, sketch: Sketch, x: float, y: float) -> None:
         """Through a place on screen."""
@@ -105,6 +102,17 @@ class Axes(Frame):
         span, size = box[:, 1] - box[:, 0], np.abs(box).max(axis=1)
         if (span > np.maximum(1e-14 * size, 1e-290)).all() and (size < 1e290).all():
             self.box, self.is_users = box, True
+
+    def _paint_titles(self, sketch: Sketch) -> None:
+        area, theme = self.area, sketch.theme
+        across, upright = (Words(ruler.title, theme.ink) for ruler in self.rulers)
+        below = area.center().x(), area.bottom() + TICK_ROOM + TITLE_ROOM / 2 - 2
+        sketch.text(below, across.shrunk(area.width(), 10).elided(area.width()), (0.5, 0.5))
+        # A long title reaches down beside the ticks, and not up into the caption.
+        room = area.height() + TICK_ROOM + TITLE_ROOM / 2
+        upright = upright.shrunk(room, 10).elided(room)
+        middle = max(area.center().y(), area.top() + upright.width / 2)
+        sketch.upright_text((area.left() - self._left_room - TITLE_ROOM / 2 + 2, middle), upright)
 
     def _with_room(self, across: Ticks) -> Iterator[tuple[float, str]]:
         """The labels that neither touch the one before nor stick out, at their pixels."""

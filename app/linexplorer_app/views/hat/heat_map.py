@@ -7,11 +7,12 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor
+from PySide6.QtGui import QColor, QPixmap
 
 from linexplorer.arrays import Vector
 from linexplorer.wording import number
 from linexplorer_app.plot.drawing.markers import Marker
+from linexplorer_app.plot.drawing.memo import Memo
 from linexplorer_app.plot.drawing.qt_arrays import image
 from linexplorer_app.plot.drawing.rectangle import NO_EDGE, rectangle
 from linexplorer_app.plot.drawing.sketch import Sketch, Stroke
@@ -32,6 +33,7 @@ MOST_BOXES = 10_000
 
 
 class HeatMap(Panel):
+    is_opaque = True
     ordering: Ordering
     cells: Cells
 
@@ -43,6 +45,7 @@ class HeatMap(Panel):
         self._weighed: int | None = None
         self._longest, self._left = 1.0, 0
         self._bars = QRectF()
+        self._ground: Memo[QPixmap] = Memo()
 
     def show(self, snapshot: Snapshot) -> None:
         self.snapshot, fit = snapshot, snapshot.study.fit
@@ -59,11 +62,11 @@ class HeatMap(Panel):
         self._weigh(None)
 
     def arrange(self) -> None:
-        """The ticks at the left get the room that they need. In a drag it does not shrink."""
-        self._place(0)
-        down, table = self.frame.sides(self.ordering, CELL_PIXELS)[1], self.snapshot.study.table
-        needed = room_at_left(self.frame.area, down, table, self.ordering.name)
-        self._left = max(needed, self._left * self.snapshot.is_moving)
+        """The ticks at the left get the room that they need. In a drag it stays as it is."""
+        if not (self.snapshot.is_moving and self._left):
+            self._place(0)
+            down, table = self.frame.sides(self.ordering, CELL_PIXELS)[1], self.snapshot.study.table
+            self._left = room_at_left(self.frame.area, down, table, self.ordering.name)
         self._place(self._left)
         self.cells = Cells(self.snapshot, *self.frame.sides(self.ordering, CELL_PIXELS))
         longest = min(1.1 * max(float(self.cells.leverage.max()), self.limit), 1.0)
@@ -120,16 +123,20 @@ class HeatMap(Panel):
 
     def paint(self, sketch: Sketch) -> None:
         area = self.frame.area
+        key = self.ordering, self.snapshot.study, self.frame.box.tobytes(), area.getRect()
+        sketch.backdrop(self._ground, key, self.room, self._paint_ground)
         with sketch.clipped(area):
             self._paint_cells(sketch)
             self._paint_signs(sketch)
         rectangle(sketch, area, edge=Stroke(sketch.theme.rule))
-        table = self.snapshot.study.table
-        paint_rulers(sketch, area, self._left, self.cells, table, self.ordering.name)
         self._paint_leverage(sketch)
+        self._paint_chosen(sketch)
+
+    def _paint_ground(self, sketch: Sketch) -> None:
+        table = self.snapshot.study.table
+        paint_rulers(sketch, self.frame.area, self._left, self.cells, table, self.ordering.name)
         if self._has_legend:
             self._paint_legend(sketch)
-        self._paint_chosen(sketch)
 
     @property
     def _has_legend(self) -> bool:

@@ -4,14 +4,15 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from linexplorer.arrays import Matrix, Rows, Vector, contains, union
+from linexplorer.arrays import Matrix, Rows, Vector, contains, union, without
 from linexplorer.theory.likelihood import density, spreads
 from linexplorer_app.plot.drawing.markers import Marker
 from linexplorer_app.plot.drawing.memo import Memo
 from linexplorer_app.plot.drawing.sketch import Sketch, Stroke
 from linexplorer_app.plot.fits.curves import Curve
 from linexplorer_app.plot.fits.own_line import OWN_DASHES, OwnLine
-from linexplorer_app.plot.point_panel import FlatPanel, SlicePanel
+from linexplorer_app.plot.fits.slice_panel import SlicePanel
+from linexplorer_app.plot.point_panel import FlatPanel
 from linexplorer_app.plot.rows.points import MOST_DOTS
 from linexplorer_app.plot.space.handle import Handle
 from linexplorer_app.state.workspace import Workspace
@@ -48,7 +49,7 @@ class Bells(SlicePanel, FlatPanel):
     def paint_under(self, sketch: Sketch) -> None:
         rows = self.observations.rows
         if len(rows) <= CROWD:
-            self._paint_standing(sketch)
+            self._paint_standing(sketch, self._resting_rows)
         if len(rows) <= MOST_DOTS:
             alpha = float(np.interp(len(rows), [20, 200, MOST_DOTS], [0.7, 0.4, 0.2]))
             stroke = Stroke(sketch.theme.residual, 1, alpha)
@@ -57,7 +58,7 @@ class Bells(SlicePanel, FlatPanel):
 
     def paint_over(self, sketch: Sketch) -> None:
         if len(self.observations.rows) > CROWD:
-            self._paint_standing(sketch, backed=True)
+            self._paint_standing(sketch, self._resting_rows)
         key = self.cut, self.frame.box.tobytes()
         curve, theme = self._curve.get(key, lambda: Curve(self.cut, self.frame)), sketch.theme
         if self.snapshot.guess:
@@ -65,9 +66,16 @@ class Bells(SlicePanel, FlatPanel):
         dashes = OWN_DASHES if self.snapshot.guess else ()
         curve.paint(sketch, self.state.line.fitted_in, Stroke(self.state.colour, 2.4, 1, dashes))
 
+    def paint_held(self, sketch: Sketch) -> None:
+        """The curves that move with their rows, and one for the row that is pointed at."""
+        hover, resting = self.snapshot.hover, self._resting_rows
+        pointed = np.array([] if hover is None else [hover], np.intp)
+        rows = union(self._standing_rows, pointed[contains(self.observations.rows, pointed)])
+        self._paint_standing(sketch, without(rows, resting))
+
     def paint(self, sketch: Sketch) -> None:
         super().paint(sketch)
-        if not self.snapshot.is_figure:
+        if not (self.snapshot.is_figure or self.snapshot.drag):
             self._own_line().paint_handles(sketch, self.active_handle)
 
     @property
@@ -81,14 +89,19 @@ class Bells(SlicePanel, FlatPanel):
     def _pixels_per_unit(self) -> float:
         return self.frame.area.height() / float(np.ptp(self.frame.box[1]))
 
-    def _paint_standing(self, sketch: Sketch, backed: bool = False) -> None:
-        """The curves, with one for the row that is pointed at, and their rows' bars."""
-        hover = self.snapshot.hover
-        pointed = np.array([] if hover is None else [hover], np.intp)
-        pointed = pointed[contains(self.observations.rows, pointed)]
-        batch = self.snapshot.rows_now(
-            union(self._standing.get(self.cut, self._spread_out), pointed)
-        )
+    @property
+    def _standing_rows(self) -> Rows:
+        return self._standing.get(self.cut, self._spread_out)
+
+    @property
+    def _resting_rows(self) -> Rows:
+        return without(self._standing_rows, self.snapshot.held)
+
+    def _paint_standing(self, sketch: Sketch, rows: Rows) -> None:
+        """Their curves and their bars."""
+        if not len(rows):
+            return
+        batch, backed = self.snapshot.rows_now(rows), len(self.observations.rows) > CROWD
         pixels, sigmas = self.place(batch)[0], spreads(batch, self.state.sigma)[:, None]
         (x, y, foot), errors, colour = pixels, sigmas * DEVIATES, self.state.colour
         across = x[:, None] + self._pixels_per_density * density(errors, sigmas)

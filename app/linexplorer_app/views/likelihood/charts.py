@@ -2,10 +2,11 @@
 
 import math
 from abc import abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QPixmap
 
 from linexplorer.arrays import Matrix, Vector
 from linexplorer.model.symbols import symbol
@@ -14,6 +15,7 @@ from linexplorer.wording import number
 from linexplorer_app.plot.chart import ChartPanel
 from linexplorer_app.plot.drawing.labels import Labels
 from linexplorer_app.plot.drawing.markers import Marker
+from linexplorer_app.plot.drawing.memo import Memo, Stillness
 from linexplorer_app.plot.drawing.sketch import Sketch, Stroke, text_box
 from linexplorer_app.plot.drawing.words import Words
 from linexplorer_app.plot.fits.own_line import OWN_DASHES, paint_handle
@@ -26,13 +28,22 @@ ALONG = np.linspace([1, 0], [0, 1], 49).T
 OTHER_SIGMAS = 0.55, 1.5, 2.2
 """As multiples of the best one; their peaks lie well apart."""
 
+Mark = tuple[Matrix, Stroke | Marker]
+"""A curve or some dots, in pixels."""
+
 
 class _Chart(ChartPanel):
     """ℓ is upright, and a handle marks where the line and σ are now."""
 
+    is_opaque = True
     state: State
     heading: str
     handle_name: str
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._picture: Memo[QPixmap] = Memo()
+        self._stillness = Stillness()
 
     @property
     @abstractmethod
@@ -43,7 +54,7 @@ class _Chart(ChartPanel):
         """What goes to another position, from the state as it is now."""
 
     @abstractmethod
-    def paint_curves(self, sketch: Sketch, x: Vector) -> None: ...
+    def marks(self, x: Vector) -> Iterator[Mark]: ...
 
     @abstractmethod
     def name_curves(self, theme: Theme, labels: Labels) -> None: ...
@@ -57,10 +68,32 @@ class _Chart(ChartPanel):
         place = np.clip([self.position, self.state.log], *self.frame.box.T)
         return [Handle(self.handle_name, self.frame.pixel(*place), drag)]
 
+    def paint(self, sketch: Sketch) -> None:
+        state, self._marks = self.state, list(self.marks(self.frame.box[0] @ ALONG))
+
+        def paint(sketch: Sketch) -> None:
+            self.frame.paint_on_paper(sketch, self.room)
+            with sketch.clipped(self.frame.area):
+                self.paint_chart(sketch)
+
+        places, looks = zip(*self._marks, strict=True)
+        sigmas = [_sigma_name(sigma, state) for sigma in _sigmas(state)]
+        key = self._stillness.key(np.hstack(places)), looks, sigmas, self.frame.state
+        sketch.backdrop(self._picture, key, self.room, paint)
+        at, colour = self.handles()[0].at, self.state.colour
+        if self.snapshot.is_figure:
+            sketch.dots(at, Marker(4.5, colour, sketch.theme.paper))
+        else:
+            paint_handle(sketch, at, colour, bool(self.active_handle))
+
     def paint_chart(self, sketch: Sketch) -> None:
         """In a small chart, words would cover the curves; the footer has the numbers."""
         area = self.frame.area
-        self.paint_curves(sketch, self.frame.box[0] @ ALONG)
+        for pixels, how in self._marks:
+            if isinstance(how, Stroke):
+                sketch.curve(pixels, how)
+            else:
+                sketch.dots(pixels, how)
         if area.height() >= 85 and area.width() >= 160:
             heading = Words(self.heading, sketch.theme.ink, 12, True).shrunk(area.width() - 4, 10)
             sketch.text(
@@ -69,23 +102,11 @@ class _Chart(ChartPanel):
             (labels := Labels(sketch, area)).reserve(text_box(top, heading, (0.5, 0.5)))
             self.name_curves(sketch.theme, labels)
 
-    def paint(self, sketch: Sketch) -> None:
-        super().paint(sketch)
-        at, colour = self.handles()[0].at, self.state.colour
-        if self.snapshot.is_figure:
-            sketch.dots(at, Marker(4.5, colour, sketch.theme.paper))
-        else:
-            paint_handle(sketch, at, colour, bool(self.active_handle))
+    def upright(self, x: float) -> Matrix:
+        return self.frame.pixels(np.array([[x, x], [self.frame.box[1, 0], self.state.greatest]]))
 
-    def paint_upright(self, sketch: Sketch, x: float, stroke: Stroke) -> None:
-        sketch.segments(
-            self.frame.pixel(x, self.frame.box[1, 0]),
-            self.frame.pixel(x, self.state.greatest),
-            stroke,
-        )
-
-    def paint_peak(self, sketch: Sketch, at: Vector, colour: str) -> None:
-        sketch.dots(at, Marker(3.4, colour, sketch.theme.paper, outline=3))
+    def peak(self, colour: str) -> Marker:
+        return Marker(3.4, colour, self.snapshot.theme.paper, outline=3)
 
 
 class AlongSlope(_Chart):
@@ -121,29 +142,23 @@ class AlongSlope(_Chart):
         half = max(reach * math.sqrt(self.state.least), abs(self.position - best))
         return np.array([[best - half, best + half], self.state.heights])
 
-    def paint_curves(self, sketch: Sketch, x: Vector) -> None:
-        state, theme, best = self.state, sketch.theme, self._section.best[0]
-        self.paint_upright(sketch, best, Stroke(theme.fit, 1.2))
-        others = [(state.usual_sigma * ratio, Stroke(theme.faint)) for ratio in OTHER_SIGMAS]
-        sigmas, strokes = zip(*others, (state.sigma, Stroke(theme.ink, 2)), strict=True)
-        curves = self._on_curves(np.append(x, [best, self.position]), sigmas)
-        for curve, stroke in zip(curves, strokes, strict=True):
-            sketch.curve(curve[:, :-2], stroke)
-        self.paint_peak(sketch, curves[:, :, -2].T, theme.fit)
-        ends = (
-            self.frame.pixel(self.position, state.log),
-            curves[-1, :, -1],
-        )
-        sketch.segments(*ends, Stroke(state.colour, 1.2, 1, (1.5, 3)))
+    def marks(self, x: Vector) -> Iterator[Mark]:
+        state, theme, best = self.state, self.snapshot.theme, self._section.best[0]
+        yield self.upright(best), Stroke(theme.fit, 1.2)
+        own, *others = curves = self._on_curves(np.append(x, [best, self.position]), _sigmas(state))
+        yield from ((curve[:, :-2], Stroke(theme.faint)) for curve in others)
+        yield own[:, :-2], Stroke(theme.ink, 2)
+        yield curves[:, :, -2].T, self.peak(theme.fit)
+        drop = np.column_stack([self.frame.pixel(self.position, state.log), own[:, -1]])
+        yield drop, Stroke(state.colour, 1.2, 1, (1.5, 3))
 
     def name_curves(self, theme: Theme, labels: Labels) -> None:
         state, best, span = self.state, self._section.best[0], np.ptp(self.frame.box[0])
-        others = [(state.usual_sigma * ratio, theme.muted, -1) for ratio in OTHER_SIGMAS]
-        sigmas, colours, sides = zip((state.sigma, theme.ink, 1), *others, strict=True)
+        sigmas, sides = _sigmas(state), [1] + [-1] * len(OTHER_SIGMAS)
         aside = 0.13 * span * np.minimum(np.divide(sigmas, state.usual_sigma), 1.2)
         places = self._on_curves(best + aside * sides, sigmas).diagonal(axis1=0, axis2=2).T
-        for at, sigma, colour, side in zip(places, sigmas, colours, sides, strict=True):
-            words = Words(f"σ = {number(sigma, 3, state.usual_sigma)}", colour, 10)
+        for at, sigma, side in zip(places, sigmas, sides, strict=True):
+            words = Words(_sigma_name(sigma, state), theme.ink if side > 0 else theme.muted, 10)
             labels.put(at, words, (side, 0), 8, backed=True)
 
     def _on_curves(self, slopes: Vector, sigmas: Sequence[float]) -> Matrix:
@@ -178,23 +193,21 @@ class AlongVariance(_Chart):
         high = max(3 * state.usual_sigma**2, 1.5 * state.variances[1], 1.3 * own, self.position)
         return np.array([[0.066 * high, high], state.heights])
 
-    def paint_curves(self, sketch: Sketch, x: Vector) -> None:
-        state, theme = self.state, sketch.theme
+    def marks(self, x: Vector) -> Iterator[Mark]:
+        state, theme = self.state, self.snapshot.theme
         x = np.geomspace(max(x[0], 1e-3 * x[-1]), x[-1], len(x)) if x[-1] > 0 else x
-        log, n = state.likelihood.log, state.likelihood.n
         best, unbiased = state.variances
-        self.paint_upright(sketch, best, Stroke(theme.fit, 1.2))
-        self.paint_upright(sketch, unbiased, Stroke(theme.muted, 1.2, 1, (3, 2)))
+        yield self.upright(best), Stroke(theme.fit, 1.2)
+        yield self.upright(unbiased), Stroke(theme.muted, 1.2, 1, (3, 2))
         lines = [(state.least, Stroke(theme.fit, 2))]
         if self.snapshot.guess:
             lines.append((state.line.rss, Stroke(theme.guess, 2, 1, OWN_DASHES)))
         for rss, stroke in lines:
-            sketch.curve(self.frame.pixels(np.array([x, log(rss, np.sqrt(x))])), stroke)
-            self.paint_peak(
-                sketch,
-                self.frame.pixel(rss / n, float(log(rss, math.sqrt(rss / n)))),
-                stroke.colour,
-            )
+            variances = np.append(x, rss / state.likelihood.n)
+            heights = state.likelihood.log(rss, np.sqrt(variances))
+            pixels = self.frame.pixels(np.array([variances, heights]))
+            yield pixels[:, :-1], stroke
+            yield pixels[:, -1:], self.peak(stroke.colour)
 
     def name_curves(self, theme: Theme, labels: Labels) -> None:
         best, unbiased = self.state.variances
@@ -202,3 +215,12 @@ class AlongVariance(_Chart):
         for variance, name, colour, rise in names:
             foot = self.frame.pixel(variance, self.frame.box[1, 0]) - [0, rise]
             labels.put(foot, Words(name, colour, 11), (1, 0), 5, backed=True)
+
+
+def _sigmas(state: State) -> list[float]:
+    """The one in use, and then the others that get a curve."""
+    return [state.sigma, *(state.usual_sigma * ratio for ratio in OTHER_SIGMAS)]
+
+
+def _sigma_name(sigma: float, state: State) -> str:
+    return f"σ = {number(sigma, 3, state.usual_sigma)}"

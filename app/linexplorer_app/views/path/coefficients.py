@@ -1,13 +1,15 @@
 """A named curve for each coefficient."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
 from linexplorer.arrays import Matrix, Rows, Vector
 from linexplorer.choosing.path import PenaltyPath
+from linexplorer.model.method import Method
 from linexplorer.wording import number
 from linexplorer_app.plot.drawing.markers import Marker
+from linexplorer_app.plot.drawing.memo import Stillness
 from linexplorer_app.plot.drawing.sketch import Sketch, Stroke
 from linexplorer_app.plot.drawing.words import Words
 from linexplorer_app.plot.space.handle import REACH
@@ -19,7 +21,10 @@ MOST_NAMED, NAME_HEIGHT = 12, 14
 
 class Coefficients(PenaltyPanel):
     share = 0.0, 0.0, 1.0, 0.62
-    _painted: PenaltyPath | None = None
+
+    def __init__(self, use: Callable[[Method], None]) -> None:
+        super().__init__(use)
+        self._stillness = Stillness()
 
     def rulers(self) -> Sequence[Ruler]:
         return PenaltyRuler("", is_log=True), Ruler("Coefficient × SD")
@@ -30,15 +35,11 @@ class Coefficients(PenaltyPanel):
         return np.array([self.span(), [low, high + 0.06 * (high - low)]])  # room for the grip
 
     def curves(self) -> object:
-        """In a drag they are slow to paint, and so wait until one has moved by a pixel."""
-        old, new = self._painted, self.shown.path
-        if old and new and self.snapshot.drag and old.coef.shape == new.coef.shape:
-            moved = np.abs(new.standardised - old.standardised).max() / np.ptp(self.frame.box[1])
-            slid = abs(np.log10(new.penalties[0] / old.penalties[0])) / np.ptp(self.frame.box[0])
-            if max(moved * self.frame.area.height(), slid * self.frame.area.width()) < 1:
-                return old
-        self._painted = new
-        return new
+        path = self.shown.path
+        if not (path and self.snapshot.drag):
+            return path
+        penalties = np.repeat(path.penalties, path.standardised.shape[1])
+        return self._stillness.key(self.pixels(penalties, path.standardised.ravel()))
 
     def paint_curves(self, sketch: Sketch) -> None:
         if not (path := self.shown.path):

@@ -42,6 +42,7 @@ class PenaltyPanel(ChartPanel):
     """The line rests at the edge of the gutter when there is no penalty."""
 
     shown: Shown
+    is_opaque = True
     overlap = 0
     inset = 0.0
     """How far it is moved in from the left, to line up with the other plot."""
@@ -109,13 +110,17 @@ class PenaltyPanel(ChartPanel):
             log = np.clip(self.frame.point_at(to)[0], -300, min(self.frame.box[0, 1], 300))
             self._use(Method(self.shown.name, float(f"{10**log:.3g}")))
 
-    def paint_chart(self, sketch: Sketch) -> None:
+    def paint_ground(self, sketch: Sketch) -> None:
         def paint(still: Sketch) -> None:
             self.frame.paint(still)
-            self.paint_curves(still)
+            with still.clipped(self.frame.area):
+                self.paint_curves(still)
 
+        key = self.curves(), self.frame.state
+        sketch.backdrop(self._backdrop, key, self.room.adjusted(0, -self.overlap, 0, 0), paint)
+
+    def paint_chart(self, sketch: Sketch) -> None:
         area, x = self.frame.area, self._line()
-        sketch.backdrop(self._backdrop, (self.curves(), self.frame.box.tobytes()), area, paint)
         if self.penalty or not self.snapshot.is_figure:
             width = 3 if self.active_handle == LINE else 2
             stroke = Stroke(sketch.theme.fit, width, 1.0 if self.penalty else 0.5)

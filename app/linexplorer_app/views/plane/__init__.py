@@ -5,7 +5,6 @@ from collections.abc import Mapping, Sequence
 
 from PySide6.QtCore import QTimer
 
-from linexplorer.analysis.notes import degeneracies
 from linexplorer.analysis.slices import Scale, Slice
 from linexplorer_app.controls.basic import action, tool_button
 from linexplorer_app.plot.drawing.sketch import Sketch
@@ -84,8 +83,7 @@ class Plane(PlotView):
         self.guessing.paint_score(sketch, self.canvas.room)
 
     def remark(self) -> str:
-        fit = self.snapshot.fit
-        return next(degeneracies(fit), "") if fit else str(self.snapshot.study.problem)
+        return "" if self.snapshot.fit else str(self.snapshot.study.problem)
 
     def rest(self) -> None:
         super().rest()

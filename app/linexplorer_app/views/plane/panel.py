@@ -14,10 +14,10 @@ from linexplorer_app.plot.drawing.markers import Marker
 from linexplorer_app.plot.drawing.memo import Memo
 from linexplorer_app.plot.drawing.sketch import Sketch, Stroke
 from linexplorer_app.plot.fits.own_line import OwnLine, paint_squares, trial_stroke
+from linexplorer_app.plot.fits.slice_panel import SlicePanel
 from linexplorer_app.plot.fits.surface import Floor, Sheet
-from linexplorer_app.plot.point_panel import SlicePanel
 from linexplorer_app.plot.rows.points import MOST_DOTS
-from linexplorer_app.plot.rows.swarm import Kinds, Look
+from linexplorer_app.plot.rows.swarm import Kinds, Look, Stage
 from linexplorer_app.plot.space.cage import paint_cage
 from linexplorer_app.plot.space.camera import Camera, directions
 from linexplorer_app.plot.space.handle import Handle
@@ -30,7 +30,6 @@ BEHIND, IN_FRONT = 0, 1
 
 class PlanePanel(SlicePanel):
     lights = "y", "fitted", "residuals"
-    is_opaque = True
     _is_seen_from_above = True
 
     def __init__(self, workspace: Workspace) -> None:
@@ -89,6 +88,9 @@ class PlanePanel(SlicePanel):
     def arrange(self) -> None:
         self.frame.fill(self.room)
 
+    def stage(self, sketch: Sketch) -> Stage:
+        return replace(super().stage(sketch), area=self.room)
+
     def look(self) -> Look:
         near, stalk = self.data_marker(), self.residual_stroke()
         stalk = stalk._replace(colour=self.snapshot.theme.guess) if self.snapshot.guess else stalk
@@ -101,14 +103,19 @@ class PlanePanel(SlicePanel):
         return (is_above if self._is_seen_from_above else ~is_above).view(np.uint8)
 
     def paint(self, sketch: Sketch) -> None:
+        front = self.measured_from
+        self._sheet = sheet = front and Sheet(self._surface(front.fitted_in), self.frame)
+        self._is_seen_from_above = sheet.shows_its_top if sheet else True
+        super().paint(sketch)
+        if not self.snapshot.is_figure and (plane := self._own_plane()):
+            with sketch.clipped(self.room):
+                plane.paint_handles(sketch, self.active_handle)
+
+    def paint_still(self, sketch: Sketch) -> None:
         assert self.points
         snapshot, camera, used, theme = self.snapshot, self.frame, self.points.used, sketch.theme
-        front, colour = self.measured_from, theme.guess if snapshot.guess else theme.fit
-        sheet = front and Sheet(self._surface(front.fitted_in), camera)
-        self._is_seen_from_above = sheet.shows_its_top if sheet else True
+        sheet, colour = self._sheet, theme.guess if snapshot.guess else theme.fit
         is_dense = len(used.rows) > MOST_DOTS
-        stage = replace(self.stage(sketch), area=self.room)
-        self.points.update(snapshot, self.place, self.look(), stage)
         cage = partial(paint_cage, camera=camera, rulers=self.rulers())
         sketch.backdrop(self._cage, (camera.state, self.rulers()), self.room, cage)
         with sketch.clipped(self.room):
@@ -128,10 +135,13 @@ class PlanePanel(SlicePanel):
             self._paint_other_planes(sketch)
             if sheet:
                 sketch.curve(sheet.outline, Stroke(colour, 1.6))
-            self.points.paint_marks(sketch)
-            if (plane := self._own_plane()) and not snapshot.is_figure:
-                plane.paint_handles(sketch, self.active_handle)
-        self.paint_hover(sketch)
+
+    def paint_held(self, sketch: Sketch) -> None:
+        """A plumb line for the row in hand."""
+        if (row := self.snapshot.hover) is not None:
+            grey, (point, shadow) = sketch.theme.muted, self._plumb_lines(np.array([row]))
+            sketch.segments(point, shadow, Stroke(grey, dashes=(3, 3)))
+            sketch.dots(shadow, Marker(3, grey, grey, 0))
 
     def _own_plane(self) -> OwnLine | None:
         guess = self.snapshot.guess
@@ -155,14 +165,10 @@ class PlanePanel(SlicePanel):
         sketch.curve(Sheet(self._surface(mean), self.frame).outline, stroke)
 
     def _paint_shadows(self, sketch: Sketch) -> None:
-        """Where points stand on the floor: all of a few, and with a plumb line the one in hand."""
+        """Where points stand on the floor, while they are few."""
         grey, rows = sketch.theme.muted, self.observations.rows
         if 0 < len(rows) <= MOST_SHADOWS:
             sketch.dots(self._plumb_lines(rows)[1], Marker(2.5, grey, grey, 0, 0.25))
-        if self.snapshot.hover is not None:
-            point, shadow = self._plumb_lines(np.array([self.snapshot.hover]))
-            sketch.segments(point, shadow, Stroke(grey, dashes=(3, 3)))
-            sketch.dots(shadow, Marker(3, grey, grey, 0))
 
     def _plumb_lines(self, rows: Rows) -> tuple[Matrix, Matrix]:
         coordinates = self.coordinates(self.snapshot.rows_now(rows))

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 
-from linexplorer.analysis.notes import degeneracies
 from linexplorer.analysis.slices import Scale, Slice
 from linexplorer.arrays import contains
 from linexplorer.fitting.fit import Fit
@@ -158,7 +157,7 @@ class Scatter(PlotView):
     def remark(self) -> str:
         snapshot = self.snapshot
         if snapshot.fit:
-            return next(degeneracies(snapshot.fit), "")
+            return ""
         if len(snapshot.study.table):
             return str(snapshot.study.problem)
         if snapshot.is_figure:

@@ -9,7 +9,7 @@ from linexplorer.wording import number
 from linexplorer_app.plot.drawing.markers import Marker
 from linexplorer_app.plot.drawing.sketch import Sketch, Stroke
 from linexplorer_app.plot.drawing.words import Words
-from linexplorer_app.plot.point_panel import SlicePanel
+from linexplorer_app.plot.fits.slice_panel import SlicePanel
 
 SIZES = 12
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from linexplorer.arrays import Matrix, Vector, contains, thinned
+from linexplorer.arrays import Matrix, Rows, Vector, contains, thinned
 from linexplorer.model.observations import Batch
 from linexplorer.theory.correlation import Moments
 from linexplorer.wording import number
@@ -16,7 +16,8 @@ from linexplorer_app.plot.drawing.words import Words
 from linexplorer_app.plot.fits.curves import Curve, Legend, holding_bands, truth_stroke
 from linexplorer_app.plot.fits.guessing import Guessing
 from linexplorer_app.plot.fits.own_line import OWN_DASHES, OwnLine, paint_squares, trial_stroke
-from linexplorer_app.plot.point_panel import FlatPanel, SlicePanel
+from linexplorer_app.plot.fits.slice_panel import SlicePanel
+from linexplorer_app.plot.point_panel import FlatPanel
 from linexplorer_app.plot.rows.points import MOST_DOTS
 from linexplorer_app.plot.rows.swarm import Kinds, Look
 from linexplorer_app.plot.space.frame import Follow
@@ -109,8 +110,8 @@ class ScatterPanel(SlicePanel, FlatPanel):
         if (mean or new) and (inference := snapshot.inference):
             for curve, colour in self._curves():
                 curve.paint_bands(sketch, inference, colour, mean, new)
-        if self._has_squares:
-            self._paint_squares(sketch)
+        if len(self.observations.rows) <= MOST_DOTS:
+            self._paint_squares(sketch, self.observations.rows)
         if snapshot.weighed is not None and snapshot.fit:
             marks.paint_weights(sketch, self, snapshot.weighed)
 
@@ -132,6 +133,13 @@ class ScatterPanel(SlicePanel, FlatPanel):
             marks.paint_coefficient(sketch, self, lit.column)
         if self.cut.group:
             self._paint_legend(sketch, self.cut.group)
+
+    def paint_held(self, sketch: Sketch) -> None:
+        """Among many rows, a square for each would only blacken the plot."""
+        rows, snapshot = self.observations.rows, self.snapshot
+        if len(rows) > MOST_DOTS and self._shows.squares.isChecked():
+            lit = snapshot.selection[:50] if snapshot.hover is None else np.array([snapshot.hover])
+            self._paint_squares(sketch, lit[contains(rows, lit)])
 
     def paint(self, sketch: Sketch) -> None:
         super().paint(sketch)
@@ -159,11 +167,6 @@ class ScatterPanel(SlicePanel, FlatPanel):
         if any(self._bands) and last != self._banded:
             with np.errstate(all="ignore"):
                 self.frame.follow(self.bounds(), Follow.GROW)
-
-    @property
-    def _has_squares(self) -> bool:
-        is_wanted = self._shows.squares.isChecked() and not self._guessing.is_absolute
-        return is_wanted and self.measured_from is not None
 
     def _own_line(self) -> OwnLine | None:
         guess, is_level = self.snapshot.guess, self._guessing.is_level
@@ -216,13 +219,9 @@ class ScatterPanel(SlicePanel, FlatPanel):
     def _halo(self) -> list[Stroke]:
         return [Stroke(self.snapshot.theme.paper, 4.6, 0.7)] * (len(self.observations.rows) > 300)
 
-    def _paint_squares(self, sketch: Sketch) -> None:
-        """Of every row while they are few; among many, squares would only blacken the plot."""
-        rows, snapshot = self.observations.rows, self.snapshot
-        if len(rows) > MOST_DOTS:
-            lit = snapshot.selection[:50] if snapshot.hover is None else np.array([snapshot.hover])
-            rows = lit[contains(rows, lit)]
-        if len(rows):
+    def _paint_squares(self, sketch: Sketch, rows: Rows) -> None:
+        is_wanted = self._shows.squares.isChecked() and not self._guessing.is_absolute
+        if is_wanted and self.measured_from and len(rows):
             pixels = self.place(self.snapshot.rows_now(rows))[0]
             paint_squares(sketch, pixels, self.residual_stroke(), self._is_rising())
 

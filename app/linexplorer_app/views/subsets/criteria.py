@@ -56,7 +56,7 @@ class CriterionPanel(SubsetPanel):
         rooms = self.scene.rooms(self.room).criteria
         self.room = room = rooms[self.place]
         self._has_axes, is_last = rooms[0].height() >= 65, room is rooms[-1]
-        below = TITLE_ROOM + (0 if is_last and self._has_axes else TICK_ROOM - 3)
+        below = TITLE_ROOM + (0 if is_last and self._has_axes else TICK_ROOM - 6)
         inner = room.adjusted(0, HEADING - 2 * (not self._has_axes), RIGHT_ROOM - 10, below)
         if self._has_axes:
             self.arrange_from(inner, room.left() + self.scene.tick_room, -TITLE_ROOM)
@@ -67,22 +67,21 @@ class CriterionPanel(SubsetPanel):
         return self.columns(self.frame.area, self.title)
 
     def paint(self, sketch: Sketch) -> None:
-        theme, area = sketch.theme, self.frame.area
-        if (is_defined := np.isfinite(self.curve()[1]).any()) and self._has_axes:
-            self.paint_axes(sketch)
-        heading = [
-            Words(f"{self.title}  ", theme.ink, 12, True),
-            Words(self.verdict(), theme.muted),
-        ]
-        sketch.line_of_text(
-            self.room.left() + 8, self.room.top() + 10, heading, self.room.right() - 4
-        )
-        if not is_defined:
-            return
-        with sketch.clipped(area):
-            self.paint_columns(sketch, area)
-        with sketch.clipped(area.adjusted(-3, -2, 3, 2)):
-            self.paint_chart(sketch)
+        theme, room, area = sketch.theme, self.room, self.frame.area
+        is_defined, verdict = bool(np.isfinite(self.curve()[1]).any()), self.verdict()
+
+        def paint_ground(sketch: Sketch) -> None:
+            if is_defined and self._has_axes:
+                self.frame.paint(sketch)
+            heading = Words(f"{self.title}  ", theme.ink, 12, True), Words(verdict, theme.muted)
+            sketch.line_of_text(room.left() + 8, room.top() + 10, heading, room.right() - 4)
+            if is_defined:
+                self.paint_columns(sketch, area)
+
+        self.paint_kept(sketch, (is_defined, verdict), room, paint_ground)
+        if is_defined:
+            with sketch.clipped(area.adjusted(-3, -2, 3, 2)):
+                self.paint_chart(sketch)
 
     def paint_chart(self, sketch: Sketch) -> None:
         theme, curve = sketch.theme, self.curve()

@@ -63,6 +63,8 @@ class GridPanel(SubsetPanel):
     @property
     def pointed_term(self) -> int | None:
         """The one whose row the mouse is in, or whose name the keyboard has reached."""
+        if self.pointer is None and not self.active_handle:
+            return None
         for row, term in enumerate(self.scene.order):
             is_under = self.pointer is not None and (
                 self._edges[row] <= self.pointer[1] < self._edges[row + 1]
@@ -72,9 +74,15 @@ class GridPanel(SubsetPanel):
         return None
 
     def paint(self, sketch: Sketch) -> None:
-        with sketch.clipped(self._area):
-            self.paint_chart(sketch)
-        self._paint_names(sketch)
+        def paint_all(sketch: Sketch) -> None:
+            with sketch.clipped(self._area):
+                self.paint_chart(sketch)
+            self._paint_names(sketch)
+
+        scene, subsets = self.scene, self.scene.subsets
+        cells = [each.terms for each in subsets.best.candidates], subsets.proven_sizes, scene.strays
+        names = scene.labels, scene.order, subsets.pool.forced, self.pointed_term
+        self.paint_kept(sketch, (cells, names), self.room, paint_all)
 
     def paint_chart(self, sketch: Sketch) -> None:
         scene, theme, area = self.scene, sketch.theme, self._area

@@ -72,11 +72,17 @@ class RssPanel(SubsetPanel):
             self.active_handle = handle.name if handle else None
 
     def paint(self, sketch: Sketch) -> None:
-        self.paint_axes(sketch)
-        self.paint_columns(sketch, self.frame.area)
+        subsets = self.scene.subsets
+        verdicts = [f"{name.capitalize()} {subsets.verdict(name)}" for name in SHAPES]
+
+        def paint_ground(sketch: Sketch) -> None:
+            self.frame.paint(sketch)
+            self.paint_columns(sketch, self.frame.area)
+            self._paint_key(sketch, verdicts)
+
+        self.paint_kept(sketch, (verdicts, subsets.is_proven), self.room | self._key, paint_ground)
         with sketch.clipped(self.frame.area.adjusted(-4, -4, 4, 4)):
             self.paint_chart(sketch)
-        self._paint_key(sketch)
 
     def paint_chart(self, sketch: Sketch) -> None:
         scene, theme = self.scene, sketch.theme
@@ -108,7 +114,7 @@ class RssPanel(SubsetPanel):
         if self.target:
             sketch.dots(self.target.at, Marker(7, None, theme.ink, 1.5))
 
-    def _paint_key(self, sketch: Sketch) -> None:
+    def _paint_key(self, sketch: Sketch, verdicts: list[str]) -> None:
         """Two lines with the verdict on each path; where room is short, one with their names."""
         subsets, theme, key = self.scene.subsets, sketch.theme, self._key
         best = Marker(3.6, theme.data if subsets.is_proven else theme.paper, theme.data, 1.2)
@@ -118,8 +124,7 @@ class RssPanel(SubsetPanel):
             *(path_marker(n, theme) for n in SHAPES),
         ]
         if key.height() > KEY_LINE:
-            texts = ["Best" if subsets.is_proven else "Best so far", "Your model"]
-            texts += [f"{name.capitalize()} {subsets.verdict(name)}" for name in SHAPES]
+            texts = ["Best" if subsets.is_proven else "Best so far", "Your model", *verdicts]
             places = [(0, 0.22, 0), (0.22, 0.5, 0), (0, 0.5, 1), (0.5, 1, 1), (0.5, 1, 0)]
         else:
             texts = ["Best", "Yours", *map(str.capitalize, SHAPES)]

@@ -3,12 +3,12 @@
 from abc import abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property, lru_cache, partial
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QRectF
+from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPixmap
 
 from linexplorer.arrays import Mask, Vector
@@ -21,7 +21,7 @@ from linexplorer_app.plot.chart import ChartPanel
 from linexplorer_app.plot.drawing.markers import Marker
 from linexplorer_app.plot.drawing.memo import Memo
 from linexplorer_app.plot.drawing.rectangle import rectangle
-from linexplorer_app.plot.drawing.sketch import Sketch
+from linexplorer_app.plot.drawing.sketch import Sketch, edges_of
 from linexplorer_app.plot.drawing.words import Words
 from linexplorer_app.plot.space.frame import MARGIN
 from linexplorer_app.plot.space.handle import Handle
@@ -95,23 +95,29 @@ class Scene:
         return self.subsets.of(map(self.subsets.pool.fitted, subsets))
 
     def rooms(self, whole: QRectF) -> Rooms:
-        side = round(min(max(0.31 * whole.width(), 130), 330, 0.45 * whole.width()))
-        main, height = whole.adjusted(0, 0, -side, 0), whole.height()
-        is_roomy = height > 330 and main.width() > 380
-        key = KEY_LINE * (2 if is_roomy else 1)
-        rows = round(min(ROW_HEIGHT * len(self.labels) + 8, (0.5 if is_roomy else 0.42) * height))
-        tops = np.round(whole.top() + height * np.array([0, 0.17, 0.34, 0.51, 0.68, 1])).tolist()
-        return Rooms(
-            QRectF(main.left() + 12, main.top() + 2, main.width() - 16, key),
-            main.adjusted(0, key + 4, 0, -rows),
-            main.adjusted(0, height - rows, 0, 0),
-            [QRectF(main.right(), a, side, b - a) for a, b in pairwise(tops)],
-            round(min(self._widest + 36, 0.3 * main.width())),
-        )
+        return _rooms(edges_of(whole), len(self.labels), self._widest)
 
     @cached_property
     def _widest(self) -> float:
         return max(Words(label, "", 12, True).width for label in self.labels)
+
+
+@lru_cache(maxsize=4)
+def _rooms(edges: tuple[float, ...], terms: int, widest: float) -> Rooms:
+    whole = QRectF(QPointF(*edges[:2]), QPointF(*edges[2:]))
+    side = round(min(max(0.31 * whole.width(), 130), 330, 0.45 * whole.width()))
+    main, height = whole.adjusted(0, 0, -side, 0), whole.height()
+    is_roomy = height > 330 and main.width() > 380
+    key = KEY_LINE * (2 if is_roomy else 1)
+    rows = round(min(ROW_HEIGHT * terms + 8, (0.5 if is_roomy else 0.42) * height))
+    tops = np.round(whole.top() + height * np.array([0, 0.17, 0.34, 0.51, 0.68, 1])).tolist()
+    return Rooms(
+        QRectF(main.left() + 12, main.top() + 2, main.width() - 16, key),
+        main.adjusted(0, key + 4, 0, -rows),
+        main.adjusted(0, height - rows, 0, 0),
+        [QRectF(main.right(), a, side, b - a) for a, b in pairwise(tops)],
+        round(min(widest + 36, 0.3 * main.width())),
+    )
 
 
 class SubsetPanel(ChartPanel):
@@ -124,7 +130,7 @@ class SubsetPanel(ChartPanel):
         super().__init__()
         self._targets: Sequence[Target] = ()
         self._indent = 0.0
-        self._axes: Memo[QPixmap] = Memo()
+        self._picture: Memo[QPixmap] = Memo()
 
     @abstractmethod
     def targets(self) -> Sequence[Target]: ...
@@ -153,11 +159,13 @@ class SubsetPanel(ChartPanel):
             self.frame.arrange(room.adjusted(self._indent, 0, 0, 0), self.is_steady)
             self._indent = max(self._indent + left - self.frame.area.left(), least)
 
-    def paint_axes(self, sketch: Sketch) -> None:
-        """From a picture of them, since there are many and they keep still during a drag."""
-        key = self.frame.box.tobytes(), self.frame.rulers, self.frame.area.getRect()
-        with sketch.clipped(self.room):
-            sketch.backdrop(self._axes, key, self.room, self.frame.paint)
+    def paint_kept(
+        self, sketch: Sketch, shown: object, room: QRectF, paint: Callable[[Sketch], None]
+    ) -> None:
+        """From a picture, until the axes, the tinted sizes or what is `shown` change."""
+        pointed = self.scene.pointed()
+        key = shown, self.frame.state, self.scene.current, pointed and pointed.subset
+        sketch.backdrop(self._picture, key, room, paint)
 
     def column(self, size: int, area: QRectF) -> QRectF:
         """The strip of `area` that belongs to a size."""
