@@ -15,6 +15,8 @@ from linexplorer_app.plot.plot_view import DiagnosticPlot
 from linexplorer_app.plot.point_panel import FlatPanel
 from linexplorer_app.plot.space.ticks import Ruler
 
+STEPS = np.linspace(0, 1, 120) ** 2  # closest where the contours bend most
+
 
 class _Panel(FlatPanel):
     is_kept_in_a_drag = True
@@ -40,23 +42,22 @@ class _Panel(FlatPanel):
         return self.raising(shift[1] * self.resting_fit.sigma)
 
     def _paint_contours(self, sketch: Sketch, labels: Labels) -> None:
-        theme, ((start, stop), (_, top)) = sketch.theme, self.frame.box
+        theme, ((start, stop), heights) = sketch.theme, self.frame.box
         self.line(sketch, 0.0, Stroke(theme.muted, 1, 0.6))
-        steps = np.linspace(0, 1, 120) ** 2  # closest where the contours bend most
-        h = np.interp(steps, [0, 1], [max(start, 0), min(stop, 1)]).clip(1e-300, 1)
+        rank, reach, stop = self.fit.rank, np.abs(heights).max(), np.clip(stop, 1e-300, 1)
         distances = [0.5, 1.0]
         # Where those are off screen, 4/n is the other rule of thumb; in large data it is too low.
-        corner = top * top * h[-1] / (self.fit.rank * max(1 - h[-1], 1e-300))
+        corner = heights[1] ** 2 * stop / (rank * max(1 - stop, 1e-300))
         if corner < 0.5 and self.fit.n > 9:
             distances = [float(f"{max(4 / self.fit.n, corner / 20):.0e}")]
         for distance, labelled in zip(distances, (1, -1), strict=False):
-            z = np.sqrt(distance * self.fit.rank * (1 - h) / h)
-            for side in (z, -z):
-                contour = self.frame.pixels(np.array([h, side]))
-                sketch.curve(contour, Stroke(theme.fit, 1, 0.8, (4, 3)))
-            words = Words(f"D = {distance:g}".replace("-", "−"), theme.fit, 11)
-            at = self.frame.pixels(np.array([h[-3:-2], labelled * z[-3:-2]]))[:, 0]
-            labels.put(at, words, (-1, 0), 0, backed=True)
+            entry = distance * rank / (reach**2 + distance * rank)  # into the plot
+            h = np.interp(STEPS, [0, 1], [max(start, entry), stop])
+            z = np.sqrt(distance * rank * (1 - h) / h)
+            for side in (z, -z) * bool(entry < stop):
+                sketch.curve(self.frame.pixels(np.array([h, side])), Stroke(theme.fit, 1, 0.8, (4, 3)))
+            words = Words(f"D = {distance:g}".replace("e-0", "e-").replace("-", "−"), theme.fit, 11)
+            labels.put(self.frame.pixel(h[-3], labelled * z[-3]), words, (-1, 0), 0, backed=True)
 
     def paint_over(self, sketch: Sketch) -> None:
         labels = Labels(sketch, self.frame.area)
