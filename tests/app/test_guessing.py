@@ -224,3 +224,23 @@ def test_a_robust_line_stays_in_place_while_it_catches_up(open_window, monkeypat
     height = lx.Regression.of(earlier).predict({"a": [3], "g": ["blue"]}).fit[0]
     at = view.canvas.to_widget(view, view.panel.frame.pixel(3, height))
     assert has_colour(view, at, LIGHT.groups[2], reach=8)
+
+
+@pytest.mark.parametrize(("formula", "count"), [("y ~ a + g", 4), ("y ~ a * g", 6)])
+def test_each_group_is_guessed_from_nothing_by_its_own_handles(open_window, formula, count):
+    window, view = guessing(open_window, formula)
+    assert_allclose(guess(window).coef[1:], 0, atol=1e-9)
+    names = [f"Your line, handle {k + 1}" for k in range(count)]
+    assert [handle.name for handle in view.panel.handles()] == [*names, "Your line"]
+    for k, name in enumerate(names):
+        wanted = {each: handle_at(view, each) for each in names}
+        wanted[name] += QPoint(0, -15 - 5 * k)
+        drag_handle(view, name, 0, -15 - 5 * k)
+        assert all(is_near(handle_at(view, each), at) for each, at in wanted.items())
+
+
+def test_the_hidden_fit_is_not_told_by_terms_without_a_handle(open_window):
+    window, view = guessing(open_window, "y ~ a + b + g", ["plane"])
+    tap(window, view.guessing.hide)
+    assert view.guessing.hide.text() == "Reveal the fit"
+    assert view.caption()[0][0].text.endswith(" b + …")

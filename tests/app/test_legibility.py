@@ -1,11 +1,15 @@
 """What is drawn is neither covered, cut off nor beside the point."""
 
+from itertools import combinations
+
 import numpy as np
-from PySide6.QtCore import QPointF
-from PySide6.QtWidgets import QToolButton
+import pytest
+from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtWidgets import QApplication, QToolButton
 
 from linexplorer_app.figures.parts import parts_of
-from tests.app.driving import pixels, plane_data, settle
+from linexplorer_app.plot.drawing.sketch import Sketch, text_box
+from tests.app.driving import CONTROL, choose, click, finish_work, key, pixels, plane_data, settle
 
 
 def use(menu_item):
@@ -19,7 +23,101 @@ def test_leaving_the_layout_for_guessing_reveals_the_fit(open_window):
     assert window.workspace.snapshot.hides_fit
     use(window.menus.layouts["Likelihood"])
     assert not window.view("likelihood").obstacle
-    assert window.workspace.snapshot.guess
+    assert not window.workspace.snapshot.guess
+
+
+def test_a_guess_and_its_squares_go_only_where_the_loss_does(open_window):
+    window = open_window()
+    for layout in ("Guess the line", "Loss"):
+        use(window.menus.layouts[layout])
+    guess = window.workspace.document.guess
+    assert guess
+    key(window, Qt.Key.Key_1, CONTROL)
+    assert not window.workspace.document.guess
+    assert not window.view("scatter").shows.squares.isChecked()
+    key(window, Qt.Key.Key_Z, CONTROL)
+    assert window.workspace.document.guess == guess
+
+
+def texts_in(view, monkeypatch):
+    """What it writes, and where."""
+    written, write = [], Sketch.text
+
+    def note(sketch, at, words, anchor=(0, 0.5), backed=False):
+        written.append((words.text, text_box(at, words, anchor).adjusted(1, 2, -1, -2)))
+        write(sketch, at, words, anchor, backed)
+
+    settle()
+    with monkeypatch.context() as patch:
+        patch.setattr(Sketch, "text", note)
+        view.canvas.grab()
+    return written
+
+
+@pytest.mark.parametrize("formula", ["y ~ a", "y ~ a + b", "y ~ a + b + g"])
+def test_no_words_overlap_in_a_small_projection(open_window, monkeypatch, formula):
+    view = open_window(plane_data(), formula, ["projection"]).view("projection")
+    for size in ((217, 225), (295, 235), (450, 300)):
+        view.setFixedSize(*size)
+        texts = [(text, box) for text, box in texts_in(view, monkeypatch) if text.strip()]
+        assert len(texts) > 12
+        assert [text for text, box in texts if not view.canvas.room.contains(box)] == []
+        assert [(a, b) for (a, p), (b, q) in combinations(texts, 2) if p.intersects(q)] == []
+
+
+def test_a_long_equation_leaves_room_for_the_guess(open_window, monkeypatch):
+    view = open_window(plane_data(), "y ~ a * b * g", ["scatter"]).view("scatter")
+    view.setFixedSize(450, 400)
+    use(view.guessing.switch)
+    assert any(text.startswith("Yours:  ŷ =") for text, _ in texts_in(view, monkeypatch))
+
+
+@pytest.mark.parametrize("name", ["scatter", "plane"])
+def test_what_is_redundant_is_said_above_the_plot(open_window, monkeypatch, name):
+    data = plane_data()
+    view = open_window(data | {"b": 2 * data["a"]}, "y ~ a + b", [name]).view(name)
+    (box,) = (box for text, box in texts_in(view, monkeypatch) if "redundant" in text)
+    assert box.bottom() <= view.panel.room.top()
+
+
+@pytest.mark.parametrize("shown", ["Coefficients", "Analysis of variance"])
+def test_a_narrow_summary_cuts_no_number_and_says_what_it_lacks(open_window, shown):
+    data = plane_data() | {"the temperature of the water at the inlet": np.arange(30.0) ** 2}
+    view = open_window(data, "y ~ .", ["summary"]).view("summary")
+    choose(view.shown, shown)
+    table = view.table
+    for width in (260, 350, 450, 900):
+        view.setFixedWidth(width)
+        settle()
+        assert table.horizontalScrollBar().maximum() == 0
+        hidden = [j for j in range(table.columnCount()) if table.isColumnHidden(j)]
+        assert view.lacking.isVisible() == bool(hidden) == (width < 900)
+        for j in set(range(1, table.columnCount())) - set(hidden):
+            assert table.columnWidth(j) >= table.sizeHintForColumn(j) - 1
+        key(table, Qt.Key.Key_C, CONTROL)
+        assert QApplication.clipboard().text().split("\n")[0].count("\t") == table.columnCount() - 1
+
+
+def test_neither_a_refusal_nor_a_long_remark_shifts_the_views(open_window, tmp_path):
+    window = open_window()
+    window.resize(1024, 768)
+    settle()
+    before = window.docks.geometry()
+    window.workspace.remarked.emit("WIDE " * 30)
+    window.open(tmp_path / "missing.csv")
+    finish_work(window)
+    assert window.childAt(window.banner.mapTo(window, QPoint(30, 12))) is window.banner.message
+    assert window.docks.geometry() == before
+
+
+def test_notes_on_a_file_cover_nothing(open_window, tmp_path):
+    (path := tmp_path / "a.csv").write_text("Title\n\nx;y\n1,5;2\n2,5;3\n3;7\n")
+    window = open_window(path)
+    settle()
+    assert window.banner.isVisible()
+    assert window.banner.geometry().bottom() < (top := window.docks.y())
+    click(window.banner.findChild(QToolButton))
+    assert window.docks.y() < top
 
 
 def test_a_fit_hidden_by_hand_stays_hidden_in_another_layout(open_window):

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 from PySide6.QtCore import QEvent, QPoint, QRect, QSize, Qt, QTimer
+from PySide6.QtGui import QScreen
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QToolButton
 
@@ -77,11 +78,33 @@ def test_points_stay_under_the_mouse(open_window, name):
 def test_tables_grow_and_are_not_cut(open_window):
     window = open_window(DATA, "y ~ a + b", ["summary", "data"])
     table, grid = window.view("summary").table, window.view("data").grid
-    before = [(each.rowHeight(0), each.columnWidth(1)) for each in (table, grid)]
+
+    def sizes():
+        """Of a column's text: the gaps between the summary's columns give way to narrowness."""
+        widths = table.sizeHintForColumn(1), grid.columnWidth(1)
+        return [table.rowHeight(0), grid.rowHeight(0), *widths]
+
+    before = sizes()
     present(window)
-    after = [(each.rowHeight(0), each.columnWidth(1)) for each in (table, grid)]
-    assert (np.divide(after, before) > 1.1).all()
+    assert (np.divide(sizes(), before) > 1.15).all()
+    assert table.horizontalScrollBar().maximum() == 0
     assert table.font().pixelSize() >= 16
+
+
+@pytest.mark.parametrize(("screen", "size"), [((1024, 768), 12), ((1920, 1080), 16)])
+def test_menus_grow_and_the_side_panel_where_there_is_room(open_window, monkeypatch, screen, size):
+    monkeypatch.setattr(QScreen, "size", lambda _: QSize(*screen))
+    window = open_window()
+    field, menu, width = window.sidebar.model.response, window.files, window.sidebar.width()
+    for which in (Key.Key_F5, Key.Key_F9):
+        key(window, which)
+    menu.ensurePolished()
+    assert menu.font().pixelSize() >= 15
+    assert field.font().pixelSize() == size
+    assert window.sidebar.width() == round(width * size / 12)
+    key(window, Key.Key_F5)
+    assert menu.font().pixelSize() == field.font().pixelSize() == 12
+    assert window.sidebar.width() == width
 
 
 def test_the_side_panel_and_the_tools_are_within_reach(open_window):

@@ -15,7 +15,17 @@ from PySide6.QtWidgets import QFileDialog, QMessageBox, QToolButton
 
 from linexplorer.document import linx
 from linexplorer.errors import InputError
-from tests.app.driving import CONTROL, click, drag, is_near, key, plane_data, settle, trace
+from tests.app.driving import (
+    CONTROL,
+    click,
+    drag,
+    finish_work,
+    is_near,
+    key,
+    plane_data,
+    settle,
+    trace,
+)
 from tests.samples import sample_path
 
 Answer = QMessageBox.StandardButton
@@ -301,3 +311,32 @@ def test_recovered_work_is_not_tied_to_a_data_file_that_has_changed(open_window,
     click(window.offer.answers[0])
     assert window.table["y"][2] == 7
     assert window.workspace.document.source.path is None
+
+
+@pytest.mark.parametrize(("name", "proposed"), [("two.csv", "two.linx"), ("one.csv", "one 2.linx")])
+def test_replaced_data_are_saved_under_a_new_name(
+    open_window, tmp_path, monkeypatch, name, proposed
+):
+    (tmp_path / "one.csv").write_text("x,y\n1,2\n2,3\n3,5\n")
+    window, asked = open_window(tmp_path / "one.csv"), []
+    monkeypatch.setattr(
+        QFileDialog, "getSaveFileName", lambda *given: (asked.append(given[2]) or given[2], "")
+    )
+
+    def save():
+        finish_work(window)
+        key(window, Qt.Key.Key_S, CONTROL)
+        finish_work(window)
+
+    save()
+    earlier = (tmp_path / "one.linx").read_bytes()
+    (tmp_path / name).write_text("x,y\n1,7\n2,3\n3,1\n4,0\n")
+    window.files.replace_data(tmp_path / name)
+    save()
+    save()
+    assert asked == [str(tmp_path / "one.linx"), str(tmp_path / proposed)]
+    assert (tmp_path / "one.linx").read_bytes() == earlier
+    key(window, Qt.Key.Key_Z, CONTROL)  # last week's data must not replace this week's either
+    save()
+    assert len(asked) == 3
+    assert len(linx.load(tmp_path / proposed)[0].source.table) == 4

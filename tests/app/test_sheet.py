@@ -449,3 +449,12 @@ def test_a_long_table_is_sorted_in_the_background(hands, monkeypatch, qtbot):
     monkeypatch.setattr("linexplorer_app.sheet.model.INSTANT_ROWS", 5)
     hands.sort(A)
     qtbot.waitUntil(lambda: hands.shown(A) == sorted(hands.shown(A), key=float))
+
+
+def test_the_arrow_in_a_heading_opens_its_commands_and_does_not_sort(hands):
+    click(hands.grid.horizontalHeader().viewport(), QPoint(hands.box(0, B).right() - 12, 10))
+    menu = QApplication.activePopupWidget()
+    menu.setActiveAction(menu.actions()[-1])
+    key(menu, Key.Key_Return)
+    assert hands.window.table.columns == ["a", "g", "y"]
+    assert hands.grid.sheet.sorting is None

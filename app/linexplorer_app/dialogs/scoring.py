@@ -14,7 +14,7 @@ from linexplorer.errors import InputError, expected
 from linexplorer.export.tables import TextTable, prediction_table
 from linexplorer.progress import Progress
 from linexplorer.wording import count
-from linexplorer_app.controls.basic import button, label, row
+from linexplorer_app.controls.basic import button, configured, label, row
 from linexplorer_app.controls.files import TABLE_KINDS, ask_for_file, ask_for_target, protect
 from linexplorer_app.controls.progress import WorkIndicator
 from linexplorer_app.controls.table import TableView
@@ -34,15 +34,12 @@ class ScoringDialog(QDialog):
         self.setObjectName("view")
         self.resize(920, 520)
         self.result_shown: tuple[Table, Prediction] | None = None
-        self.worker = Worker(self)
+        self.worker, self.writer = Worker(self), Worker(self)  # a new fit must not cancel a save
         self._workspace = workspace
         self._path: Path | None = None
         self._predicted_from: object = None
-        self.heading, self.notes, self.table = (
-            label(role="title", wrap=True),
-            label(role="notes", wrap=True),
-            TableView(),
-        )
+        self.heading, self.notes = label(role="title", wrap=True), label(role="notes", wrap=True)
+        self.table = configured(TableView(), accessibleName="The predictions")
         self.save_button = button("Save…", self._choose_target)
         scroller = QScrollArea(widgetResizable=True)
         scroller.setWidget(self.table)
@@ -51,15 +48,8 @@ class ScoringDialog(QDialog):
             button("Another file…", self._choose_file),
             button("This table", lambda: self.score(None)),
         )
-        layout.addLayout(
-            row(
-                *choices,
-                QWidget(),
-                WorkIndicator(self.worker, self.worker.cancel),
-                self.save_button,
-                stretch=2,
-            )
-        )
+        working = (WorkIndicator(each, each.cancel) for each in (self.worker, self.writer))
+        layout.addLayout(row(*choices, QWidget(), *working, self.save_button, stretch=2))
         for widget in (self.heading, scroller, self.notes):
             layout.addWidget(widget)
         workspace.changed.connect(self._follow)
@@ -92,7 +82,8 @@ class ScoringDialog(QDialog):
             protect(target, sources)
             write_table(target, with_predictions(*result), progress)
 
-        self.worker.run(work, lambda _: self.notes.setText(f"Saved as {target.name}."), self._fail)
+        self.writer.wait()
+        self.writer.run(work, lambda _: self.notes.setText(f"Saved as {target.name}."), self._fail)
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)

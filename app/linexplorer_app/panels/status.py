@@ -29,6 +29,8 @@ class Status(QStatusBar):
         self.work = WorkIndicator(workspace.worker, workspace.cancel)
         for widget in (self.rows, self.changes, self.revert, self.aside, self.remark, self.work):
             self.addPermanentWidget(widget, int(widget is self.aside))
+        for text in (self.rows, self.changes, self.remark):
+            text.setMinimumWidth(1)  # or a long one would widen the window
         workspace.changed.connect(self._follow)
 
     def _remark(self, text: str) -> None:

@@ -56,19 +56,20 @@ def test_a_class(open_window, tmp_path, monkeypatch):
     assert not workspace.snapshot.hides_fit
     keep_as_a_scene()
 
+    key(window, Key.Key_1, CONTROL)
+    assert not workspace.snapshot.guess
     slope = window.fit.coef[1]
     drag(scatter, int(window.table["x"].argmin()), 0, -220)
     assert window.fit.coef[1] < slope / 2
     assert_allclose(window.fit.coef, coef := numpy_fit(window.table, ["x"]))
     keep_as_a_scene()
 
-    command(window, "stack the points")
+    command(window, "stack")
     assert np.ptp(window.table["x"]) == 0
     assert "x does not vary" in scatter.describe()
     keep_as_a_scene()
     key(window, Key.Key_Z, CONTROL)
     assert_allclose(window.fit.coef, coef)
-    press_button(window, "Revert")
 
     command(window, "three points")
     command(window, "geometry")
@@ -97,7 +98,7 @@ def test_a_class(open_window, tmp_path, monkeypatch):
 
     path = tmp_path / "class.lesson"
     monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(path), ""))
-    command(window, "save the lesson")
+    key(window, Key.Key_S, CONTROL)
     window.shut_down()
 
     monkeypatch.setenv("LINEXPLORER_HOME", str(tmp_path / "another user"))

@@ -49,10 +49,10 @@ class Names(Labels):
     def of_sides(self, triangle: Matrix) -> None:
         """Centred, the sides squared are the three sums of squares."""
         theme, (origin, fitted, y) = self.sketch.theme, triangle.T
-        beside = ((origin + fitted) / 2, (0, 1)) if self.is_centred else (fitted, (1, 0.5))
-        sides = [
+        foot, down = ((origin + fitted) / 2, (0, 1.0)) if self.is_centred else (fitted, (1, 0.5))
+        sides: list[tuple[str, str, str, str, Vector, Pair]] = [
             ("y", "y − ȳ, ", "total", theme.data, 0.3 * origin + 0.7 * y, (-0.3, -1)),
-            ("ŷ", "ŷ − ȳ, ", "explained", theme.fit, *beside),
+            ("ŷ", "ŷ − ȳ, ", "explained", theme.fit, foot, down),
             ("e", "e, ", "residual", theme.residual, (fitted + y) / 2, (1, -0.2)),
         ][: 2 + bool(self.picture.residual.any())]
         is_brief = self.is_small or (self.is_centred and math.dist(origin, fitted) < 120)
