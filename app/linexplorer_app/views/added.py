@@ -50,6 +50,7 @@ def _slopes(snapshot: Snapshot) -> list[int]:
 
 
 class _Panel(FlatPanel):
+    is_kept_in_a_drag = True
     column = 0
 
     def rulers(self) -> Sequence[Ruler]:

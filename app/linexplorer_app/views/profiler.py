@@ -158,6 +158,7 @@ def _write(value: float, like: float) -> str:
 
 
 class _Panel(ChartPanel):
+    is_opaque = True
     cut: Slice
     prediction: Matrix
 

@@ -35,6 +35,7 @@ Tips = list[tuple[Vector, Words]]
 
 
 class VectorPanel(Panel):
+    is_opaque = True
     picture: Projection
     ghost: Projection | None = None
     is_centred = False
