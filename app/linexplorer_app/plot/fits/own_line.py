@@ -96,20 +96,19 @@ class OwnLine:
 
     def _add_other_groups(self, group: str) -> None:
         """Their handles are staggered, since the lines begin as one."""
-        cut, (x,), first = self._cut, self._places, self._batch.values[group]
+        cut, (x,), first = self._cut, self._places, self._batch.values[group][0]
         others = np.setdiff1d(self._groups(group), first)
-        if not len(others):
-            return
-        pair = cut.at([np.tile(x, 2)]).changed({group: np.repeat([first[0], others[0]], len(x))})
-        each = max(self._freedom(pair) - len(x), 0)
-        steps = np.add.outer(np.arange(1, len(others) + 1) / (len(others) + 1), np.zeros(each))
+        pair = np.append(first, others[:1])
+        both = cut.at([np.tile(x, len(pair))]).changed({group: np.repeat(pair, len(x))})
+        each = max(self._freedom(both) - len(x), 0)
+        stagger = np.linspace(0, 1, len(others) + 2)[1:-1, None]
         if cut.scales[0].levels:
-            more = np.arange(each) + 0.4 * steps
+            more = np.arange(each) + 0.4 * stagger
         else:
             left, right = self._spread_out(2)[0]
-            more = left + (right - left) * (np.arange(each) + steps) / max(each, 1)
+            more = left + (right - left) * (np.arange(each) + stagger) / max(each, 1)
         self._places = np.append(x, more)[None]
-        codes = np.append(first, np.repeat(others, each))
+        codes = np.append(np.full(len(x), first), np.repeat(others, each))
         self._batch = cut.at(list(self._places)).changed({group: codes})
 
     def _groups(self, group: str) -> Vector:
