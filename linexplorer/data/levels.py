@@ -10,5 +10,15 @@ def sorted_levels(levels: pl.Series) -> pl.Series:
     return levels.to_frame().sort(plain, lower, pl.first(), descending=[False, False, True])[:, 0]
 
 
+def distinct(cells: pl.Series) -> tuple[pl.Series, pl.Series]:
+    """The texts as they first appear, and each cell's place among them."""
+    found = cells.drop_nulls().unique(maintain_order=True)
+    return found, places_of(cells, found)
+
+
+def places_of(cells: pl.Series, among: pl.Series) -> pl.Series:
+    return cells.cast(pl.Enum(among)).to_physical()
+
+
 def in_level_order(labels: list[str]) -> list[str]:
     return sorted_levels(pl.Series(labels, dtype=pl.String).unique()).to_list()

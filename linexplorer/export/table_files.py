@@ -1,6 +1,5 @@
 """Writes a table as CSV, xlsx or Parquet."""
 
-import io
 from collections.abc import Mapping
 from pathlib import Path
 from typing import IO
@@ -15,6 +14,7 @@ from linexplorer.data.table import Column, Table
 from linexplorer.errors import InputError
 from linexplorer.export.atomic import replacing
 from linexplorer.export.cells import as_text
+from linexplorer.export.parquet import write_parquet
 from linexplorer.fitting.fit import Fit
 from linexplorer.progress import Progress, unwatched
 
@@ -106,9 +106,7 @@ def _parquet(file: IO[bytes], table: Table, progress: Progress) -> None:
     for name in table.columns:
         column, series = table.column(name), _series(name, table.column(name))
         columns.append(series.cast(pl.Enum(column.levels)) if column.is_ordered else series)
-    buffer = io.BytesIO()  # polars would report a full disk in an exception of its own
-    pl.DataFrame(columns).write_parquet(buffer)
-    file.write(buffer.getbuffer())
+    write_parquet(pl.DataFrame(columns), file, progress)
 
 
 def _xlsx(file: IO[bytes], table: Table, progress: Progress) -> None:

@@ -61,7 +61,9 @@ def _awkward_text(size):
 
     def aligned():
         padded = frame.select(pl.all().round(4).cast(pl.String).str.pad_start(12))
-        return text(padded.rename(lambda name: name.rjust(12)), separator=" "), {"sep": r"\s+"}
+        return text(
+            padded.rename(lambda name: name.rjust(12)), separator=" ", quote_style="never"
+        ), {"sep": r"\s+"}
 
     for form, make in {
         "with a footer": lambda: (text(frame) + "\nSource: a survey\n", {"nrows": size.rows}),

@@ -59,6 +59,8 @@ def opened(given: argparse.Namespace) -> tuple[Document, linx.Screen | None]:
 
 def fitted(given: argparse.Namespace) -> tuple[Study, lx.Regression]:
     study = Study.of(opened(given)[0])
+    if study.problem and study.table.notes:  # how the file was read may be the cause
+        raise lx.InputError(f"{study.problem} On reading the file: {'; '.join(study.table.notes)}.")
     return study, study.require_fit()
 
 

@@ -49,7 +49,7 @@ class Alignment:
         marker, line = _without_marker(line.expandtabs())
         words = words_of(line)
         values = count_values(words)
-        if len(words) == len(self.spans) and values in (0, len(words)):
+        if len(words) == len(self.spans) and (marker or values in (0, len(words))):
             return _marked(marker, words)
         phrases = re.split(" {2,}", line.strip())
         if len(phrases) == len(self.spans) and not values:

@@ -2,6 +2,7 @@
 
 import re
 from enum import IntEnum, auto
+from functools import cache
 
 Row = list[str]
 
@@ -32,20 +33,31 @@ _AMOUNT = rf"[-+−<>]? ?(?:{'|'.join(DIGITS.values())})"
 MEASURED = rf"^(?P<amount>{_AMOUNT}){_SPACE}+(?P<unit>(?:[^\W\d_]|°)[^\s,;|]{{0,11}})$"
 """A number with its unit, as in 3.87 km."""
 
-MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
-_MONTH = (
-    r"(?P<m>jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
-    r"|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\.?"
+_MONTH_NAMES = (  # English, German, French, Spanish, Italian, Portuguese and Dutch
+    "jan january januar jän jänner janv janvier ene enero gen gennaio janeiro januari",
+    "feb february februar fév févr février febrero febbraio fev fevereiro februari",
+    "mar march mär mrz märz mars marzo março mrt maart",
+    "apr april avr avril abr abril aprile",
+    "may mai mayo mag maggio maio mei",
+    "jun june juni juin junio giu giugno junho",
+    "jul july juli juil juill juillet julio lug luglio julho",
+    "aug august aoû août ago agosto augustus",
+    "sep sept september septembre septiembre set settembre setembro",
+    "oct october okt oktober octobre octubre ott ottobre out outubro",
+    "nov november novembre noviembre novembro",
+    "dec december dez dezember déc décembre dic diciembre dicembre dezembro",
 )
-_DAY = r"(?P<d>\d\d?)(?:st|nd|rd|th|\.)?"
+MONTHS = {name: str(n) for n, names in enumerate(_MONTH_NAMES, 1) for name in names.split()}
+_MONTH = rf"(?:de )?(?P<m>{'|'.join(MONTHS)})\.?(?: de)?"
+_DAY = r"(?P<d>\d\d?)(?:st|nd|rd|th|er|\.)?"
 _YEAR = r"(?P<y>\d{4}|\d\d)"
 _WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?"
-_TIME = (
+TIME = (
     r"(?P<hour>\d\d?):(?P<minute>[0-5]\d)(?::(?P<second>[0-6]\d(?:[.,]\d+)?))?\s?(?P<half>[ap]m)?"
     r" ?(?:z|utc|gmt)?(?:(?P<zone_hour>[-+]\d\d):?(?P<zone_minute>\d\d)?)?"
 )
-DATES = [
-    rf"^(?i:{_WEEKDAY}{day}(?:(?:t|,? +){_TIME})?)$"
+DAYS = [
+    f"{_WEEKDAY}{day}"
     for day in (
         r"(?P<y>\d{4})[-/.](?P<m>\d\d?)[-/.](?P<d>\d\d?)",
         r"(?P<first>\d\d?)[-/](?P<middle>\d\d?)[-/](?P<last>\d{4}|\d\d)",
@@ -59,7 +71,7 @@ DATES = [
         r"(?P<m>0?[1-9]|1[0-2])/(?P<y>(?:19|20)\d\d)",
     )
 ]
-DATE = re.sub(r"\?P<\w+>", "?:", "|".join(DATES))
+DATE = re.sub(r"\?P<\w+>", "?:", rf"^(?i:(?:{'|'.join(DAYS)})(?:(?:t|,? +){TIME})?)$")
 VALUE = "|".join([*NUMBER.values(), DATE])
 
 MISSING_LABELS = ("NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "null", "\\N", "?", ".")
@@ -81,10 +93,28 @@ class Kind(IntEnum):  # quicker to count than an Enum
     WORD = auto()
 
 
-_is_value = re.compile(rf"^-?\d+(?:[.,]\d+)?$|{VALUE}").match
-is_measured = re.compile(MEASURED).match
+# The full patterns take longer to compile than a small file to read, so quick tests come first.
+_is_plain = re.compile(r"[-+]?\d+(?:[.,]\d+)?(?:[eE][-+]?\d+)?|\d{4}-\d\d-\d\d").fullmatch
+_may_be_number = re.compile(rf"\W*(?:{CURRENCY}\W*)?\d|.?(?i:inf|infinity|∞)$").match
+_may_be_date = re.compile(r".*\d\d").match
+_compiled = cache(re.compile)
 is_missing = re.compile(MISSING).match
 is_comment = re.compile(COMMENT).match
+
+
+def is_number(cell: str, mark: str) -> bool:
+    return bool(_may_be_number(cell) and _compiled(NUMBER[mark]).match(cell))
+
+
+def is_measured(cell: str) -> bool:
+    has_space = len(cell.split()) > 1
+    return bool(has_space and _may_be_number(cell) and _compiled(MEASURED).match(cell))
+
+
+def _is_value(cell: str) -> bool:
+    if _is_plain(cell) or is_number(cell, ".") or is_number(cell, ","):
+        return True
+    return bool(_may_be_date(cell) and _compiled(DATE).match(cell))
 
 
 def kind_of(cell: str) -> Kind:

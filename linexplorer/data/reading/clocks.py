@@ -5,7 +5,7 @@ import polars as pl
 from linexplorer.data.reading.cells import MISSING
 
 CLOCK = (
-    r"^(?i)(?P<whole>\d{1,4}):(?P<sixtieths>[0-5]\d)(?::(?P<rest>[0-5]\d))?"
+    r"^(?i)(?P<sign>[-−])?(?P<whole>\d{1,6}):(?P<sixtieths>[0-5]\d)(?::(?P<rest>[0-5]\d))?"
     r"(?:[.,](?P<fraction>\d+))? ?(?P<half>[ap]m)?$"
 )
 
@@ -30,4 +30,5 @@ def parse_clock_times(cells: pl.Series) -> pl.Series:
     fraction = ("0." + pl.col("fraction").fill_null("0")).cast(pl.Float64)
     whole = from_midnight(whole, pl.col("half"))
     sixtieths += ((rest + fraction) / 60).fill_null(fraction)
-    return cells.str.extract_groups(CLOCK).struct.unnest().select(whole + sixtieths / 60)[:, 0]
+    signed = (whole + sixtieths / 60) * (1 - 2 * pl.col("sign").is_not_null())
+    return cells.str.extract_groups(CLOCK).struct.unnest().select(signed)[:, 0]

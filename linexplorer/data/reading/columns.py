@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 
 from linexplorer.arrays import Vector
-from linexplorer.data.levels import sorted_levels
+from linexplorer.data.levels import distinct, places_of, sorted_levels
 from linexplorer.data.reading import numbers
 from linexplorer.data.reading.cells import CENSORED, DATE, MISSING, MISSING_LABELS, NUMBER
 from linexplorer.data.reading.clocks import are_clock_times, parse_clock_times
@@ -39,6 +39,8 @@ def kind_of_column(cells: pl.Series) -> str:
         present = cells.filter(~cells.str.contains(MISSING))
     if present.is_empty():
         return "text" if cells.drop_nulls().n_unique() > 1 else "number"
+    if not present.str.contains("(?i)[0-9∞]|inf").any():  # the patterns are slow to compile
+        return "text"
     for kind, pattern in ("number", ANY_NUMBER), ("date", DATE):
         fits = present.str.contains(pattern)
         if fits.any() and _are_strays(present.filter(~fits), present.filter(fits)):
@@ -101,18 +103,14 @@ class Typist:
 
     def labels(self, name: str, cells: pl.Series) -> Column:
         missing = [code for code in MISSING_LABELS if code not in self.options.kept_codes]
-        written = cells.drop_nulls().unique()
+        written, places = distinct(cells)
         tidy = written.set(written.is_in(missing), None).str.normalize("NFC")
         tidy = tidy.str.replace_all("[\u00a0\u202f]", " ")  # no-break spaces look like any other
         levels = sorted_levels(tidy.drop_nulls().unique())
         if note := case_note(name, levels.to_list()):
             self.notes.append(note)
-        codes = _places(tidy, levels).gather(_places(cells, written))
+        codes = places_of(tidy, levels).gather(places)
         return Column(_vector(codes), "text", tuple(levels.to_list()))
-
-
-def _places(cells: pl.Series, among: pl.Series) -> pl.Series:
-    return cells.cast(pl.Enum(among)).to_physical()
 
 
 def _vector(values: pl.Series) -> Vector:

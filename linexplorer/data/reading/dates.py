@@ -1,52 +1,80 @@
 """Parses dates and times to days since 1970-01-01."""
 
+import re
+
 import polars as pl
 
-from linexplorer.data.reading.cells import DATES, MONTHS
+from linexplorer.data.levels import distinct
+from linexplorer.data.reading.cells import DAYS, MONTHS, TIME
 from linexplorer.data.reading.clocks import from_midnight
 from linexplorer.data.reading.options import DATE_ORDERS
 from linexplorer.errors import Question
 
-ISO_DAY = r"^\d{4}-\d\d-\d\d$"
-ISO_SECOND = r"^\d{4}-\d\d-\d\d[T ]([01]\d|2[0-3]):\d\d:[0-5]\d$"
 CENTURY_PIVOT = 69
 """As in POSIX, the two-digit years are 1969 to 2068."""
 PARTS = ("y", "m", "d", "first", "middle", "last")
+
+_is_iso = re.compile(r"\d{4}-\d\d-\d\d(?:([T ])\d\d:\d\d:\d\d)?").fullmatch
 
 
 def parse_dates(
     name: str, cells: pl.Series, order: str | None
 ) -> tuple[pl.Series, list[str], Question | None]:
     """The days, null where a cell is no date; notes; and a question if the order is in doubt."""
-    if cells.str.contains(ISO_DAY).all():
-        return cells.str.to_date("%Y-%m-%d", strict=False).cast(pl.Float64), [], None
-    if cells.str.contains(ISO_SECOND).all():
-        spaced = cells.str.replace("T", " ", literal=True)
-        moments = spaced.str.to_datetime("%Y-%m-%d %H:%M:%S", strict=False, cache=False)
-        whole, seconds = moments.dt.epoch("d"), moments.dt.epoch("s") % 86400
-        return whole + seconds / 86400, [], None
+    if (iso := _parse_iso(cells)) is not None:
+        return iso, [], None
+    # A million moments have few days and few times of day, so each of those is parsed only once.
+    day, clock = _split_before_hour(cells)
+    (written, day_places), (clocks, clock_places) = distinct(day), distinct(clock)
+    days, notes, question = _parse_days(name, written, order)
+    times = clocks.str.extract_groups(rf"^(?i:[t ]?{TIME})$").struct.unnest()
+    if times["zone_hour"].is_not_null().any():
+        notes.append("Times are in UTC")
+    time = _time_of_day(times).fill_null(float("nan")).gather(clock_places).fill_null(0)
+    return (days.gather(day_places) + time).fill_nan(None), notes, question
+
+
+def _parse_iso(cells: pl.Series) -> pl.Series | None:
+    """The quick way, if all are like 2024-01-31 or 2024-01-31 12:00:00."""
+    example = _is_iso("".join(cells.drop_nulls().head(1)))
+    if not example or (cells.str.len_bytes() != len(example[0])).any():
+        return None
+    form = f"%Y-%m-%d{example[1]}%H:%M:%S" if example[1] else "%Y-%m-%d"
+    seconds = cells.str.to_datetime(form, strict=False, cache=False).dt.epoch("s")
+    is_complete = seconds.null_count() == cells.null_count()
+    return seconds // 86400 + seconds % 86400 / 86400 if is_complete else None
+
+
+def _split_before_hour(cells: pl.Series) -> pl.DataFrame:
+    """Two characters before the first colon. A cell that has none is all day and no clock."""
+    day, rest = cells.str.splitn(":", 2).struct.unnest()
+    if rest.is_null().all():
+        return pl.DataFrame([day, rest])
+    cut = (day.str.len_chars().cast(pl.Int64) - 2).clip(0).set(rest.is_null(), None)
+    return pl.DataFrame({"day": cells.str.slice(0, cut), "clock": cells.str.slice(cut)})
+
+
+def _parse_days(
+    name: str, cells: pl.Series, order: str | None
+) -> tuple[pl.Series, list[str], Question | None]:
     parts = _parts(cells)
     notes = []
     if (parts["y"].fill_null(parts["last"]).str.len_chars() == 2).any():
         notes.append(f"Two-digit years are 19{CENTURY_PIVOT} to 20{CENTURY_PIVOT - 1}")
-    if parts["zone_hour"].is_not_null().any():
-        notes.append("Times are in UTC")
     unordered = cells.filter(parts["first"].is_not_null())
-    time = _time_of_day(parts)
     if unordered.is_empty():
-        return _days(parts, "ymd") + time, notes, None
+        return _days(parts, "ymd"), notes, None
 
-    readings = {each: _days(parts, each) + time for each in DATE_ORDERS}
+    readings = {each: _days(parts, each) for each in DATE_ORDERS}
     possible, in_conflict = _possible_orders(readings, dotted="." in unordered[0][:3])
     best = readings[possible[0]]
     if order and (in_conflict or readings[order].null_count() <= best.null_count()):
         return readings[order], notes, None
     if all(readings[each].equals(best) for each in possible):
         return best, [*notes, f"Dates are {DATE_ORDERS[possible[0]]}"], None
-    example = cells.filter(
-        best.ne_missing(readings[possible[-1]]) | (best != readings[possible[1]])
-    )
-    text = f"In “{name}”, the order of day, month and year in {example[0]} is not clear."
+    differs = best.ne_missing(readings[possible[-1]]) | (best != readings[possible[1]])
+    example = cells.filter(differs)[0].rstrip(", T")
+    text = f"In “{name}”, the order of day, month and year in {example} is not clear."
     answers = tuple((DATE_ORDERS[each], each) for each in possible)
     return best, notes, Question(text, "date_order", answers)
 
@@ -72,12 +100,13 @@ def _parts(cells: pl.Series) -> pl.DataFrame:
     """The fields of each cell, by whichever pattern it matches."""
     rest = cells.to_frame("cell").with_row_index("row")
     found = [pl.DataFrame(schema=dict.fromkeys(PARTS, pl.String))]
-    for pattern in DATES:
+    for pattern in (rf"^(?i:{day}(?:t|,? *))$" for day in DAYS):
         matches = rest["cell"].str.contains(pattern).fill_null(False)
-        if matches.any() or len(found) == 1:
+        if matches.any():
             fields = pl.col("cell").str.extract_groups(pattern).struct.unnest()
             found.append(rest.filter(matches).select("row", fields))
-            rest = rest.filter(~matches)
+            if (rest := rest.filter(~matches)).is_empty():
+                break
     return pl.concat([*found, rest.select("row")], how="diagonal").sort("row")
 
 
@@ -86,22 +115,23 @@ def _days(parts: pl.DataFrame, order: str) -> pl.Series:
     y, m, d = (pl.coalesce(part, places[part]) for part in "ymd")
     century = pl.when(_number(y) < CENTURY_PIVOT).then(pl.lit("20")).otherwise(pl.lit("19"))
     year = pl.when(y.str.len_chars() == 2).then(century + y).when(y.str.len_chars() == 4).then(y)
-    numerals = [str(number) for number in range(1, 13)]
-    month = m.str.head(3).str.to_lowercase().replace(list(MONTHS), numerals)
+    month = m.str.to_lowercase().replace(MONTHS)
     day = pl.concat_str(year, month, d.fill_null("1"), separator="-")
-    return parts.select(day.str.to_date("%Y-%m-%d", strict=False).cast(pl.Float64).alias(order))[
+    return parts.select(day.str.to_date("%Y-%m-%d", strict=False).cast(pl.Float64))[:, 0].alias(
         order
-    ]
+    )
 
 
 def _time_of_day(parts: pl.DataFrame) -> pl.Series:
-    """In days from midnight in UTC."""
+    """In days from midnight in UTC, or null."""
     hour = from_midnight(_number(pl.col("hour")), pl.col("half"))
     west = pl.col("zone_hour").str.starts_with("-").fill_null(False)
     zone = 60 * _number(pl.col("zone_hour")) + (1 - 2 * west) * _number(pl.col("zone_minute"))
     minutes = 60 * hour + _number(pl.col("minute")) - zone
     seconds = 60 * minutes + _number(pl.col("second").str.replace(",", "."))
-    return parts.select(pl.when(hour <= 24).then(seconds / 86400)).to_series()
+    return parts.select(
+        pl.when(pl.col("hour").is_not_null() & (hour <= 24)).then(seconds / 86400)
+    ).to_series()
 
 
 def _number(text: pl.Expr) -> pl.Expr:

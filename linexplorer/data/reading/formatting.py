@@ -1,7 +1,7 @@
 """What the library that reads a sheet's values does not tell.
 
-That is which cells are displayed as percentages (they hold 0.421 and show 42.1%), and which cells
-of an ods sheet are merged.
+That is which cells are displayed as percentages (they hold 0.421 and show 42.1%), which formulas
+of an xlsx sheet were never worked out, and which cells of an ods sheet are merged.
 """
 
 import io
@@ -20,6 +20,7 @@ Merge = tuple[tuple[int, int], tuple[int, int]]
 
 BUILT_IN = {"9": "0%", "10": "0.00%"}
 MOST_REPEATS = 1_100_000
+FORMULA = re.compile(rb'<c r="([A-Z]+\d+)"([^<>]*)><f\b[^<>]*>(?:[^<]*</f>)?(?:<v>([^<]*))?')
 
 
 def percent_cells(data: bytes, sheet: str) -> Cells:
@@ -29,6 +30,20 @@ def percent_cells(data: bytes, sheet: str) -> Cells:
         if "content.xml" in archive.namelist():
             return _in_ods(archive.read("content.xml"), sheet)
         return _in_xlsx(archive, sheet) if "xl/styles.xml" in archive.namelist() else {}
+
+
+def unworked_formulas(data: bytes, sheet: str) -> list[str]:
+    """Their cells in an xlsx file. Libraries store no value with a formula, or 0 with every one."""
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        content = archive.read(_member_of(archive, sheet))
+        is_stale = b"fullCalcOnLoad" in archive.read("xl/workbook.xml")
+    found = FORMULA.findall(content) if b"</f>" in content else []
+    are_placeholders = is_stale and all(value in (b"", b"0") for *_, value in found)
+    return [
+        cell.decode()
+        for cell, attributes, value in found
+        if are_placeholders or not (value or b'"str"' in attributes)
+    ]
 
 
 def merges_in_ods(data: bytes, sheet: str) -> list[Merge]:
@@ -53,11 +68,19 @@ def _attributes(element: ElementTree.Element) -> dict[str, str]:
     return {name.rpartition("}")[2]: value for name, value in element.attrib.items()}
 
 
-def _in_xlsx(archive: zipfile.ZipFile, sheet: str) -> Cells:
-    def tree(name: str) -> ElementTree.Element:
-        return ElementTree.fromstring(archive.read(name))
+def _member_of(archive: zipfile.ZipFile, sheet: str) -> str:
+    book, links = (
+        ElementTree.fromstring(archive.read(f"xl/{name}"))
+        for name in ("workbook.xml", "_rels/workbook.xml.rels")
+    )
+    entries = map(_attributes, book.iterfind("{*}sheets/*"))
+    link = next(entry["id"] for entry in entries if entry["name"] == sheet)
+    target = next(each.attrib["Target"] for each in links if each.get("Id") == link)
+    return target[1:] if target.startswith("/") else f"xl/{target}"
 
-    styles = tree("xl/styles.xml")
+
+def _in_xlsx(archive: zipfile.ZipFile, sheet: str) -> Cells:
+    styles = ElementTree.fromstring(archive.read("xl/styles.xml"))
     custom = {f.get("numFmtId"): f.get("formatCode", "") for f in styles.iterfind("{*}numFmts/*")}
     formats = [
         (BUILT_IN | custom).get(xf.get("numFmtId"), "") for xf in styles.iterfind("{*}cellXfs/*")
@@ -65,13 +88,8 @@ def _in_xlsx(archive: zipfile.ZipFile, sheet: str) -> Cells:
     wanted = {str(index) for index, each in enumerate(formats) if _is_percentage(each)}
     if not wanted:
         return {}
-    entries = map(_attributes, tree("xl/workbook.xml").iterfind("{*}sheets/*"))
-    link = next(entry["id"] for entry in entries if entry["name"] == sheet)
-    target = next(
-        r.attrib["Target"] for r in tree("xl/_rels/workbook.xml.rels") if r.get("Id") == link
-    )
     found: dict[int, list[int]] = defaultdict(list)
-    with archive.open(target[1:] if target.startswith("/") else f"xl/{target}") as stream:
+    with archive.open(_member_of(archive, sheet)) as stream:
         row = -1
         for _, element in ElementTree.iterparse(stream):
             if element.tag.endswith("}row"):

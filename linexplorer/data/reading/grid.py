@@ -110,5 +110,4 @@ def _spelled(column: pl.Series, spell: Spell) -> pl.Series:
 
 
 def trimmed(cells: pl.DataFrame) -> pl.DataFrame:
-    text = pl.col(pl.String).str.strip_chars()
-    return cells.with_columns(pl.when(text != "").then(text))
+    return cells.with_columns(pl.col(pl.String).str.strip_chars().replace("", None))

@@ -233,7 +233,10 @@ def _without_header(sample: _Sample, use_comment: bool) -> Layout:
     if use_comment and comments and is_comment(rows[header := comments[-1]][0]):
         names = _uncommented(rows[header])
         named = len(names) == sample.width and all(names) and (names[0] != "#" or len(names) > 1)
-        if named and Kind.VALUE not in map(kind_of, names):
+        is_value = [kind_of(name) is Kind.VALUE for name in names]
+        # “# time 400 500” has names, but “# Run 12” is a title, and “# 1 2 3” a row left out.
+        has_numerals = len(names) > 2 and not is_value[0] and 0 in sample.numeric
+        if named and (not any(is_value) or has_numerals or sample.has_numerals_for_names(header)):
             return Layout(start, sample.width, labels, names, notes=_skipped(rows[:header]))
     notes = [*_skipped(rows[:start]), "No header: the columns are V1, V2, …"]
     return Layout(start, sample.width, labels, notes=notes)

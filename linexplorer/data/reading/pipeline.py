@@ -39,6 +39,7 @@ def table_from_grid(grid: Grid, options: ReadOptions, progress: Progress) -> Tab
     units = _padded(layout.units, frame.width)
     used = [at for at, column in enumerate(frame) if given[at] or column.null_count() < len(frame)]
     names = _distinct([given[at] or f"V{margin + at + 1}" for at in used], notes)
+    grid.cells = frame = frame.rechunk()  # on all cores, unlike the conversion of a single column
     cells = {
         name: _blank_codes(frame[:, at], options) for name, at in zip(names, used, strict=True)
     }

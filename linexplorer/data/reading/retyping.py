@@ -64,6 +64,8 @@ def settled(name: str, column: Column, options: ReadOptions) -> Column:
 def spelled(column: Column) -> pl.Series:
     """Each cell as text, the strays as they were written."""
     values = pl.Series(column.values, nan_to_null=True)
+    if column.strays:
+        values = values.scatter(list(column.strays), None)
     found = values.drop_nulls().unique()
     texts = pl.Series(list(map(column.spell, found)), dtype=pl.String)
     cells = values.replace_strict(found, texts, default=None, return_dtype=pl.String)

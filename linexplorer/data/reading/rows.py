@@ -23,11 +23,8 @@ def data_rows(
     With `to_end` the user said where the data end.
     """
     notes: list[str] = []
-    if (
-        pl.String not in cells.dtypes
-        and not cells[:, 0].has_nulls()
-        and len(cells) > MAX_ROWS_TO_ADD
-    ):
+    is_full = not all(column.has_nulls() for column in cells)
+    if pl.String not in cells.dtypes and is_full and len(cells) > MAX_ROWS_TO_ADD:
         return cells, None, notes  # nothing but numbers, and too many to check for a row of sums
     facts = _facts(cells, layout)
     end = len(cells) if to_end else _end_of_table(facts, layout)
@@ -55,14 +52,16 @@ def data_rows(
 
 def _facts(cells: pl.DataFrame, layout: Layout) -> pl.DataFrame:
     """For each row, what it holds in the columns that are meant for numbers and dates."""
-    measured = [str(at) for at in range(layout.width) if at not in layout.labels]
-    texts = [pl.col(name) for name in measured if cells[name].dtype == pl.String]
-    numbers = [pl.col(name) for name in measured if cells[name].dtype != pl.String]
+    measured = [cells[:, at] for at in range(layout.width) if at not in layout.labels]
+    texts = [pl.col(column.name) for column in measured if column.dtype == pl.String]
+    numbers = [pl.col(column.name) for column in measured if column.dtype != pl.String]
     first = pl.nth(0) if cells.dtypes[0] == pl.String else pl.lit(None, pl.String)
+    parsed = _filled([column for column in measured if column.dtype != pl.String], len(cells))
+    present = parsed + _filled([c for c in measured if c.dtype == pl.String], len(cells))
+    others = cells.drop(column.name for column in measured).get_columns()
     facts = cells.select(
-        filled=_count([pl.col(name).is_not_null() for name in cells.columns]),
-        present=_count([cell.is_not_null() for cell in numbers + texts]),
-        parsed=_count([cell.is_not_null() for cell in numbers]),
+        filled=present + _filled(others, len(cells)),
+        present=present,
         starts_filled=pl.nth(0).is_not_null().cast(pl.UInt32),
         marked=first.str.contains(COMMENT).fill_null(False),
         repeat=_repeats(cells, layout.names) | _repeats(cells, layout.units),
@@ -75,7 +74,7 @@ def _facts(cells: pl.DataFrame, layout: Layout) -> pl.DataFrame:
         return counts.scatter(among.arg_true(), cells.filter(among).select(_count(tests))[:, 0])
 
     # The slow tests are kept for the rows that could be something other than data.
-    doubtful = facts["parsed"] < max(len(texts), 1)
+    doubtful = parsed < max(len(texts), 1)
     are_values = [*(cell.is_not_null() for cell in numbers), *map(_is_value, texts)]
     values = count(are_values, doubtful, facts["present"])
     odd = facts["present"] > values
@@ -92,6 +91,15 @@ def _facts(cells: pl.DataFrame, layout: Layout) -> pl.DataFrame:
         words=pl.col("present") - pl.col("values") - pl.col("codes"),
         comment=pl.col("marked") & ~is_label & bool(measured),
     )
+
+
+def _filled(columns: Sequence[pl.Series], length: int) -> pl.Series:
+    """How many of them have a cell in each row."""
+    counts = np.full(length, len(columns), np.uint32)
+    for column in columns:
+        if column.has_nulls():
+            counts[column.is_null().arg_true().to_numpy()] -= 1
+    return pl.Series(counts)
 
 
 def _is_value(cell: pl.Expr) -> pl.Expr:

@@ -17,7 +17,7 @@ from linexplorer.errors import InputError
 from linexplorer.progress import Cancelled, Progress
 
 MAX_BYTES = 4 * 10**9
-CHUNK = 1 << 24
+CHUNK = 1 << 20
 
 FULL_WIDTH = re.compile("[０-９][０-９．]*|－(?=[０-９])")
 CONTROL_CHARACTERS = re.compile(rb"[\x01-\x08\x0e-\x19]")

@@ -65,7 +65,8 @@ def _best_separator(lines: Sequence[str]) -> str:
 
 
 def _kind(cell: str) -> Kind:
-    return Kind.VALUE if is_measured(cell) else kind_of(cell)
+    kind = kind_of(cell)
+    return Kind.VALUE if kind is Kind.WORD and is_measured(cell) else kind
 
 
 def _score(rows: list[Row]) -> float:

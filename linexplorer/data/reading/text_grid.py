@@ -2,13 +2,13 @@
 
 import io
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import islice
 
 import numpy as np
 import polars as pl
 
-from linexplorer.data.reading.cells import MISSING, NUMBER, Row, is_missing
+from linexplorer.data.reading.cells import MISSING, Row, is_missing, is_number
 from linexplorer.data.reading.grid import (
     MAX_CELLS,
     Grid,
@@ -28,8 +28,12 @@ SAMPLE_LINES = 300
 SAMPLE_BYTES = 200_000
 LAST_LINES = 30
 PIECE = 1 << 18  # bytes that fit the cache
+WORD_END = chr(ord(" ") - 1)
+"""A control character that stands for the first space after a word."""
 
 Schema = dict[str, type[pl.DataType]]
+
+_has_plain_fraction = re.compile(r"-?\d+([.,])(?:\d\d?|\d{4,})").fullmatch
 
 
 def grid_from_text(text: bytes, options: ReadOptions, progress: Progress) -> Grid:
@@ -101,35 +105,28 @@ def _split_by_polars(
     if separator == " ":
         if any(len(row) != layout.width or " " in "".join(row) or not all(row) for row in sample):
             return None
-        text = _single_spaced(text)
+        if b'"' in text and re.search(rb'[ \t\n][ \t]"', text):
+            return None
     elif b'"' in text and f'{separator} "'.encode() in text:
         return None
 
-    as_text: Schema = {str(at): pl.String for at in range(layout.width)}
     proved = _proved_marks(sample)
     marks = proved or ({".", ","} if separator == ";" else {"."})
     marks = marks | {options.decimal_mark} if options.decimal_mark else marks
     decimal = min(marks) if len(marks) == 1 and separator not in marks else None
     sample = [*sample, *splitter.rows(_last_lines(text, first_line + len(sample)))]
     typed = {} if options.types else _plain_numbers(sample, layout.width, decimal)
-    marked = {str(at) for row in sample for at, cell in enumerate(row) if is_missing(cell)}
-    unmarked = {name: kind for name, kind in typed.items() if name not in marked}
-    # Numbers are parsed while splitting, which is quickest; or after it; or left as text.
-    attempts = [(unmarked, typed)] * bool(unmarked) + [({}, typed)] * bool(typed) + [({}, {})]
-    for at_once, numeric in attempts:
+    if separator == " ":
+        text = _with_word_ends(text)
+    for at_once, nulls, numeric in _attempts(sample, typed):
         try:
-            cells = pl.read_csv(
-                text,
-                has_header=False,
-                skip_lines=first_line,
-                separator=separator,
-                schema=as_text | at_once,
-                decimal_comma=decimal == ",",
-                missing_columns="insert",
-            )
+            cells = _read(text, separator, layout.width, first_line, at_once, nulls, decimal)
         except (pl.exceptions.PolarsError, pl.exceptions.PanicException):
             continue
-        if separator == " " and _has_short_rows(cells):
+        is_ragged = separator == " " and _has_short_rows(cells)
+        if nulls and (is_ragged or not _has_number(cells, numeric).all()):
+            continue
+        if is_ragged:
             return None
         if decimal == "," and pl.Float64 in cells.dtypes and _lost_points(text, first_line, cells):
             continue
@@ -137,16 +134,68 @@ def _split_by_polars(
         has_decimals = pl.Float64 in cells.dtypes
         if has_decimals and not proved and _has_comma_numbers(cells):
             continue  # 1.234 was taken for a fraction, but the commas may say otherwise
-        return Grid(trimmed(cells), layout, separator, decimal if has_decimals else None)
+        return Grid(cells, layout, separator, decimal if has_decimals else None)
     return None
+
+
+def _attempts(sample: Sequence[Row], typed: Schema) -> Iterator[tuple[Schema, str | None, Schema]]:
+    """The columns to parse while splitting, their mark for missing, and those to parse after it.
+
+    The quickest comes first, and the last leaves all as text.
+    """
+    cells = [[row[int(at)] for at in typed if int(at) < len(row)] for row in sample]
+    marks = {cell for row in cells for cell in row if is_missing(cell)}
+    marked = {str(at) for row in sample for at, cell in enumerate(row) if is_missing(cell)}
+    unmarked = {name: kind for name, kind in typed.items() if name not in marked}
+    if typed and not marks:
+        yield typed, None, typed
+    if typed and len(marks) < 2 and all({*row} - {"", *marks} for row in cells):
+        yield typed, min(marks, default="NA"), typed
+    if unmarked and marks:
+        yield unmarked, None, typed
+    if typed:
+        yield {}, None, typed
+    yield {}, None, {}
+
+
+def _read(
+    text: bytes,
+    separator: str,
+    width: int,
+    first_line: int,
+    typed: Schema,
+    missing: str | None,
+    decimal: str | None,
+) -> pl.DataFrame:
+    is_spaced = separator == " "
+    cells = pl.read_csv(
+        text,
+        has_header=False,
+        skip_lines=first_line,
+        separator=WORD_END if is_spaced else separator,
+        schema={str(at): typed.get(str(at), pl.String) for at in range(width + is_spaced)},
+        null_values=dict.fromkeys(typed, missing) if missing else None,
+        decimal_comma=decimal == ",",
+        missing_columns="insert",
+    )
+    if not is_spaced:
+        return trimmed(cells)
+    # A quoted label may hold spaces, and those that end a line make one more field.
+    cells = trimmed(cells.with_columns(pl.col(pl.String).str.replace_all(WORD_END, " ")))
+    if cells[:, -1].is_not_null().any():
+        raise pl.exceptions.ShapeError
+    return cells[:, :-1]
 
 
 def _proved_marks(sample: Sequence[Row]) -> set[str]:
     """The decimal marks without which some cell of the first rows would be no number."""
-    point, comma = (re.compile(NUMBER[mark]).match for mark in ".,")
-    marked = {cell for row in sample[:50] for cell in row if "." in cell or "," in cell}
-    readings = {(bool(point(cell)), bool(comma(cell))) for cell in marked}
-    return {"." if by_point else "," for by_point, by_comma in readings if by_point != by_comma}
+    proved = set()
+    for cell in {cell for row in sample[:50] for cell in row if "." in cell or "," in cell}:
+        if plain := _has_plain_fraction(cell):
+            proved.add(plain[1])
+        elif (by_point := is_number(cell, ".")) != is_number(cell, ","):
+            proved.add("." if by_point else ",")
+    return proved
 
 
 def _plain_numbers(sample: Sequence[Row], width: int, decimal: str | None) -> Schema:
@@ -175,12 +224,16 @@ def _with_numbers(cells: pl.DataFrame, numeric: Schema, mark: str) -> pl.DataFra
     parsed = cells.with_columns(
         with_point(pl.col(name), mark).cast(numeric[name], strict=False) for name in texts
     )
-    has_number = parsed.select(pl.any_horizontal(pl.col(list(numeric)).is_not_null())).to_series()
+    has_number = _has_number(parsed, numeric)
     for name in texts:
         lost = parsed[name].is_null() & cells[name].is_not_null()
         if not (has_number.filter(lost) & cells[name].filter(lost).str.contains(MISSING)).all():
             parsed = parsed.with_columns(cells[name])
     return parsed
+
+
+def _has_number(cells: pl.DataFrame, numeric: Schema) -> pl.Series:
+    return cells.select(pl.any_horizontal(pl.col(list(numeric)).is_not_null())).to_series()
 
 
 def _has_comma_numbers(cells: pl.DataFrame) -> bool:
@@ -198,16 +251,14 @@ def _lost_points(text: bytes, first_line: int, cells: pl.DataFrame) -> bool:
     return text.count(b".", start) > kept
 
 
-def _single_spaced(text: bytes) -> bytes:
-    """Keeps only those spaces that follow a word and do not end a line."""
-    codes = np.frombuffer(b"\n" + text.replace(b"\t", b" ").replace(b"\r", b""), np.uint8)
-    pieces = []
+def _with_word_ends(text: bytes) -> bytes:
+    """Polars can then split there, and skips the other spaces."""
+    codes, marked = np.frombuffer(text.replace(b"\t", b" "), np.uint8), io.BytesIO()
+    marked.write(text[:1])
     for start in range(0, len(codes), PIECE):
         piece = codes[start : start + PIECE + 1]
-        is_space = piece == ord(" ")
-        is_needless = is_space[1:] & (is_space[:-1] | (piece[:-1] == ord("\n")))
-        pieces.append(piece[1:].compress(~is_needless).tobytes())
-    return b"".join(pieces).replace(b" \n", b"\n").removesuffix(b" ")
+        marked.write(piece[1:] - ((piece[1:] == ord(" ")) & (piece[:-1] > ord(" "))))
+    return marked.getvalue()
 
 
 def _has_short_rows(cells: pl.DataFrame) -> bool:

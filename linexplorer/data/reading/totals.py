@@ -1,12 +1,15 @@
 """Recognises rows that sum up other rows. A label alone proves little: Total is also a company."""
 
 import re
+from collections.abc import Callable, Iterator
+from functools import reduce
+from operator import or_
 
 import numpy as np
 import polars as pl
 
 from linexplorer import wording
-from linexplorer.arrays import Rows
+from linexplorer.arrays import Rows, Vector
 from linexplorer.data.reading.layout import Layout
 from linexplorer.data.reading.numbers import parse_numbers
 
@@ -19,6 +22,7 @@ _is_summary = re.compile(
     rf"{TOTAL}|^(?i:mean|average|avg|median|mittelwert|moyenne|st(andar)?d?\.? ?dev(iation)?)\.?:?$"
 ).match
 _may_be_summary = re.compile(r"(?i)(min(imum)?|max(imum)?|count|n|sd|std|se|all|range)\W?$").match
+_may_name_a_row = re.compile(r"(?i)total|mean|average|median").fullmatch
 MAX_ROWS_TO_ADD = 100_000
 
 
@@ -26,19 +30,23 @@ def without_totals(cells: pl.DataFrame, layout: Layout) -> tuple[pl.DataFrame, R
     """The other rows, their positions, and notes."""
     notes, kept = [], np.arange(len(cells))
     texts = [name for name in cells.columns[:3] if cells[name].dtype == pl.String]
-    if texts and len(cells):
-        labelled = cells.select(pl.any_horizontal(pl.col(texts).str.contains(TOTAL))).to_series()
-        labelled = labelled.fill_null(False)
-        if labelled.any() and _are_subtotals(cells, labelled, layout):
-            notes.append(f"Skipped {wording.count(int(labelled.sum()), 'row')} of totals")
-            cells, kept = cells.filter(~labelled), kept[~labelled.to_numpy()]
-    if labels := _closing_summaries(cells, texts, layout):
+    totals = [cells[name].str.contains(TOTAL).fill_null(False) for name in texts]
+    labelled = reduce(or_, totals, pl.Series([False]))
+    if labelled.any() and _are_subtotals(cells, labelled, layout):
+        notes.append(f"Skipped {wording.count(int(labelled.sum()), 'row')} of totals")
+        cells, kept = cells.filter(~labelled), kept[~labelled.to_numpy()]
+    labels = _closing_summaries(cells, texts, layout)
+    if len(labels) == 1 and _is_like_the_others(cells, labels[0], texts, layout):
+        notes.append(f"Kept the last row, “{labels[0]}”, as data: it does not sum up the others")
+        return cells, kept, notes
+    if labels:
         notes.append(f"Skipped the summary at the end: “{'”, “'.join(labels)}”")
         cells = cells[: -len(labels)]
     elif not notes and _ends_in_sums(cells, layout):
         notes.append("Skipped the last row, which is the sum of the others")
         cells = cells[:-1]
-    if doubtful := sum(int(cells[name].str.contains(BARE_TOTAL).sum()) for name in texts):
+    suspects = texts if labelled.any() else []
+    if doubtful := sum(int(cells[name].str.contains(BARE_TOTAL).sum()) for name in suspects):
         notes.append(f"Kept {wording.count(doubtful, 'row')} labelled Total as data")
     return cells, kept[: len(cells)], notes
 
@@ -81,6 +89,37 @@ def _closing_summaries(cells: pl.DataFrame, texts: list[str], layout: Layout) ->
     return labels if certain else []
 
 
+def _is_like_the_others(cells: pl.DataFrame, label: str, texts: list[str], layout: Layout) -> bool:
+    """Whether the last row is data for all its label, as a company Total or a grade Average is."""
+    is_among_labels = any(cells[-1, name] == label and int(name) in layout.labels for name in texts)
+    has_gaps = any(column[-1] is None and column.null_count() == 1 for column in cells)
+    if has_gaps or not is_among_labels or not _may_name_a_row(label):
+        return False
+    columns = [
+        [(each[:-1].drop_nulls().to_numpy(), each[-1]) for each in readings]
+        for readings in _readings(cells, layout)
+    ]
+
+    def fit(test: Callable[[Vector, float], bool]) -> list[bool]:
+        with np.errstate(all="ignore"):
+            return [any(len(x) > 1 and test(x, last) for x, last in each) for each in columns]
+
+    if label.lower() != "total":
+        return bool(columns) and not any(fit(_is_centre))
+    # It may also include rows that are not listed, leave out those that overlap, or hold rates.
+    return not (
+        any(fit(lambda x, last: abs(last) >= 0.95 * abs(x.sum()) >= 0.95 * abs(x).max()))
+        or all(fit(lambda x, last: last > 1.5 * x.max() or abs(last - x.mean()) <= x.std() / 2))
+    )
+
+
+def _is_centre(values: Vector, claimed: float) -> bool:
+    """Within rounding, or nearly so."""
+    digits = next((k for k in range(6) if round(claimed, k) == claimed), 6)
+    slack = max(0.51 * 10.0**-digits, values.std() / 20)
+    return any(abs(claimed - centre) <= slack for centre in (values.mean(), np.median(values)))
+
+
 def _ends_in_sums(cells: pl.DataFrame, layout: Layout) -> bool:
     if not 3 < len(cells) <= MAX_ROWS_TO_ADD:
         return False
@@ -93,16 +132,17 @@ def _ends_in_sums(cells: pl.DataFrame, layout: Layout) -> bool:
 
 def _sums_match(cells: pl.DataFrame, layout: Layout) -> list[bool]:
     """For each number in the last row, whether it is the sum of several others above it."""
-    matches = []
+    return [any(map(_ends_in_sum, readings)) for readings in _readings(cells, layout)]
+
+
+def _readings(cells: pl.DataFrame, layout: Layout) -> Iterator[list[pl.Series]]:
+    """Each column that ends in a number other than 0, with each decimal mark that it may have."""
     for at, column in enumerate(cells):
-        if at in layout.labels:
-            continue
-        is_text = column.dtype == pl.String
-        readings = [parse_numbers(column, mark) for mark in ".,"] if is_text else [column]
-        readings = [numbers.cast(pl.Float64) for numbers in readings if numbers[-1]]
-        if readings:
-            matches.append(any(map(_ends_in_sum, readings)))
-    return matches
+        if at not in layout.labels:
+            is_text = column.dtype == pl.String
+            readings = [parse_numbers(column, mark) for mark in ".,"] if is_text else [column]
+            if readings := [numbers.cast(pl.Float64) for numbers in readings if numbers[-1]]:
+                yield readings
 
 
 def _ends_in_sum(numbers: pl.Series) -> bool:

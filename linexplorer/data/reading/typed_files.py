@@ -3,7 +3,6 @@
 import io
 from collections.abc import Mapping
 from dataclasses import replace
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -11,8 +10,9 @@ import polars as pl
 
 from linexplorer.data.frames import as_column
 from linexplorer.data.placement import Form, Placement
+from linexplorer.data.reading import readstat
 from linexplorer.data.reading.columns import is_index
-from linexplorer.data.reading.grid import check_size
+from linexplorer.data.reading.grid import MAX_CELLS, check_size
 from linexplorer.data.reading.isolation import isolated
 from linexplorer.data.reading.missing import ask_about_codes, ask_about_labelled, without_codes
 from linexplorer.data.reading.options import ReadOptions
@@ -39,25 +39,23 @@ def parquet_frame(data: bytes) -> pl.DataFrame:
 
 def read_spss(data: bytes, name: str, options: ReadOptions, progress: Progress) -> Table:
     with damage_reported(name, "an SPSS file"):
-        read = isolated(partial(_with_labels, "read_sav", data, options.encoding), progress)
-        return _table("spss", *read, options, progress)
+        return _table("spss", *_with_labels("read_sav", data, options, progress), options, progress)
 
 
 def read_stata(data: bytes, name: str, options: ReadOptions, progress: Progress) -> Table:
     with damage_reported(name, "a Stata file"):
-        read = isolated(partial(_with_labels, "read_dta", data, options.encoding), progress)
-        return _table("stata", *read, options, progress)
+        return _table(
+            "stata", *_with_labels("read_dta", data, options, progress), options, progress
+        )
 
 
-def _with_labels(reader: str, data: bytes, encoding: str | None) -> tuple[Any, Any]:
-    """ReadStat, which is written in C, crashes on some damaged files."""
-    import pyreadstat
-
-    read, settings = getattr(pyreadstat, reader), {"output_format": "polars", "encoding": encoding}
-    _, about = read(io.BytesIO(data), metadataonly=True, **settings)
-    check_size(about.number_rows or 0, about.number_columns)
-    frame, about = read(io.BytesIO(data), **settings)
-    return frame, about.variable_value_labels
+def _with_labels(
+    reader: str, data: bytes, options: ReadOptions, progress: Progress
+) -> tuple[pl.DataFrame, Any]:
+    arguments = reader, data, options.encoding, MAX_CELLS
+    size, columns, labels = isolated(readstat.__file__, arguments, progress)
+    check_size(*size)
+    return pl.DataFrame(columns, strict=False), labels
 
 
 def _table(

@@ -4,6 +4,7 @@ import datetime as dt
 import io
 import re
 import zipfile
+from collections import defaultdict
 from collections.abc import Iterator
 from decimal import Decimal
 from functools import partial
@@ -11,13 +12,19 @@ from typing import Any
 
 from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-from linexplorer.data.reading.formatting import Cells, Merge, merges_in_ods, percent_cells
+from linexplorer.data.reading.formatting import (
+    Cells,
+    Merge,
+    merges_in_ods,
+    percent_cells,
+    unworked_formulas,
+)
 from linexplorer.data.reading.grid import Grid, grid_from_rows
-from linexplorer.data.reading.options import ReadOptions
+from linexplorer.data.reading.options import ReadOptions, cell_position
 from linexplorer.data.reading.source import check_archive, damage_reported
 from linexplorer.errors import InputError
 from linexplorer.progress import Progress
-from linexplorer.wording import listing
+from linexplorer.wording import count, listing
 
 _is_number = re.compile(r"-?\d[\d.e+-]*%?").fullmatch
 _could_be_thousands = re.compile(r"-?[1-9]\d{0,2}\.\d{3}").fullmatch
@@ -25,17 +32,24 @@ _could_be_thousands = re.compile(r"-?[1-9]\d{0,2}\.\d{3}").fullmatch
 
 def grid_from_workbook(data: bytes, name: str, options: ReadOptions, progress: Progress) -> Grid:
     with damage_reported(name, "a workbook"):
-        tells_merges = "content.xml" not in _members(data, name)  # the library cannot for ods
+        members = _members(data, name)
+        tells_merges = "content.xml" not in members  # the library cannot for ods
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         sheet = _choose_sheet(book, name, options.sheet, tells_merges)
         merges = sheet.merged_cell_ranges if tells_merges else merges_in_ods(data, sheet.name)
         percentages = percent_cells(data, sheet.name)
+        unworked = unworked_formulas(data, sheet.name) if "xl/workbook.xml" in members else []
     progress(0.2)
-    rows = _filled_down(_rows(sheet, percentages), merges)
+    rows = _filled_down(_blanked(_rows(sheet, percentages), unworked), merges)
     grid = grid_from_rows(rows, sheet.total_height + 1, options, "", progress, _as_text)
     grid.sheets, grid.sheet = _worksheets(book), sheet.name
     if len(grid.sheets) > 1 and options.sheet is None:
         grid.notes.append(f"Read the sheet “{sheet.name}”, of {len(grid.sheets)}")
+    if unworked:
+        grid.notes.append(
+            f"No value is stored for {count(len(unworked), 'formula')}, from {unworked[0]} on: "
+            "open the workbook in a spreadsheet program and save it"
+        )
     return grid
 
 
@@ -92,6 +106,17 @@ def _rows(sheet: CalamineSheet, percentages: Cells) -> Iterator[list[Any]]:
         yield row
 
 
+def _blanked(rows: Iterator[list[Any]], cells: list[str]) -> Iterator[list[Any]]:
+    columns = defaultdict(list)
+    for at, column in map(cell_position, cells):
+        columns[at].append(column)
+    for at, row in enumerate(rows):
+        for column in columns.get(at, ()):
+            if column < len(row):
+                row[column] = ""
+        yield row
+
+
 def _filled_down(rows: Iterator[list[Any]], merges: list[Merge]) -> Iterator[list[Any]]:
     """A cell merged down beside rows of numbers holds for them all. A header's does not."""
     starting: dict[int, list[tuple[int, int]]] = {}
@@ -117,8 +142,8 @@ def _as_text(cell: Any) -> str:
     if kind is bool:
         return "TRUE" if cell else "FALSE"
     if kind is dt.timedelta:
-        minutes, seconds = divmod(cell.total_seconds(), 60)
-        return f"{minutes // 60:.0f}:{minutes % 60:02.0f}:{seconds:06.3f}"
+        minutes, seconds = divmod(round(abs(cell.total_seconds()), 3), 60)
+        return f"{'-' * (cell.days < 0)}{minutes // 60:.0f}:{minutes % 60:02.0f}:{seconds:06.3f}"
     return str(cell)
 
 

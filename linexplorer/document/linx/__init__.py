@@ -1,6 +1,5 @@
 """Saved documents: a zip of versioned JSON and Parquet. docs/documents.md describes the format."""
 
-import io
 import json
 import sys
 import zipfile
@@ -20,6 +19,9 @@ MANIFEST = "document.json"
 
 Screen = Mapping[str, Any]
 """The layout and the views' settings, as JSON values that only the window understands."""
+
+_sound: set[tuple[int, ...]] = set()
+"""The checksums of the documents written or opened here, which need no loading to be replaced."""
 
 
 def sound_screen(value: Any) -> Any:
@@ -58,17 +60,19 @@ def save(path: Path, document: Document, screen: Screen, progress: Progress = un
 
 def write(path: Path, document: Document, screen: Screen, progress: Progress) -> None:
     from linexplorer.document.linx.writing import describe, frames
+    from linexplorer.export.parquet import write_parquet
 
     manifest = {"format": FORMAT, "version": VERSION, **describe(document), "screen": screen}
     with replacing(path) as file, zipfile.ZipFile(file, "w") as archive:
         archive.writestr(
             MANIFEST, json.dumps(manifest, indent=1, allow_nan=False), zipfile.ZIP_DEFLATED
         )
-        for done, (name, frame) in enumerate(frames(document).items()):
-            progress(done / 6)
-            # By way of memory: polars would report a full disk in an exception of its own.
-            frame.write_parquet(packed := io.BytesIO(), compression="lz4")
-            archive.writestr(f"{name}.parquet", packed.getbuffer())
+        for name, frame in frames(document).items():
+            is_large = frame.estimated_size() > zipfile.ZIP64_LIMIT / 2
+            with archive.open(f"{name}.parquet", "w", force_zip64=is_large) as member:
+                watch = progress if name == "data" else unwatched
+                write_parquet(frame, member, watch, compression="lz4")
+        _sound.add(_checksums(archive))
 
 
 def load(path: Path, progress: Progress = unwatched) -> tuple[Document, Screen]:
@@ -82,7 +86,9 @@ def load(path: Path, progress: Progress = unwatched) -> tuple[Document, Screen]:
         for done, name in enumerate(PARTS):
             progress(done / len(PARTS))
             frames[name] = parquet_frame(archive.read(f"{name}.parquet"))
-        return assemble(manifest, frames), sound_screen(dict(manifest["screen"]))
+        loaded = assemble(manifest, frames), sound_screen(dict(manifest["screen"]))
+        _sound.add(_checksums(archive))
+        return loaded
 
 
 def source_name(path: Path) -> str:
@@ -112,10 +118,17 @@ def _manifest(archive: zipfile.ZipFile, path: Path) -> dict[str, Any]:
     return manifest
 
 
+def _checksums(archive: zipfile.ZipFile) -> tuple[int, ...]:
+    return tuple(member.CRC for member in archive.infolist())
+
+
 def _require_replaceable(path: Path) -> None:
     if not is_document(path):
         raise InputError(f"“{path.name}” is not a linexplorer document. Save under another name.")
     try:
-        load(path)
+        with _opened(path) as archive:
+            is_known = _checksums(archive) in _sound
+        if not is_known:
+            load(path)
     except InputError as error:
         raise InputError(f"{error} It is left as it is; save under another name.") from None

@@ -16,7 +16,8 @@ from linexplorer.handover.scripts.python.syntax import Python
 from linexplorer.handover.scripts.r import fitting as r_fitting
 from linexplorer.handover.scripts.r import reading as r_reading
 from linexplorer.handover.scripts.r.syntax import R
-from linexplorer.handover.scripts.reading import Irregular, Reading, Wanted, rehearse
+from linexplorer.handover.scripts.reading import Reading, Wanted, rehearse
+from linexplorer.handover.scripts.splitting import Irregular
 from linexplorer.handover.scripts.syntax import Syntax, comment
 from linexplorer.progress import Progress, unwatched
 from linexplorer.regression import Regression

@@ -7,10 +7,8 @@ the file is too irregular or has changed since, the script holds the data itself
 import codecs
 import csv
 import io
-import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import islice
 
 import numpy as np
 import polars as pl
@@ -31,16 +29,8 @@ from linexplorer.handover.scripts.recipes import (
     Recipe,
     find_recipe,
 )
+from linexplorer.handover.scripts.splitting import SPACES, Cells, Irregular, pick, split_text
 from linexplorer.progress import Progress
-
-SPACES = " "
-"""The separator that stands for any run of spaces and tabs."""
-
-_words = re.compile(r'"([^"]*)"|([^ \t\r\n]+)').findall
-
-
-class Irregular(Exception):
-    """A plain reader cannot be trusted with the file."""
 
 
 @dataclass(frozen=True)
@@ -113,43 +103,38 @@ def rehearse(source: Source, columns: Sequence[Wanted], path: str, progress: Pro
 
 
 def _from_text(reading: Reading, data: bytes, progress: Progress) -> Reading:
-    text = data.decode(reading.encoding).removeprefix("\ufeff")
+    text = data
+    if not (reading.encoding == "utf-8" and data.isascii()):
+        text = data.decode(reading.encoding).removeprefix("\ufeff").encode()
+    has_nul, start = b"\0" in text, reading.placement.start
+    text = text.replace(b"\0", b"")
+    if b"\r" in text:
+        text = text.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     separator = {TAB_RUNS: SPACES, UNSPLIT: "\t"}.get(mark := reading.placement.separator, mark)
-    stream = io.StringIO(text.replace("\0", ""), newline=None)
-    above = list(_split(list(islice(stream, reading.placement.start)), separator))
-    lines = stream.readlines()
-    rows = _split(lines, separator)
-    cells, widths = _picked(reading, islice(rows, reading.length), progress)
-    footer = sum(1 for _ in islice(rows, 1))
-    body = "".join(lines[: reading.length] if footer else lines)
-    if not separator.isascii() or _has_stray_quote(body, separator):
-        raise Irregular
+    types = {reading.position(c): _expected_type(c.column) for c in reading.columns}
+    above, split, quotes_numbers = split_text(
+        text, separator, start, reading.length, types, progress
+    )
+    cells = _of_data_rows(reading, split)
     reading = replace(
         _with_recipes(reading, cells),
         separator=separator,
-        has_nul="\0" in text,
+        has_nul=has_nul,
         rows_above=len(above),
-        width=max(*widths, *(reading.position(c) + 1 for c in reading.columns)),
-        has_footer=bool(footer),
+        width=max(*split.widths, max(types) + 1),
+        has_footer=split.has_footer,
     )
-    is_regular = above and len(above) == reading.placement.start and widths == {len(above[-1])}
-    quotes_numbers = '"' in body and re.search(rf'(?m)(^|{re.escape(separator)})"[-+.\d]', body)
+    is_regular = above and len(above) == start and split.widths == {len(above[-1])}
     if is_regular and not quotes_numbers and _is_named_by(above[-1], reading):
         return replace(reading, missing=_missing_throughout(reading, cells))
     return reading
 
 
-def _split(lines: Iterable[str], separator: str) -> Iterable[Sequence[str]]:
-    if separator == SPACES:
-        return ([quoted or word for quoted, word in _words(line)] for line in lines)
-    return csv.reader(lines, delimiter=separator, strict=True)
-
-
-def _has_stray_quote(body: str, separator: str) -> bool:
-    """One inside a cell, as in 5" pipe, starts a quotation for R."""
-    edge = r" \t" if separator == SPACES else re.escape(separator)
-    quoted = rf'(?<![^{edge}\n])"[^"]*(?:""[^"]*)*"(?![^{edge}\n])'
-    return '"' in body and '"' in re.sub(quoted, "", body)
+def _expected_type(column: Column) -> type[pl.DataType]:
+    if column.kind != "number" or np.isnan(column.values).any():
+        return pl.String
+    some = column.values[:: len(column.values) // 10_000 + 1]  # a wrong guess only costs time
+    return pl.Int64 if np.array_equal(some, np.trunc(some)) else pl.Float64
 
 
 def _from_sheet(reading: Reading, data: bytes, progress: Progress) -> Reading:
@@ -161,7 +146,11 @@ def _from_sheet(reading: Reading, data: bytes, progress: Progress) -> Reading:
     except CalamineError:
         raise Irregular from None
     rows = sheet.to_python(skip_empty_area=False)[reading.placement.start :][: reading.length]
-    cells, _ = _picked(reading, (list(map(_written, row)) for row in rows), progress)
+    written, wanted = (
+        (list(map(_written, row)) for row in rows),
+        {*map(reading.position, reading.columns)},
+    )
+    cells = _of_data_rows(reading, pick(written, reading.length, wanted, progress))
     stored = {
         c.name: Dates(STORED_DATES)
         for c in reading.columns
@@ -169,7 +158,7 @@ def _from_sheet(reading: Reading, data: bytes, progress: Progress) -> Reading:
         and any(hasattr(row[reading.position(c)], "year") for row in rows)
     }
     reading = _with_recipes(reading, cells)
-    width = max(map(reading.position, reading.columns)) + 1
+    width = max(wanted) + 1
     return replace(reading, recipes={**reading.recipes, **stored}, width=width)
 
 
@@ -181,22 +170,9 @@ def _written(cell: object) -> str:
     return str(cell).removesuffix(".0") if isinstance(cell, float) else str(cell)
 
 
-def _picked(
-    reading: Reading, rows: Iterable[Sequence[str]], progress: Progress
-) -> tuple[dict[str, pl.Series], set[int]]:
-    """The cells of the wanted columns in the rows of data, and the lengths that rows have."""
-    columns: dict[int, list[str]] = {reading.position(c): [] for c in reading.columns}
-    widths, count = set(), 0
-    for count, row in enumerate(rows, 1):
-        if not count % 20_000:
-            progress(count / reading.length)
-        widths.add(len(row))
-        for at, cells in columns.items():
-            cells.append(row[at] if at < len(row) else "")
-    if count < reading.length:
-        raise Irregular
+def _of_data_rows(reading: Reading, cells: Cells) -> dict[str, pl.Series]:
     kept = slice(None) if reading.placement.rows is None else reading.placement.rows
-    return {c.name: pl.Series(columns[reading.position(c)])[kept] for c in reading.columns}, widths
+    return {c.name: cells.columns[reading.position(c)][kept] for c in reading.columns}
 
 
 def _with_recipes(reading: Reading, cells: Mapping[str, pl.Series]) -> Reading:
@@ -224,14 +200,18 @@ def _missing_throughout(reading: Reading, cells: Mapping[str, pl.Series]) -> lis
     for wanted in reading.columns:
         recipe, own = reading.recipes[wanted.name], cells[wanted.name]
         is_missing = np.isnan(wanted.column.values)
-        missing |= set(own.filter(is_missing).unique())
-        present.append(own.filter(~is_missing))
+        if is_missing.any():
+            missing |= set(own.filter(is_missing).unique())
+        present.append(own.filter(~is_missing) if is_missing.any() else own)
         match recipe:
             case Labels() if recipe.is_padded or recipe.respelled:
                 return None
             case Numbers() if recipe not in plain:
-                if recipe != Numbers() or own.str.contains(".", literal=True).any():
+                if recipe != Numbers() or own.cast(pl.String).str.contains(".", literal=True).any():
                     return None
-    is_clear = not any(own.is_in(list(missing)).any() for own in present if missing)
+    marks = pl.Series(list(missing), dtype=pl.String)
+    is_clear = not any(
+        own.is_in(marks.cast(own.dtype, strict=False).implode()).any() for own in present if missing
+    )
     is_few = len(missing) <= MOST_EXCEPTIONS and all(cell == cell.strip() for cell in missing)
     return sorted(missing) if is_clear and is_few else None

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from itertools import product
+from itertools import chain, product
 
 import numpy as np
 import polars as pl
@@ -13,6 +13,8 @@ from linexplorer.data.table import Column
 
 MOST_EXCEPTIONS = 12
 """How many codes or spellings a recipe may list."""
+FIRST_CELLS = 1000
+"""They mostly show the recipe, which saves searching all of a long column for signs."""
 STORED_DATES = "ISO8601"
 """The format of a sheet's own dates, which are not text."""
 
@@ -64,8 +66,10 @@ def find_recipe(cells: pl.Series, column: Column) -> Recipe | None:
     """One that makes this very column of the cells, if there is any."""
     if not column.is_numeric:
         return _labels(cells, column)
+    if cells.dtype != pl.String:
+        return Numbers() if (cells.cast(pl.Float64) == pl.Series(column.values)).all() else None
     read = cells.filter(~np.isnan(column.values))
-    for recipe in _numbers(read):
+    for recipe in chain(_numbers(read.head(FIRST_CELLS)), _numbers(read)):
         values = recipe.apply(cells)
         codes = np.unique(values[np.isnan(column.values) & ~np.isnan(values)])
         values = np.where(np.isin(values, codes), np.nan, values)
@@ -92,7 +96,9 @@ def _numbers(read: pl.Series) -> Iterator[Numbers]:
 
 
 def _agree(values: Vector, wanted: Vector) -> bool:
-    return np.allclose(values, wanted, rtol=1e-15, atol=0, equal_nan=True)
+    return np.array_equal(values, wanted) or np.allclose(
+        values, wanted, rtol=1e-15, atol=0, equal_nan=True
+    )
 
 
 def _labels(cells: pl.Series, column: Column) -> Labels | None:

@@ -13,6 +13,7 @@ from linexplorer.data.reading import read_table, source
 from linexplorer.errors import InputError
 
 NAN = math.nan
+ABC = {"g": list("abc"), "x": [5, 4, 3]}
 
 
 FORMS = {
@@ -48,6 +49,34 @@ FORMS = {
     "a company called Total": (
         "g,x\nShell,2\nTotal,4\nBP,7\n",
         {"g": ["Shell", "Total", "BP"], "x": [2, 4, 7]},
+    ),
+    "and it comes last": (
+        "g,x\nShell,38\nBP,24\nExxon,41\nTotal,26\n",
+        {"g": ["Shell", "BP", "Exxon", "Total"], "x": [38, 24, 41, 26]},
+    ),
+    "a total of more than is listed": ("g,x\na,5\nb,4\nc,3\nTotal,20\n", ABC),
+    "a total of rates": ("g,x\na,5\nb,4\nc,3\nTotal,4.2\n", ABC),
+    "an average": ("g,x\na,5\nb,4\nc,3\nAverage,4\n", ABC),
+    "a grade called Average": (
+        "g,x\nGood,9\nPoor,2\nBad,1\nAverage,6\n",
+        {"g": ["Good", "Poor", "Bad", "Average"], "x": [9, 2, 1, 6]},
+    ),
+    "numerals in a comment": (
+        "# t 400 500\n1 2 3\n4 5 6\n",
+        {"t": [1, 4], "400": [2, 5], "500": [3, 6]},
+    ),
+    "a numbered title in a comment": ("# Run 12\n1 2\n4 5\n", {"V1": [1, 4], "V2": [2, 5]}),
+    "negative durations": (
+        "t,y\n-1:30,1\n0:15,2\n-0:45,3\n",
+        {"t": [-1.5, 0.25, -0.75], "y": [1, 2, 3]},
+    ),
+    "months in other languages": (
+        "d;y\n3. März 1970 6:00;1\n1er février 1970;2\n5 de enero de 1970;3\n1-Okt-70;4\n",
+        {"d": [61.25, 31, 4, 273], "y": [1, 2, 3, 4]},
+    ),
+    "an impossible time": (
+        "d,y\n2/1/1970 6:00,1\n13/1/1970 6:99,2\n14/1/1970,3\n",
+        {"d": [1.25, NAN, 13], "y": [1, 2, 3]},
     ),
     "infinities": ("x,y\ninf,1\n-Inf,2\n3,3\n", {"x": [math.inf, -math.inf, 3], "y": [1, 2, 3]}),
     "times": (

@@ -54,3 +54,10 @@ def test_a_sheets_column_may_turn_to_text_in_a_later_batch(tmp_path, monkeypatch
     np.testing.assert_allclose(table["x"], np.where(np.arange(ROWS) == LATE, np.nan, x), 1e-15)
     np.testing.assert_array_equal(table["y"], np.where(np.arange(ROWS) < 200, np.nan, X))
     assert table.column("x").strays == {LATE: "<LOD"}
+
+
+@pytest.mark.parametrize("line", ['1.5 "New York" 3', "1.5 Rome 3  ", "1.5\tRome\t3\r"])
+def test_a_late_line_may_use_spaces_otherwise(line):
+    table = read({LATE: line}, "{x} g {y}")
+    assert (table["x"][LATE], table["y"][LATE]) == (1.5, 3)
+    assert table["g"][LATE] in ("New York", "Rome")

@@ -199,3 +199,23 @@ def test_a_labelled_code_beyond_the_other_values_is_asked_about(tmp_path):
         lx.read_table(path)["age"]
     assert_array_equal(lx.read_table(path, missing="99")["age"], [23, np.nan, 41, 78])
     assert lx.read_table(path, missing="not 99")["age"][1] == 99
+
+
+@pytest.mark.parametrize("engine", ["xlsxwriter", "openpyxl"])
+def test_formulas_that_were_never_worked_out_are_missing_and_not_zero(tmp_path, engine):
+    frame = pd.DataFrame({"x": [1, 2, 3, 4], "y": [2, "=A3*2", "=A4*2", 0]})
+    frame.to_excel(path := tmp_path / "a.xlsx", index=False, engine=engine)
+    table = lx.read_table(path)
+    assert_array_equal(table["y"], [2, np.nan, np.nan, 0])
+    assert "2 formulas, from B3" in table.notes[0]
+
+
+def test_stored_results_and_negative_durations_are_read(tmp_path):
+    with xlsxwriter.Workbook(path := tmp_path / "a.xlsx") as book:
+        sheet, hours = book.add_worksheet(), book.add_format({"num_format": "[h]:mm"})
+        sheet.write_row(0, 0, ["t", "y"])
+        for row, t in enumerate([-1.5, 30.25, -0.25]):
+            sheet.write(row + 1, 0, t / 24, hours)
+            sheet.write_formula(row + 1, 1, f"={row}", value=row)
+    table = lx.read_table(path)
+    assert_array_equal([table["t"], table["y"]], [[-1.5, 30.25, -0.25], [0, 1, 2]])

@@ -1,8 +1,9 @@
 """Reading the file with pandas."""
 
 from linexplorer.handover.scripts.python.syntax import Python
-from linexplorer.handover.scripts.reading import SPACES, Reading, Wanted
+from linexplorer.handover.scripts.reading import Reading, Wanted
 from linexplorer.handover.scripts.recipes import Dates, Labels, Numbers, Recipe
+from linexplorer.handover.scripts.splitting import SPACES
 
 DAYS = "({} - pd.Timestamp(0)) / pd.Timedelta(days=1)"
 

@@ -1,8 +1,9 @@
 """Reading the file with R."""
 
 from linexplorer.handover.scripts.r.syntax import R
-from linexplorer.handover.scripts.reading import SPACES, Irregular, Reading, Wanted
+from linexplorer.handover.scripts.reading import Reading, Wanted
 from linexplorer.handover.scripts.recipes import STORED_DATES, Dates, Labels, Numbers, Recipe
+from linexplorer.handover.scripts.splitting import SPACES, Irregular
 
 ENCODINGS = {
     "utf-8-sig": "UTF-8-BOM",
