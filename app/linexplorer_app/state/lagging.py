@@ -9,8 +9,8 @@ from PySide6.QtCore import QObject
 
 from linexplorer.progress import Progress
 from linexplorer.regression import Regression
+from linexplorer_app.state.running import Running
 from linexplorer_app.state.snapshot import Snapshot, is_small
-from linexplorer_app.state.worker import Worker
 
 T = TypeVar("T")
 _ONE_AT_A_TIME = threading.Lock()  # several at once would crowd the window out
@@ -23,43 +23,27 @@ class Lagging(Generic[T]):
         self, owner: QObject, compute: Callable[[Regression], T], arrived: Callable[[], None]
     ) -> None:
         self.is_current = False
-        self._compute, self._arrived = compute, arrived
-        self._worker = Worker(owner)
-        self._asked: Regression | None = None
-        self._latest: tuple[Regression, T] | None = None
+        self._compute = compute
+        self._running: Running[tuple[Regression, T]] = Running(owner, arrived)
 
     def get(self, snapshot: Snapshot) -> T | None:
         """The result for the fit on screen, or else for an earlier fit of the same model."""
-        fit = snapshot.fit
-        if fit and fit is not self._asked and (is_small(fit) or not snapshot.is_moving):
-            self._asked = fit
-            if is_small(fit):
-                self._worker.cancel()
-                self._latest = fit, self._compute(fit)
-            else:
-                self._worker.run(partial(self._in_turn, fit), self._keep, _throw)
-        if not (fit and self._latest and _is_alike(self._latest[0], fit)):
-            self.is_current = False
-            return None
-        self.is_current = self._latest[0] is fit
-        return self._latest[1]
+        fit, running = snapshot.fit, self._running
+        if fit and is_small(fit):
+            running.ask(fit, lambda _: [(fit, self._compute(fit))], is_quick=True)
+        elif fit and not snapshot.is_moving:
+            running.ask(fit, partial(self._in_turn, fit))
+        earlier, result = running.latest or (None, None)
+        self.is_current = fit is not None and earlier is fit
+        return result if fit and earlier and _is_alike(earlier, fit) else None
 
     def forget(self) -> None:
-        self._worker.cancel()
-        self._asked = self._latest = None
+        self._running.forget()
 
-    def _in_turn(self, fit: Regression, progress: Progress) -> tuple[Regression, T]:
+    def _in_turn(self, fit: Regression, progress: Progress) -> list[tuple[Regression, T]]:
         with _ONE_AT_A_TIME:
             progress(0)  # it may have been cancelled meanwhile
-            return fit, self._compute(fit)
-
-    def _keep(self, latest: tuple[Regression, T]) -> None:
-        self._latest = latest
-        self._arrived()
-
-
-def _throw(error: Exception) -> None:
-    raise error
+            return [(fit, self._compute(fit))]
 
 
 def _is_alike(earlier: Regression, fit: Regression) -> bool:
