@@ -20,17 +20,11 @@ from linexplorer.theory.response import move_response
 from linexplorer_app.state.snapshot import Drag
 from linexplorer_app.state.workspace import INSTANT_CELLS, Refused, Workspace
 
-LOCKED = "The data is locked. Unlock it in the toolbar to edit."
 INSTANT_TEXTS = 50_000
 
 
 def can_edit(workspace: Workspace) -> bool:
-    snapshot = workspace.snapshot
-    if snapshot.is_locked:
-        workspace.remarked.emit(LOCKED)
-    elif workspace.worker.is_busy:
-        workspace.remarked.emit("The last change is still being worked out.")
-    return not (snapshot.is_locked or snapshot.is_moving or workspace.worker.is_busy)
+    return _can_change_data(workspace) and not workspace.snapshot.is_moving
 
 
 def change(
@@ -164,9 +158,10 @@ def change_formula(
 def set_guess(workspace: Workspace, coef: Vector | None) -> None:
     """The user's own line, with a coefficient for each column of the fit on screen."""
     fit, guess = workspace.snapshot.study.fit, None
+    if not _is_up_to_date(workspace):
+        return
     if fit and coef is not None:
-        # Another model can arrive from the background while a handle is held.
-        if len(coef) != len(fit.coef) or not np.isfinite(coef).all():
+        if not np.isfinite(coef).all():
             return
         guess = dict(zip(fit.terms, coef.tolist(), strict=True))
     if guess != workspace.document.guess or workspace.snapshot.is_sliding:
@@ -175,11 +170,7 @@ def set_guess(workspace: Workspace, coef: Vector | None) -> None:
 
 def drag_response(workspace: Workspace, step: Vector, stretch: float) -> None:
     """Shows the whole of y moved, as `move_response` has it, until the workspace drops it."""
-    if workspace.snapshot.is_locked:
-        workspace.remarked.emit(LOCKED)
-    elif (fit := workspace.snapshot.study.fit) and not workspace.worker.is_busy:
-        if len(step) != fit.rank or fit.estimate:
-            return
+    if _can_change_data(workspace) and (fit := workspace.snapshot.study.fit):
         move, moved = move_response(fit, step, stretch)
         workspace.set(drag=Drag(move, move, Regression.of(moved), is_whole=True))
 
@@ -214,6 +205,20 @@ def answer(workspace: Workspace, question: Question, value: str) -> None:
     workspace.load(
         "answer", lambda _: replace(document, source=document.source.answered(question, value))
     )
+
+
+def _can_change_data(workspace: Workspace) -> bool:
+    """If not, it says why."""
+    if workspace.snapshot.is_locked:
+        workspace.remarked.emit("The data is locked. Unlock it in the toolbar to edit.")
+        return False
+    return _is_up_to_date(workspace)
+
+
+def _is_up_to_date(workspace: Workspace) -> bool:
+    if workspace.worker.is_busy:
+        workspace.remarked.emit("The last change is still being worked out.")
+    return not workspace.worker.is_busy
 
 
 def _edit(workspace: Workspace, label: str, edits: Edits) -> None:

@@ -1,7 +1,7 @@
 """The current state, and its only writer."""
 
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, TypeVar
 
@@ -19,6 +19,7 @@ from linexplorer.fitting.methods import LIVE_COLUMNS, is_live
 from linexplorer.model.observations import Move
 from linexplorer.progress import Progress, unwatched
 from linexplorer.regression import Regression
+from linexplorer_app.state.agenda import Agenda
 from linexplorer_app.state.snapshot import Drag, Snapshot
 from linexplorer_app.state.worker import Motion, Worker
 
@@ -31,9 +32,17 @@ Then = Callable[[], None] | None
 Refused = Callable[[InputError], None]
 
 
+@dataclass(eq=False)
+class _Slide:
+    before: History
+    has_asked: bool = False
+
+
 class Workspace(QObject):
     changed = Signal(Snapshot)
     """At most once for each turn of the event loop."""
+    overtaken = Signal()
+    """A study has come that no slide asked for, so what was begun on the last one has to end."""
     refused = Signal(InputError)
     remarked = Signal(str)
     """For what is worth saying but not worth a banner, which would shift the views."""
@@ -41,11 +50,12 @@ class Workspace(QObject):
     def __init__(self, parent: QObject, start: Document | Study) -> None:
         super().__init__(parent)
         self.worker, self._chaser = Worker(self), Worker(self)
+        self.agenda = Agenda(self)
         self.snapshot = Snapshot(
             start if isinstance(start, Study) else _worked_out(start, unwatched)
         )
         self.history = self._shown = History((Step("", self.snapshot.study.document),))
-        self._before_slide: History | None = None
+        self._slide: _Slide | None = None
         self._live: LiveFit | None = None
         self._frame = QTimer(self, singleShot=True, interval=0)
         self._frame.timeout.connect(self._publish)
@@ -54,7 +64,11 @@ class Workspace(QObject):
     @property
     def document(self) -> Document:
         """The latest that was asked for; until it is fitted, the screen shows an earlier one."""
-        return (self._before_slide or self.history).document
+        return self._base.document
+
+    @property
+    def _base(self) -> History:
+        return self._slide.before if self._slide else self.history
 
     def set(self, **changes: Any) -> None:
         """Changes fields of the snapshot that undo does not cover, such as the selection."""
@@ -70,7 +84,7 @@ class Workspace(QObject):
 
     def commit(self, label: str, document: Document, must_fit: Refused | None = None) -> None:
         """One undo step. With `must_fit`, a document with no fit is refused, and it is told why."""
-        self._go((self._before_slide or self.history).after(label, document), must_fit)
+        self._go(self._base.after(label, document), must_fit)
 
     def load(
         self,
@@ -80,7 +94,7 @@ class Workspace(QObject):
         refused: Refused | None = None,
     ) -> None:
         """`commit` for a document that has yet to be read or generated."""
-        base = self._before_slide or self.history
+        base = self._base
         self._run(lambda progress: (base.after(label, make(progress)), None), is_slow, refused)
 
     def start(
@@ -89,14 +103,20 @@ class Workspace(QObject):
         started: Callable[[T], None],
         is_slow: bool,
         refused: Refused | None,
+        label: str = "",
     ) -> None:
-        """Another document with a history of its own. `started` gets what `make` gave beside it."""
+        """Another document. `started` gets what `make` gave beside it.
 
-        def fresh(progress: Progress) -> tuple[History, Callable[[], None]]:
+        It has a history of its own, unless there is a `label` for it as an undo step.
+        """
+        base = self._base
+
+        def begin(progress: Progress) -> tuple[History, Callable[[], None]]:
             document, extra = make(progress)
-            return History((Step("", document),)), partial(started, extra)
+            history = base.after(label, document) if label else History((Step("", document),))
+            return history, partial(started, extra)
 
-        self._run(fresh, is_slow, refused)
+        self._run(begin, is_slow, refused, is_own=False)
 
     def undo(self) -> None:
         if self.worker.is_busy or self.snapshot.drag:
@@ -117,14 +137,14 @@ class Workspace(QObject):
 
     def begin_slide(self) -> None:
         """Until `end_slide`, each commit replaces the last, so that they make one undo step."""
-        self._before_slide = self.history
+        self._slide = _Slide(self.history)
         self.set(is_sliding=True)
 
     def end_slide(self, keep: bool = True) -> None:
-        before, self._before_slide = self._before_slide, None
+        slide, self._slide = self._slide, None
         self.set(is_sliding=False)
-        if before and not keep:
-            self._go(before)
+        if slide and not keep:
+            self._go(slide.before) if slide.has_asked else self.set(drag=None)
 
     def drag(self, move: Move) -> None:
         """Shows the selected rows moved. A move to where the model is undefined is ignored."""
@@ -189,40 +209,42 @@ class Workspace(QObject):
         is_slow: bool,
         refused: Refused | None,
         must_fit: bool = False,
+        is_own: bool = True,
     ) -> None:
-        shown = self.snapshot.study
-
-        def work(progress: Progress) -> Callable[[], None]:
-            return finish(*make(progress), progress)
+        """`is_own` is whether a slide that is going on can have asked for it."""
+        shown, slide = self.snapshot.study, self._slide if is_own else None
+        follows_its_own = bool(slide and slide.has_asked)
+        if slide:
+            slide.has_asked = True
 
         def finish(history: History, then: Then, progress: Progress) -> Callable[[], None]:
             study = _worked_out(history.document, progress, shown)
             if must_fit and study.problem and _is_the_models_fault(study):
                 raise study.problem
-            return partial(self._arrive, history.amended(study.document), study, then)
+            return partial(self._arrive, history.amended(study.document), study, then, slide)
 
         def fail(error: Exception) -> None:
             self.history = self._shown
             self.set(drag=None)
             self._refuse(error, refused)
 
-        if is_slow:
-            self.worker.run(work, lambda arrive: arrive(), fail, not self.snapshot.is_sliding)
-            return
+        def work(progress: Progress) -> Callable[[], None]:
+            return finish(*(made or make(progress)), progress)
+
         try:
-            made = make(unwatched)
-            if _is_slow(made[0].document, shown):
-                self._run(lambda _: made, True, refused, must_fit)
+            made = None if is_slow else make(unwatched)
+            if made is None or _is_slow(made[0].document, shown):
+                self.worker.run(work, lambda arrive: arrive(), fail, not follows_its_own)
                 return
             self.worker.cancel()
-            arrive = finish(*made, unwatched)
+            arrive = work(unwatched)
         except Exception as error:
             self.worker.cancel()
             fail(error)
         else:
             arrive()
 
-    def _arrive(self, history: History, study: Study, then: Then) -> None:
+    def _arrive(self, history: History, study: Study, then: Then, slide: _Slide | None) -> None:
         self._chaser.cancel()
         self.history, self._shown, self._live = history, history, None
         old = self.snapshot.study
@@ -230,8 +252,13 @@ class Workspace(QObject):
         is_same_data = old.document.source is study.document.source
         selection = study.table.rows_of(ids if is_same_data else ids[:0])
         self.set(study=study, drag=None, selection=selection, hover=None, weighed=None, trial=None)
+        if slide is None or slide is not self._slide:
+            self._slide = self._slide and _Slide(history)  # a slider may go on from here
+            self.overtaken.emit()
         if then:
             then()
+        if study.table.columns != old.table.columns:
+            self.flush()  # no click may reach a control that names a column which is gone
 
     def _publish(self) -> None:
         self.changed.emit(self.snapshot)

@@ -11,11 +11,11 @@ from linexplorer.arrays import Vector
 from linexplorer_app.controls.faults import reported
 from linexplorer_app.plot.canvas import Canvas
 from linexplorer_app.plot.input import gestures
-from linexplorer_app.plot.input.gestures import Gesture, MoveHandle
+from linexplorer_app.plot.input.gestures import Gesture, MoveHandle, Navigate
 from linexplorer_app.plot.input.keyboard import Keyboard
 from linexplorer_app.plot.panel import Panel
 from linexplorer_app.plot.space.handle import Handle, nearest
-from linexplorer_app.state.snapshot import Tool
+from linexplorer_app.state.snapshot import Snapshot, Tool
 from linexplorer_app.state.workspace import Workspace
 
 DRAG_THRESHOLD = 4  # pixels; a hand that shakes less than this is clicking
@@ -34,6 +34,7 @@ class Handling(QObject):
         view.setMouseTracking(True)
         view.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         view.installEventFilter(self)
+        workspace.overtaken.connect(self._give_way)
 
     @property
     def gesture(self) -> Gesture | None:
@@ -50,6 +51,12 @@ class Handling(QObject):
         if self._workspace.snapshot.is_moving:
             self._workspace.cancel()
             self._workspace.end_slide(keep=False)
+
+    def _give_way(self) -> None:
+        """A gesture holds rows and coefficients of the study that it began on, unless it pans."""
+        if not isinstance(self.gesture, Navigate):
+            self._end(keep=False)
+            self.keyboard.end(keep=False)
 
     def _handle(self, event: QEvent) -> bool:
         kind = event.type()
@@ -115,16 +122,15 @@ class Handling(QObject):
             if gesture.has_moved:
                 before = self._workspace.snapshot
                 gesture.move(at, event.modifiers())
-                if self._workspace.snapshot is before:  # a new one brings the next frame itself
-                    self._canvas.refresh()
+                self._show_since(before)
 
     def _release(self, event: QMouseEvent) -> None:
         gesture = self._gesture
         if gesture is None or event.button() != self._button:
             return
         self._end(keep=True)
-        self._workspace.flush()
         if not gesture.has_moved and event.button() == Qt.MouseButton.RightButton:
+            self._workspace.flush()
             row = gesture.panel.row_at(gesture.start, insist=True)
             if row is not None and row not in self._workspace.snapshot.selection:
                 self._workspace.set(selection=np.array([row]))
@@ -135,13 +141,18 @@ class Handling(QObject):
         gesture, self._gesture = self._gesture, None
         if gesture is None:
             return
+        before = self._workspace.snapshot
         if not keep:
             gesture.cancel()
         elif gesture.has_moved:
             gesture.finish()
         else:
             gesture.click()
-        self._canvas.refresh()
+        self._show_since(before)
+
+    def _show_since(self, before: Snapshot) -> None:
+        if self._workspace.snapshot is before:  # a new one brings the next frame itself
+            self._canvas.refresh()
 
     def _zoom(self, event: QWheelEvent) -> None:
         at = self._position(event)

@@ -36,6 +36,7 @@ class Walk:
         self._timer = QTimer(view, interval=16)
         self._timer.timeout.connect(self._go_on)
         self._began, self._taken = 0.0, 0
+        view.workspace.overtaken.connect(self._timer.stop)
 
     @property
     def is_playing(self) -> bool:
@@ -89,11 +90,6 @@ class Walk:
         self.is_shown.setChecked(True)
         self._view.redraw() if self.slider.track.isSliderDown() else self.play()
 
-    @property
-    def _is_up_to_date(self) -> bool:
-        """Other data can have arrived since the view was last drawn."""
-        return self._view.snapshot.study is self._view.workspace.snapshot.study
-
     def _go_on(self) -> None:
         """Slowly at first, so that each step is seen; and then ever faster."""
         seconds = min(time.perf_counter() - self._began, 2 * LONGEST_SECONDS)
@@ -101,7 +97,7 @@ class Walk:
         due = int(3 * (seconds + math.expm1(haste * seconds**2)))
         if self.descent is None or due > self._all_steps + 1 or self._view.snapshot.is_moving:
             self.stop()
-        elif due != self._taken and self._is_up_to_date:
+        elif due != self._taken:
             self._taken, scene = due, self._scene
             coef = scene.coef_at(self.descent.after([self.steps])[:, 0])
             self._view.workspace.set(trial=Guess(scene.loss.fit, coef))
