@@ -5,7 +5,8 @@ from functools import cache
 from importlib import resources
 from string import Template
 
-from PySide6.QtGui import QColor, QFont, QFontDatabase, QPalette
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QFont, QFontDatabase, QGuiApplication, QPalette
 
 
 @dataclass(frozen=True)
@@ -68,6 +69,10 @@ DARK = Theme(
     problem="#ff9a90",
     groups=("#56b4e9", "#e69f00", "#35c99a", "#e592c3", "#8f9dff", "#d8d0b0"),
 )
+
+
+def of_the_system() -> Theme:
+    return DARK if QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark else LIGHT
 
 
 def colour(name: str, alpha: float = 1.0) -> QColor:

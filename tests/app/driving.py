@@ -13,8 +13,13 @@ SHIFT, CONTROL = Qt.KeyboardModifier.ShiftModifier, Qt.KeyboardModifier.ControlM
 
 
 def settle():
+    """Turns the event loop for an event, the snapshot and the paint; and for what is in steps."""
     for _ in range(3):
         QApplication.processEvents()
+        windows = (w for w in QApplication.topLevelWidgets() if hasattr(w, "workspace"))
+        for agenda in [window.workspace.agenda for window in windows]:
+            while agenda.is_busy:
+                QApplication.processEvents()
 
 
 def finish_work(widget):

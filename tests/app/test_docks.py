@@ -1,8 +1,12 @@
 """Views can be rearranged, by a key or by a result that arrives, while the mouse is on a dock."""
 
+from functools import partial
+
 import pytest
 from PySide6.QtCore import QPoint
+from PySide6.QtWidgets import QApplication
 
+from tests.app.driving import pixels, settle
 from tests.app.sturdiness.hands import Mouse, pause
 
 CHANGES = {
@@ -38,3 +42,47 @@ def test_a_change_in_mid_drag_ends_the_drag(open_window, held, change):
     pause(20)
     assert docks.open_names == names
     assert not any(view.parentWidget().isFloating() for view in docks.on_screen)
+
+
+def test_views_are_made_one_in_each_turn_while_the_old_ones_stay(open_window):
+    docks, made, seen = open_window().docks, [], []
+    docks.view_made.connect(made.append)
+    before = docks.open_names
+    docks.prepare_layout("Diagnose", lambda: docks.use_layout("Diagnose"))
+    while docks.open_names == before:
+        seen.append(len(made))
+        QApplication.processEvents()
+    assert set(seen) == {0, 1, 2, 3}
+    assert (docks.layout_name, len(made)) == ("Diagnose", 3)
+
+
+def test_changes_keep_their_order_when_they_have_to_wait(open_window):
+    window = open_window()
+    for name in ("qq", "spread", "hat"):
+        window.docks.prepare([name], partial(window.docks.side_by_side, [name]))
+    window.view("summary")
+    assert set(window.docks.open_names) == {"hat", "summary"}
+
+
+def test_a_closed_view_keeps_its_saved_settings_without_being_made(open_window):
+    docks = open_window().docks
+    screen = docks.describe()
+    screen["views"]["sampling"] = {"count": 7}
+    docks.restore(screen)
+    assert "sampling" not in docks.stock.docks
+    assert docks.describe()["views"]["sampling"] == {"count": 7}
+    assert docks.open("sampling").count == 7
+
+
+def test_a_view_that_was_hidden_at_a_change_of_theme_looks_like_a_new_one(open_window):
+    window = open_window(views=["sampling"])
+    window.docks.side_by_side(["qq"])
+    window.menus.themes["Dark"].trigger()
+    settle()
+    pictures = []
+    for _ in range(2):
+        window.docks.side_by_side(["sampling"])
+        pictures.append(pixels(window.docks))
+        window.docks.clear()
+    assert pictures[0].mean() < 60
+    assert (pictures[0] == pictures[1]).all()

@@ -101,7 +101,7 @@ def test_opening_a_lesson_leaves_the_users_work_alone(open_window):
     drag(window.view("scatter"), 0, 0, -40)
     document = window.workspace.document
     window.teaching.bundled[0].trigger()
-    window.teaching.reader.wait()
+    finish(window)
     (other,) = set(windows()) - {window}
     assert other.teaching.course.count
     assert window.workspace.document is document
@@ -116,7 +116,7 @@ def test_an_unsaved_lesson_is_asked_about_and_recovered(open_window):
     window.shut_down()
     again = open_window()
     click(again.offer.answers[0])
-    again.teaching.reader.wait()
+    finish(again)
     assert again.teaching.course.count == 1
     assert again.teaching.course.is_unsaved
 
@@ -209,3 +209,34 @@ def test_the_last_scene_leads_to_the_next_lesson_or_out(open_lesson, written):
     press_button(window, "Next")
     press_button(window, "Finish")
     assert teaching.band.isHidden()
+
+
+@pytest.mark.parametrize("steps", [0, 1, 2])
+def test_undo_leads_back_to_the_play_in_a_scene_that_was_left(open_lesson, steps):
+    window = open_lesson([*files.bundled().values()][1])
+    teaching, workspace = window.teaching, window.workspace
+    drag(window.view("scatter"), 0, 0, -40)
+    window.view("qq")
+    coef, names = window.fit.coef, set(window.docks.open_names)
+    presses = [teaching.next] * steps or [teaching.reset]
+    for each in presses:
+        each.trigger()
+    finish(window)
+    assert teaching.course.place == steps
+    assert not workspace.document.changes
+    for _ in presses:
+        workspace.undo()
+    finish(window)
+    assert teaching.course.place == 0
+    assert_allclose(window.fit.coef, coef)
+    assert set(window.docks.open_names) == names or not steps
+    for _ in presses:
+        workspace.redo()
+    finish(window)
+    assert teaching.course.place == steps
+
+
+def test_a_scene_that_was_only_looked_at_leaves_nothing_to_undo(open_lesson, written):
+    window = open_lesson(written[0])
+    tap(window, window.teaching.next)
+    assert (window.teaching.course.place, window.workspace.history.undo_label) == (1, None)

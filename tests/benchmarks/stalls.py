@@ -95,10 +95,11 @@ def modelling(window):
 
 def arranging(window):
     for layout in LAYOUTS:
-        yield f"switch to {layout}", partial(window.docks.use_layout, layout)
+        yield f"switch to {layout}", window.menus.layouts[layout].trigger
     for name in VIEW_TYPES:
         window.docks.clear()
-        yield f"open {name}", partial(window.view, name)
+        frames.settle()
+        yield f"open {name}", window.menus.views[name].trigger
     frames.use(window, "Explore")
     for name in ("Dark", "Light"):
         yield f"{name} theme", window.menus.themes[name].trigger

@@ -1,20 +1,18 @@
 """Where the views are: each in a dock, arranged by a named layout or by hand."""
 
 import itertools
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, Signal
-from PySide6.QtGui import QCloseEvent, QCursor, QHoverEvent, QMouseEvent, QResizeEvent, QShowEvent
+from PySide6.QtGui import QCursor, QHoverEvent, QMouseEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QApplication, QDockWidget, QMainWindow, QWidget
 
-from linexplorer_app.controls.basic import action, colour_icons, label, tool_button
-from linexplorer_app.controls.title_bar import TitleBar
-from linexplorer_app.figures.catalogue import VIEW_TYPES, restore, saved_places, view_type
+from linexplorer_app.controls.basic import label
+from linexplorer_app.figures.catalogue import saved_places
 from linexplorer_app.state.snapshot import Snapshot
-from linexplorer_app.state.worker import Worker
 from linexplorer_app.state.workspace import Workspace
 from linexplorer_app.view import View
 from linexplorer_app.window.layouts import (
@@ -27,35 +25,9 @@ from linexplorer_app.window.layouts import (
     places_in,
     side_by_side,
 )
+from linexplorer_app.window.stock import Dock, Stock
 
 ORIENTATIONS = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
-
-
-class _Dock(QDockWidget):
-    closed = Signal()
-
-    def __init__(self, view: View, toggle_size: Callable[[], None]) -> None:
-        super().__init__(view.title)
-        self.setObjectName(view.name)
-        self.view = view
-        self.setFeatures(self.features() & ~QDockWidget.DockWidgetFeature.DockWidgetFloatable)
-        self.setWidget(view)
-        self.maximise = action(self, "Maximise", toggle_size, "corners-out")
-        buttons = [tool_button(self.maximise), tool_button(action(self, "Close", self.close, "x"))]
-        self.bar = TitleBar(view.title, view.controls, buttons)
-        self.bar.double_clicked.connect(self.maximise.trigger)
-        self.bar.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
-        self.setTitleBarWidget(self.bar)
-
-    def show_size(self, is_maximised: bool) -> None:
-        self.maximise.setText(text := "Restore" if is_maximised else "Maximise")
-        self.maximise.setToolTip(text)
-        self.maximise.setProperty("glyph", "corners-in" if is_maximised else "corners-out")
-        colour_icons(self, self.view.workspace.snapshot.theme)
-
-    def closeEvent(self, event: QCloseEvent) -> None:
-        super().closeEvent(event)
-        self.closed.emit()
 
 
 class _Maximised(NamedTuple):
@@ -66,7 +38,7 @@ class _Maximised(NamedTuple):
 
 
 class Docks(QMainWindow):
-    """A view is made when it is first shown, and after that only hidden, until `clear`."""
+    """Each change is made at once. To keep it short, `prepare` the views that it will show."""
 
     view_made = Signal(View)
     rearranged = Signal()
@@ -83,11 +55,12 @@ class Docks(QMainWindow):
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
         self.layout_name: str | None = None
         self._workspace = workspace
-        self._docks: dict[str, _Dock] = {}
+        self.stock = Stock(self, workspace)
+        self.stock.made.connect(self._adopt)
         self._fit_view = ""
         self._unsized: Places = {}
         self._maximised: _Maximised | None = None
-        self._last_used: _Dock | None = None
+        self._last_used: Dock | None = None
         self._empty = label(
             "No view is open. Choose a layout in the toolbar, or a view in the View menu.",
             "sentence",
@@ -101,7 +74,7 @@ class Docks(QMainWindow):
 
     @property
     def open_names(self) -> list[str]:
-        return [name for name, dock in self._docks.items() if not dock.isHidden()]
+        return [name for name, dock in self.stock.docks.items() if not dock.isHidden()]
 
     @property
     def maximised(self) -> str | None:
@@ -111,17 +84,24 @@ class Docks(QMainWindow):
     def on_screen(self) -> dict[View, Box]:
         """The views that can be seen, from the top left."""
         places = sorted(self._places().items(), key=lambda place: tuple(place[1]))
-        return {self._docks[k].view: box for k, box in places if self._docks[k].x() >= 0}
+        return {self.stock[k].view: box for k, box in places if self.stock[k].x() >= 0}
 
     @property
     def current(self) -> View | None:
         """The view that was last worked in; or else that under the mouse, or the largest."""
 
         def claim(view: View) -> tuple[bool, bool, int]:
-            dock = self._docks[view.name]
+            dock = self.stock[view.name]
             return dock is self._last_used, dock.underMouse(), dock.width() * dock.height()
 
         return max(self.on_screen, key=claim, default=None)
+
+    def prepare(self, names: Iterable[str], then: Callable[[], object]) -> None:
+        """Calls `then` once these views are made: at once if they are."""
+        self.stock.prepare([name for name in names if name not in self.stock.docks], then)
+
+    def prepare_layout(self, name: str, then: Callable[[], object]) -> None:
+        self.prepare(places_in(name, self._workspace.snapshot.study), then)
 
     def use_layout(self, name: str) -> None:
         study = self._workspace.snapshot.study
@@ -133,31 +113,32 @@ class Docks(QMainWindow):
 
     def describe(self) -> dict[str, Any]:
         """The layout and every view's settings, as JSON values."""
+        self._workspace.agenda.finish()
         return {
             "layout": self.layout_name,
             "places": self._maximised.places if self._maximised else self._places(),
             "maximised": self.maximised,
-            "views": {name: dock.view.settings() for name, dock in self._docks.items()},
+            "views": self.stock.settings(),
         }
 
     def restore(self, screen: Mapping[str, Any]) -> None:
         """What cannot be used of it is passed over: the data and the model matter more."""
         self._fit_view = fit_view(self._workspace.snapshot.study)
         with suppress(KeyError, TypeError, AttributeError):
+            self.stock.restore(screen["views"])  # first, so that a new view is drawn only once
+        with suppress(KeyError, TypeError, AttributeError):
             if (places := saved_places(screen)) is not None:
                 self._arrange(places, screen["layout"] if screen["layout"] in LAYOUTS else None)
             self.maximise(screen.get("maximised"))
-            for name in VIEW_TYPES.keys() & screen["views"].keys():
-                restore(view := self._dock(name).view, screen)
-                view.redraw()
 
     def open(self, name: str) -> View:
-        dock = self._dock(name)
+        self._workspace.agenda.finish()
+        dock = self.stock[name]
         if name != self.maximised:
             self.maximise(None)
         if dock.isHidden():
             self._let_go()
-            shown = [self._docks[other] for other in self.open_names]
+            shown = [self.stock[other] for other in self.open_names]
             roomiest = max(shown, key=lambda other: other.width() * other.height(), default=None)
             self.addDockWidget(Qt.DockWidgetArea.LeftDockWidgetArea, dock)
             if roomiest and not self.tabifiedDockWidgets(roomiest):
@@ -175,18 +156,19 @@ class Docks(QMainWindow):
     def clear(self) -> None:
         """Destroys every view, so that each starts afresh when it is next shown."""
         self._arrange({}, None)
-        docks, self._docks, self._last_used = self._docks, {}, None
-        for dock in docks.values():
-            for worker in dock.findChildren(Worker):
-                worker.cancel()
-            dock.deleteLater()
+        self._last_used = None
+        self.stock.clear()
 
     def toggle(self, name: str) -> None:
         self._let_go()
-        self._docks[name].close() if name in self.open_names else self.open(name)
+        if name in self.open_names:
+            self.stock[name].close()
+        else:
+            self.prepare([name], partial(self.open, name))
 
     def maximise(self, name: str | None) -> None:
         """Gives one of the open views all the room; with None, puts them back as they were."""
+        self._workspace.agenda.finish()
         if name == self.maximised:
             return
         self._let_go()
@@ -197,9 +179,9 @@ class Docks(QMainWindow):
         if name in self.open_names:
             self._maximised = _Maximised(name, self._places())
             for other in set(self.open_names) - {name}:
-                self._docks[other].hide()
-            self._docks[name].show_size(True)
-            self._last_used = self._docks[name]
+                self.stock[other].hide()
+            self.stock[name].show_size(True)
+            self._last_used = self.stock[name]
         self._settle(self.layout_name)
 
     def toggle_size(self, name: str) -> None:
@@ -216,15 +198,15 @@ class Docks(QMainWindow):
         """Qt crashes if the docks change while a separator or a dock is held, or pointed at."""
         kind, at = QEvent.Type.MouseButtonRelease, QPointF(QCursor.pos())
         up = Qt.MouseButton.LeftButton, Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier
-        for widget in (self, *self._docks.values()):
+        for widget in (self, *(self.stock[name] for name in self.open_names)):
             widget.event(QMouseEvent(kind, widget.mapFromGlobal(at), at, *up))
         self.event(QHoverEvent(QEvent.Type.HoverLeave, at, at, at))
 
     def _places(self) -> Places:
         places = {}
         # Of views that share a box as tabs, the one in front comes last, and knows the box.
-        for name in sorted(self.open_names, key=lambda name: self._docks[name].x() >= 0):
-            dock = self._docks[name]
+        for name in sorted(self.open_names, key=lambda name: self.stock[name].x() >= 0):
+            dock = self.stock[name]
             box = max([dock, *self.tabifiedDockWidgets(dock)], key=QDockWidget.x).geometry()
             edges = box.left(), box.top(), box.right(), box.bottom()
             places[name] = [
@@ -233,15 +215,16 @@ class Docks(QMainWindow):
         return self._unsized or places
 
     def _arrange(self, places: Places, name: str | None) -> None:
+        self._workspace.agenda.finish()
         self._let_go()
-        docks = [self._dock(view) for view in places]
+        docks = [self.stock[view] for view in places]
         if self._maximised:
-            self._docks[self._maximised.name].show_size(False)
+            self.stock[self._maximised.name].show_size(False)
             self._maximised = None
-        for dock in self._docks.values():
+        for dock in self.stock.docks.values():
             self.removeDockWidget(dock)
         if places:
-            self.addDockWidget(Qt.DockWidgetArea.LeftDockWidgetArea, self._docks[first(places)])
+            self.addDockWidget(Qt.DockWidgetArea.LeftDockWidgetArea, self.stock[first(places)])
             self._nest(places)
         for dock in docks:
             dock.show()
@@ -254,20 +237,20 @@ class Docks(QMainWindow):
         """Divides the room that the first of these views has among them all."""
         for axis, orientation in enumerate(ORIENTATIONS):
             if len(groups := divided(places, axis)) > 1:
-                for before, after in itertools.pairwise(self._docks[first(g)] for g in groups):
+                for before, after in itertools.pairwise(self.stock[first(g)] for g in groups):
                     self.splitDockWidget(before, after, orientation)
                 for group in groups:
                     self._nest(group)
                 return
         for name in places.keys() - {first(places)}:
-            self.tabifyDockWidget(self._docks[first(places)], self._docks[name])
+            self.tabifyDockWidget(self.stock[first(places)], self.stock[name])
 
     def _share_out(self) -> None:
         """Sizes can only be given once this widget has its own."""
         places, self._unsized = self._unsized, {} if self.isVisible() else self._unsized
         for axis, room in enumerate((self.width(), self.height()) if places else ()):
             sizes = [max(round(room * (box[axis + 2] - box[axis])), 1) for box in places.values()]
-            self.resizeDocks([self._docks[name] for name in places], sizes, ORIENTATIONS[axis])
+            self.resizeDocks([self.stock[name] for name in places], sizes, ORIENTATIONS[axis])
 
     def _settle(self, layout_name: str | None) -> None:
         self.layout_name = layout_name
@@ -275,33 +258,40 @@ class Docks(QMainWindow):
         QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
         self.rearranged.emit()
 
-    def _dock(self, name: str) -> _Dock:
-        if name not in self._docks:
-            view = view_type(name)(self._workspace)
-            dock = self._docks[name] = _Dock(view, partial(self.toggle_size, name))
-            dock.bar.customContextMenuRequested.connect(partial(self._offer_menu, name))
-            dock.setParent(self)
-            dock.hide()
-            dock.closed.connect(self._closed, Qt.ConnectionType.QueuedConnection)
-            self.view_made.emit(dock.view)
-        return self._docks[name]
+    def _adopt(self, dock: Dock) -> None:
+        name = dock.view.name
+        dock.maximise.triggered.connect(lambda: self.toggle_size(name))
+        dock.bar.customContextMenuRequested.connect(partial(self._offer_menu, name))
+        dock.closed.connect(self._closed, Qt.ConnectionType.QueuedConnection)
+        self.view_made.emit(dock.view)
 
     def _closed(self) -> None:
         self.maximise(None)
         self._settle(None)
 
     def _offer_menu(self, name: str, at: QPoint) -> None:
-        self._last_used = self._docks[name]
+        self._last_used = self.stock[name]
         self.menu_wanted.emit(self._last_used.bar.mapToGlobal(at))
 
     def _note_focus(self, _: QWidget | None, focused: QWidget | None) -> None:
-        holders = (dock for dock in self._docks.values() if focused and dock.isAncestorOf(focused))
+        holders = (
+            dock for dock in self.stock.docks.values() if focused and dock.isAncestorOf(focused)
+        )
         self._last_used = next(holders, self._last_used)
 
     def _follow(self, snapshot: Snapshot) -> None:
         """A layout swaps the scatter plot for the plane, and back, as the model needs."""
+        if self.layout_name and self._is_outdated():
+            self.prepare_layout(self.layout_name, self._swap)
+
+    def _is_outdated(self) -> bool:
+        shown = self._maximised.places if self._maximised else self.open_names
+        return self._fit_view in shown and self._fit_view != fit_view(
+            self._workspace.snapshot.study
+        )
+
+    def _swap(self) -> None:
         before, maximised = self._fit_view, self.maximised
-        is_shown = before in (self._maximised.places if self._maximised else self.open_names)
-        if self.layout_name and is_shown and fit_view(snapshot.study) != before:
+        if self.layout_name and self._is_outdated():
             self.use_layout(self.layout_name)
             self.maximise(self._fit_view if maximised == before else maximised)

@@ -60,6 +60,9 @@ class MainWindow(QMainWindow):
         self.setWindowIcon(QIcon(theme.icon_path("linexplorer.svg")))
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
         self.workspace = Workspace(self, document)
+        self._theme = theme.of_the_system()
+        self.workspace.set(theme=self._theme)
+        self._restyle()  # now, while there is nothing in it to restyle
         self.docks, self.sidebar = Docks(self.workspace), Sidebar(self.workspace)
         self.banner, self.status = Banner(self.workspace), Status(self.workspace)
         self.session = Session(self, self.workspace, self.docks)
@@ -88,10 +91,9 @@ class MainWindow(QMainWindow):
             self.status.addPermanentWidget(WorkIndicator(worker, worker.cancel))
         self.session.changed.connect(self._name)
         self._lay_out()
-        self._theme: theme.Theme | None = None
+        colour_icons(self, self._theme)
         self.workspace.changed.connect(self._follow)
         self.docks.view_made.connect(self._adopt)
-        self.menus.follow_system_theme()
         self.workspace.flush()
         self.docks.use_layout("Explore") if views is None else self.docks.side_by_side(views)
         self.docks.setFocus()
@@ -101,6 +103,7 @@ class MainWindow(QMainWindow):
     def fit(self) -> Regression | None:
         """The fit on screen, also in the middle of a drag; None while there is none."""
         self.teaching.reader.wait()
+        self.workspace.agenda.finish()
         self.workspace.worker.wait()
         return self.workspace.snapshot.fit
 
@@ -158,6 +161,7 @@ class MainWindow(QMainWindow):
         self.open(next(url.toLocalFile() for url in event.mimeData().urls() if url.isLocalFile()))
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        self.workspace.agenda.finish()
         self.session.finish_typing()
         self.session.writer.wait()
         is_unsaved = self.session.has_unsaved_work or self.teaching.course.is_unsaved
@@ -208,14 +212,16 @@ class MainWindow(QMainWindow):
     def _adopt(self, view: View) -> None:
         if isinstance(view, PlotView):
             view.handling.menu_wanted.connect(self.menus.for_points.popup)
-        colour_icons(self, self.workspace.snapshot.theme)
 
     def _follow(self, snapshot: Snapshot) -> None:
         if snapshot.theme is not self._theme:
             self._theme = snapshot.theme
-            self.setPalette(theme.palette(snapshot.theme))
-            self.setStyleSheet(theme.style_sheet(snapshot.theme))
-            colour_icons(self, snapshot.theme)
+            self.docks.stock.restyle(self._restyle)
+
+    def _restyle(self) -> None:
+        self.setPalette(theme.palette(self._theme))
+        self.setStyleSheet(theme.style_sheet(self._theme))
+        colour_icons(self, self._theme)
 
 
 _others: list[MainWindow] = []  # a window that nobody holds would vanish

@@ -1,28 +1,31 @@
 """Lessons in the window: opening them, stepping through their scenes, and making them."""
 
-import math
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
-from importlib import import_module
 from itertools import pairwise
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
+from weakref import WeakKeyDictionary
 
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFileDialog, QMenu, QWidget
 
 from linexplorer.arrays import NO_ROWS
+from linexplorer.document.document import Document
+from linexplorer.document.linx import Screen
 from linexplorer.lessons import files
 from linexplorer.lessons.lesson import SUFFIX, Lesson, Scene
 from linexplorer.lessons.quantities import Situation
 from linexplorer.progress import Progress
+from linexplorer_app.controls import typeset
 from linexplorer_app.controls.basic import action, fill_menu, menu_text
 from linexplorer_app.controls.files import ask_for_target
-from linexplorer_app.controls.typeset import prepare
+from linexplorer_app.controls.prose import Prose
 from linexplorer_app.controls.unsaved import ask_to_save
 from linexplorer_app.dialogs.lesson_editor import LessonEditor
+from linexplorer_app.figures.catalogue import saved_places
 from linexplorer_app.panels.lesson import LessonBand
 from linexplorer_app.state import home
 from linexplorer_app.state.course import Course
@@ -31,6 +34,12 @@ from linexplorer_app.state.worker import Worker
 from linexplorer_app.state.workspace import INSTANT_CELLS, Workspace
 from linexplorer_app.window.docks import Docks
 from linexplorer_app.window.session import Session
+
+
+class _Visit(NamedTuple):
+    lesson: Lesson
+    place: int
+    screen: Screen
 
 
 class Teaching(QObject):
@@ -48,7 +57,8 @@ class Teaching(QObject):
         self._window, self._workspace, self._session = window, workspace, session
         self._docks, self._side_panel, self._another = docks, side_panel, another
         self.course, self.reader = Course(self), Worker(self)
-        self._importer = Worker(self)
+        self._visits: WeakKeyDictionary[Document, _Visit] = WeakKeyDictionary()
+        """Where each document began or was left, for undo and redo to lead back there."""
         self.recovery = Recovery(self, SUFFIX, self._copy_for_recovery)
         self.editor: LessonEditor | None = None
         self.back = action(
@@ -83,6 +93,7 @@ class Teaching(QObject):
         fill_menu(self.menu, [*self.bundled, choose, None, self.back, self.next, self.reset, None])
         fill_menu(self.menu, [self.add, self.update, self.edit, self.save, self.close])
         self.recovery.failed.connect(workspace.remarked)
+        workspace.changed.connect(self._follow_undo)
         self._follow()
 
     def situation(self) -> Situation:
@@ -100,44 +111,49 @@ class Teaching(QObject):
 
         def begin(lesson: Lesson) -> None:
             is_free = self._session.has_nothing_to_lose and not self.course.is_unsaved
-            (self if is_free else self._another()).begin(lesson, path, copy)
+            chosen = self if is_free else self._another()
+            chosen.prepare(lesson.scenes[0], partial(chosen.begin, lesson, path, copy))
 
         self.reader.run(partial(_load, path), begin, self._session.report)
+
+    def prepare(self, scene: Scene, then: Callable[[], object]) -> None:
+        """Sets the scene's formulas and makes its views, while the last is still on screen."""
+        if Prose.prepare(f"{scene.text}\n\n{scene.task}", 1):
+            self._docks.stock.prepare(saved_places(scene.screen) or (), then)
+        else:
+            self._workspace.agenda.add(partial(self.prepare, scene, then))
 
     def begin(self, lesson: Lesson, path: Path, copy: Copy | None) -> None:
         is_users = copy is None and path not in files.bundled().values()
         self._sequel = dict(pairwise(files.bundled().values())).get(path)
         self.course.open(lesson, path.absolute() if is_users else None, is_saved=copy is None)
         self.go_to(0)
-        self._importer.run(_import_ahead, lambda _: None, self._session.report)
         if copy:
             self.recovery.adopt(copy)
         if is_users:
             home.remember(path)
 
     def go_to(self, place: int) -> None:
-        """The scene is then there to play with: leaving it asks nothing."""
+        """The scene is then there to play with: leaving it asks nothing, and can be undone."""
         lesson, session = self.course.lesson, self._session
         if not (lesson and 0 <= place < len(lesson.scenes)):
             self.course.changed.emit()
             return
-        scene = lesson.scenes[place]
+        scene, workspace = lesson.scenes[place], self._workspace
+        has_play = session.has_nothing_to_lose and len(workspace.history.steps) > 1
+        if has_play:
+            self._visits[workspace.document] = _Visit(lesson, self.course.place, self._screen())
 
         def arrived(_: None) -> None:
-            self._docks.clear()
-            self._workspace.set(selection=NO_ROWS)
-            session.note_opened(None, scene.screen, is_scene=True)
-            if bool(scene.screen.get("side_panel")) != self._side_panel.isChecked():
-                self._side_panel.trigger()
-            self.course.set(self.course.lesson, place)
-            if view := self._docks.current:
-                view.setFocus()
+            self._visits[workspace.document] = visit = _Visit(lesson, place, scene.screen)
+            self._show(visit)
 
         is_slow = scene.document.cells > INSTANT_CELLS / 10
+        label = "scene change" * has_play
         start = partial(
-            self._workspace.start, lambda _: (scene.document, None), arrived, is_slow, None
+            workspace.start, lambda _: (scene.document, None), arrived, is_slow, None, label
         )
-        is_kept = any(each.document is self._workspace.document for each in lesson.scenes)
+        is_kept = any(each.document is workspace.document for each in lesson.scenes)
         start() if is_kept and session.path is None else session.after_asking(start)
 
     def save_to(self, path: Path, then: Callable[[], object] = lambda: None) -> None:
@@ -160,15 +176,44 @@ class Teaching(QObject):
             then()
 
     def _step(self, step: int) -> None:
-        if not self._workspace.snapshot.is_moving:
-            self.go_to(self.course.place + step)
+        self._workspace.agenda.finish()  # the last step may still be on its way
+        lesson, place = self.course.lesson, self.course.place + step
+        if lesson and 0 <= place < self.course.count and not self._workspace.snapshot.is_moving:
+            self.prepare(lesson.scenes[place], partial(self.go_to, place))
+
+    def _show(self, visit: _Visit) -> None:
+        self.course.place = visit.place  # the band is told last, when the views can be read
+        self._docks.clear()
+        self._workspace.set(selection=NO_ROWS)
+        if bool(visit.screen.get("side_panel")) != self._side_panel.isChecked():
+            self._side_panel.trigger()
+        self._session.note_opened(None, visit.screen, is_scene=True)
+        self.course.set(self.course.lesson, visit.place)
+        if view := self._docks.current:
+            view.setFocus()
+
+    def _follow_undo(self) -> None:
+        if self._visit_elsewhere():
+            self._workspace.agenda.add(self._go_back)  # not in the midst of this change
+
+    def _go_back(self) -> None:
+        if visit := self._visit_elsewhere():
+            self._show(visit)
+
+    def _visit_elsewhere(self) -> _Visit | None:
+        """That of the present document, if it is to another scene of this lesson."""
+        visit, course = self._visits.get(self._workspace.snapshot.study.document), self.course
+        is_elsewhere = visit and visit.lesson is course.lesson and visit.place != course.place
+        return visit if is_elsewhere and self._session.path is None else None
+
+    def _screen(self) -> Screen:
+        screen = dict(self._session.screen())
+        screen["views"] = {k: v for k, v in screen["views"].items() if k in screen["places"]}
+        return screen | {"side_panel": self._side_panel.isChecked()}
 
     def _state(self) -> dict[str, Any]:
         self._session.finish_typing()
-        screen = dict(self._session.screen())
-        screen["views"] = {k: v for k, v in screen["views"].items() if k in screen["places"]}
-        screen["side_panel"] = self._side_panel.isChecked()
-        return {"document": self._workspace.document, "screen": screen}
+        return {"document": self._workspace.document, "screen": self._screen()}
 
     def _add(self) -> None:
         course = self.course
@@ -239,10 +284,5 @@ class Teaching(QObject):
 
 
 def _load(path: Path, progress: Progress) -> Lesson:
-    prepare([], 1, math.inf)  # the typesetter is slow to import, and here that holds up nothing
+    typeset.load()  # it is slow to import, and here that holds up nothing
     return files.load(path, progress)
-
-
-def _import_ahead(progress: Progress) -> None:
-    """While the first scene is read, so that a later one with a spline does not wait for it."""
-    import_module("scipy.interpolate")

@@ -71,8 +71,8 @@ class Flexibility(WorkingView[Curves]):
         else:
             self._reach, self._wanted = max(family.usual_reach, size or 0), None
         assert study.fit
-        is_quick = len(study.table) <= QUICK_ROWS and study.fit.rank - (size or 1) <= QUICK_COLUMNS
-        reach = self._reach
+        is_small = len(study.table) <= QUICK_ROWS and study.fit.rank - (size or 1) <= QUICK_COLUMNS
+        reach, is_quick = self._reach, is_small and snapshot.is_sliding  # to follow the slider
         self.ask((family, reach), partial(growing_curves, study, family, reach), is_quick)
         curves = self.running.latest
         if curves is None or curves.title != Curves(family, (), False).title:
