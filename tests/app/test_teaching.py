@@ -240,3 +240,13 @@ def test_a_scene_that_was_only_looked_at_leaves_nothing_to_undo(open_lesson, wri
     window = open_lesson(written[0])
     tap(window, window.teaching.next)
     assert (window.teaching.course.place, window.workspace.history.undo_label) == (1, None)
+
+
+def test_a_lesson_without_a_title_takes_the_name_of_its_file(open_window, monkeypatch, tmp_path):
+    path = tmp_path / "Week 3.lesson"
+    monkeypatch.setattr("linexplorer_app.window.teaching.ask_for_target", lambda *_: path)
+    key(window := open_window(), *ADD)
+    window.teaching.save.trigger()
+    finish(window)
+    assert files.load(path).title == "Week 3"
+    assert not window.teaching.course.is_unsaved

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from itertools import pairwise
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 from weakref import WeakKeyDictionary
 
 from PySide6.QtCore import QObject
@@ -24,16 +24,17 @@ from linexplorer_app.controls.basic import action, fill_menu, menu_text
 from linexplorer_app.controls.files import ask_for_target
 from linexplorer_app.controls.prose import Prose
 from linexplorer_app.controls.unsaved import ask_to_save
-from linexplorer_app.dialogs.lesson_editor import LessonEditor
 from linexplorer_app.figures.catalogue import saved_places
 from linexplorer_app.panels.lesson import LessonBand
 from linexplorer_app.state import home
-from linexplorer_app.state.course import Course
 from linexplorer_app.state.recovery import Copy, Recovery
 from linexplorer_app.state.worker import Worker
 from linexplorer_app.state.workspace import INSTANT_CELLS, Workspace
 from linexplorer_app.window.docks import Docks
 from linexplorer_app.window.session import Session
+
+if TYPE_CHECKING:
+    from linexplorer_app.dialogs.lesson_editor import LessonEditor
 
 
 class _Visit(NamedTuple):
@@ -56,7 +57,7 @@ class Teaching(QObject):
         super().__init__(window)
         self._window, self._workspace, self._session = window, workspace, session
         self._docks, self._side_panel, self._another = docks, side_panel, another
-        self.course, self.reader = Course(self), Worker(self)
+        self.course, self.reader = session.course, Worker(self)
         self._visits: WeakKeyDictionary[Document, _Visit] = WeakKeyDictionary()
         """Where each document began or was left, for undo and redo to lead back there."""
         self.recovery = Recovery(self, SUFFIX, self._copy_for_recovery)
@@ -92,6 +93,7 @@ class Teaching(QObject):
         choose = action(self, "&Open a lesson…", self._choose_file)
         fill_menu(self.menu, [*self.bundled, choose, None, self.back, self.next, self.reset, None])
         fill_menu(self.menu, [self.add, self.update, self.edit, self.save, self.close])
+        session.lesson_to_save.connect(self._save_again)
         self.recovery.failed.connect(workspace.remarked)
         workspace.changed.connect(self._follow_undo)
         self._follow()
@@ -153,8 +155,7 @@ class Teaching(QObject):
         start = partial(
             workspace.start, lambda _: (scene.document, None), arrived, is_slow, None, label
         )
-        is_kept = any(each.document is workspace.document for each in lesson.scenes)
-        start() if is_kept and session.path is None else session.after_asking(start)
+        start() if session.is_in_a_scene else session.after_asking(start)
 
     def save_to(self, path: Path, then: Callable[[], object] = lambda: None) -> None:
         lesson = self.course.lesson or Lesson()
@@ -221,7 +222,9 @@ class Teaching(QObject):
         course.set(
             (course.lesson or Lesson()).replacing(place, place, Scene(**self._state())), place
         )
-        self._workspace.remarked.emit(f"Added as scene {place + 1}; the pencil edits its words")
+        self._workspace.remarked.emit(
+            f"Added as scene {place + 1}; the pencil edits its words, Ctrl+S saves"
+        )
         if self.editor and self.editor.isVisible():
             self.editor.begin_writing()
 
@@ -232,6 +235,8 @@ class Teaching(QObject):
             self._workspace.remarked.emit(f"Scene {course.place + 1} now begins like this")
 
     def _edit(self) -> None:
+        from linexplorer_app.dialogs.lesson_editor import LessonEditor
+
         if not self.editor:
             commands = [self.add, self.update, self.save]
             self.editor = LessonEditor(
@@ -262,10 +267,16 @@ class Teaching(QObject):
         if name := QFileDialog.getOpenFileName(self._window, "Open a lesson", "", kinds)[0]:
             self.open(Path(name))
 
+    def _save_again(self, then: Callable[[], object]) -> None:
+        self.save_to(self.course.path, then) if self.course.path else self._choose_target(then)
+
     def _choose_target(self, then: Callable[[], object] = lambda: None) -> None:
-        title = "".join(c for c in (self.course.lesson or Lesson()).title if c not in '/\\:*?"<>|')
+        lesson = self.course.lesson or Lesson()
+        title = "".join(c for c in lesson.title if c not in '/\\:*?"<>|')
         proposed = self.course.path or Path(f"{title[:80]}{SUFFIX}")
         if path := ask_for_target(self._window, "Save the lesson", proposed, {"Lesson": SUFFIX}):
+            if lesson.title == Lesson.title:
+                self.course.set(replace(lesson, title=path.stem), self.course.place)
             self.save_to(path, then)
 
     def _copy_for_recovery(self) -> Callable[[Path, Progress], None] | None:
