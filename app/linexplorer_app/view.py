@@ -1,6 +1,7 @@
 """What every view is: a name, a title, `draw`, and a sentence for when it cannot apply."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, ClassVar
@@ -46,6 +47,7 @@ class View(QWidget):
         self.obstacle: Obstacle | None = None
         self.content = QWidget()
         self._is_drawn = self._has_given_up = False
+        self._pose: Mapping[str, Any] = {}
         self._sentence = label(role="sentence", wrap=True)
         self._sentence.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._remedy = button("", lambda: self.obstacle and self.obstacle.apply())
@@ -96,6 +98,19 @@ class View(QWidget):
         """For when one of the view's own settings has changed."""
         self._is_drawn = False
         self._follow(self.workspace.snapshot)
+
+    @contextmanager
+    def posed(self, **changes: Any) -> Iterator[None]:
+        """Drawn as if the snapshot had these changes, while the screen keeps what it had."""
+        self._pose = changes
+        self.setUpdatesEnabled(False)
+        try:
+            self.redraw()
+            yield
+        finally:
+            self._pose = {}
+            self.setUpdatesEnabled(True)
+            self.redraw()
 
     def settings(self) -> dict[str, Any]:
         """As JSON values."""
@@ -155,7 +170,8 @@ class View(QWidget):
     def _follow(self, snapshot: Snapshot) -> None:
         if not self.isVisible() or (self._is_drawn and not self._is_news(snapshot)):
             return
-        self.snapshot, self._is_drawn, self._has_given_up = snapshot, True, False
+        self.snapshot = snapshot = replace(snapshot, **self._pose) if self._pose else snapshot
+        self._is_drawn, self._has_given_up = True, False
         with reported(self.give_up):
             self._face(self._common_obstacle(snapshot) or self.find_obstacle(snapshot))
             if not self.obstacle:

@@ -3,12 +3,15 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
-from PySide6.QtCore import QCoreApplication, Qt, QTimer
+from PySide6.QtCore import QCoreApplication, QEventLoop, Qt, QTimer
 from PySide6.QtWidgets import QProgressBar, QProgressDialog, QWidget
 
 from linexplorer.progress import Cancelled, Progress
 from linexplorer_app.controls.basic import button, configured, row
 from linexplorer_app.state.worker import Worker
+
+PATIENCE = 100  # milliseconds for which input waits, before a dialog takes it
+Events = QEventLoop.ProcessEventsFlag
 
 
 class WorkIndicator(QWidget):
@@ -44,13 +47,14 @@ def waiting(window: QWidget, text: str) -> Iterator[Progress]:
     """For work that needs the main thread. If it is slow, Cancel offers to leave the block."""
     dialog = QProgressDialog(text, "Cancel", 0, 100, window)
     dialog.setWindowModality(Qt.WindowModality.ApplicationModal)
-    dialog.setMinimumDuration(300)
+    dialog.setMinimumDuration(PATIENCE)
     dialog.setValue(0)
 
     def progress(share: float) -> None:
         dialog.setValue(min(round(100 * share), 99))
-        if dialog.isVisible():
-            QCoreApplication.processEvents()
+        QCoreApplication.processEvents(
+            Events.AllEvents if dialog.isVisible() else Events.ExcludeUserInputEvents
+        )
         if dialog.wasCanceled() or not window.isVisible():
             raise Cancelled
 

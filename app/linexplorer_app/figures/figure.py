@@ -1,9 +1,10 @@
 """Views as they now are, painted afresh on white at any size."""
 
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 
 from PySide6.QtCore import QCoreApplication, QEventLoop, QRectF
 from PySide6.QtGui import QImage
@@ -29,7 +30,7 @@ IN_PRINT = {"theme": LIGHT, "zoom": 1.0, "hover": None, "lit": None, "is_figure"
 
 class Figure:
     """The views must be shown, if only off screen. `progress` is called while it waits for their
-    results, and between one view and the next.
+    results, and between the parts of the painting.
 
     A view that cannot apply raises `InputError`; in a layout, it shows its sentence instead.
     """
@@ -86,15 +87,17 @@ class Figure:
         above = room.adjusted(0, 0, 0, -sum(note.height for note in notes))
         paint_parts(sketch, notes, room.adjusted(0, above.height(), 0, 0))
         for done, (view, shares) in enumerate(self._views.items()):
-            self._progress(done / len(self._views))
+            (pause := partial(self._progress, done / len(self._views)))()
             sides = zip(shares, above.size().toTuple() * 2, strict=True)
             left, top, right, bottom = (round(share * side) for share, side in sides)
             with _posed(view), sketch.inside(QRectF(left, top, right - left, bottom - top)) as box:
-                paint_parts(sketch, self._parts(view, box.width()), box)
+                paint_parts(sketch, self._parts(view, box.width(), pause), box)
 
-    def _parts(self, view: View, width: float) -> list[Part]:
+    def _parts(
+        self, view: View, width: float, pause: Callable[[], object] = lambda: None
+    ) -> list[Part]:
         heading = Words(self._heading(view), LIGHT.ink, bold=True)
-        return [text_part(heading, width)] * bool(heading.text) + parts_of(view, width)
+        return [text_part(heading, width)] * bool(heading.text) + parts_of(view, width, pause)
 
     def _notes(self, width: float) -> list[Part]:
         note = Words(self._disclosure, LIGHT.problem, 11)
@@ -141,15 +144,7 @@ class Figure:
 
 @contextmanager
 def _posed(view: View) -> Iterator[None]:
-    """No event is handled meanwhile, so neither the screen nor any other view sees it."""
-    workspace = view.workspace
-    before = {name: getattr(workspace.snapshot, name) for name in IN_PRINT}
-    workspace.set(**IN_PRINT)
-    try:
-        view.redraw()
+    with view.posed(**IN_PRINT):
         for worker in view.findChildren(Worker):
             worker.wait()
         yield
-    finally:
-        workspace.set(**before)
-        view.redraw()

@@ -39,15 +39,18 @@ def text_part(words: Words, width: float) -> Part:
     return Part(paint, step * len(lines) + 6, gives_way=False)
 
 
-def parts_of(view: View, width: float) -> list[Part]:
-    """Controls are left out, but where the sliders stand is written below."""
+def parts_of(view: View, width: float, pause: Callable[[], object]) -> list[Part]:
+    """Controls are left out, but where the sliders stand is written below.
+
+    A plot calls `pause` between the slices of its work.
+    """
     if view.obstacle:
         return [text_part(Words(view.obstacle.sentence, LIGHT.muted), width)]
     shown = sorted(_shown_in(view.content), key=lambda widget: widget.mapTo(view, QPoint()).y())
     parts, settings = [], []
     for widget in shown:
         if isinstance(widget, Canvas):
-            parts.append(Part(widget.paint_figure, math.inf))
+            parts.append(Part(partial(widget.paint_figure, pause=pause), math.inf))
         elif isinstance(widget, QTableView):
             cells = Cells(widget)
             parts.append(Part(partial(cells.paint, margin=MARGIN), cells.height))
