@@ -75,14 +75,23 @@ def test_a_closed_view_keeps_its_saved_settings_without_being_made(open_window):
 
 
 def test_a_view_that_was_hidden_at_a_change_of_theme_looks_like_a_new_one(open_window):
-    window = open_window(views=["sampling"])
+    window = open_window(views=["scatter"])
     window.docks.side_by_side(["qq"])
     window.menus.themes["Dark"].trigger()
     settle()
     pictures = []
     for _ in range(2):
-        window.docks.side_by_side(["sampling"])
+        window.docks.side_by_side(["scatter"])
         pictures.append(pixels(window.docks))
         window.docks.clear()
     assert pictures[0].mean() < 60
     assert (pictures[0] == pictures[1]).all()
+
+
+def test_a_change_of_theme_and_back_leaves_all_as_it_was(open_window):
+    before = pixels(window := open_window())
+    for name in ("Dark", "Light"):
+        window.menus.themes[name].trigger()
+        settle()
+    assert window.updatesEnabled()
+    assert (pixels(window) == before).all()

@@ -23,7 +23,7 @@ from tests.mouse import NONE, send
 ALLOWED = 100
 
 
-def longest_stall(step, patience=20):
+def longest_stall(window, step, patience=20):
     """Milliseconds, over the step and all that follows from it."""
     loop, beats = QEventLoop(), [frames.clock()]
     start = last_busy = time.perf_counter()
@@ -32,7 +32,7 @@ def longest_stall(step, patience=20):
         nonlocal last_busy
         beats.append(frames.clock())
         now = time.perf_counter()
-        if not frames.is_at_rest():
+        if window.workspace.agenda.is_busy or not frames.is_at_rest():
             last_busy = now
         if now > min(last_busy + 0.2, start + patience):
             loop.quit()
@@ -136,7 +136,7 @@ def results(n, plays):
         gc.freeze()  # as the command does
         for play in plays:
             for action, *steps in play(window):
-                stall = max(longest_stall(step) for step in steps)
+                stall = max(longest_stall(window, step) for step in steps)
                 yield Result(f"{action}, {n:,} rows", stall, ALLOWED, "the longest stall")
 
 
