@@ -116,6 +116,7 @@ class Summary(View):
         figures += [f"Weighted by {weights.label}" for weights in [fit.model.weights] if weights]
         figures += ["Updating…"] * fit.is_updating
         line = "     ".join(figure.replace(" ", "\u00a0") for figure in figures)
+        line = line.replace("     p\u00a0", ",\u00a0\u00a0p\u00a0")  # it stays with its F
         self.headline.present(line, steady=snapshot.is_moving)
         if not snapshot.is_moving:
             self.headline.setToolTip("".join(map(explanation, figures)))
@@ -135,8 +136,9 @@ class Summary(View):
             self._page.setStyleSheet(style)
 
     def _say_what_is_lacking(self, headings: list[str]) -> None:
-        self.lacking.setText(f"Widen to see {listing(list(dict.fromkeys(headings)), most=4)}")
-        self.lacking.setVisible(bool(headings))
+        if not self.snapshot.drag:  # then it is only the column of changes that crowds them out
+            self.lacking.setText(f"Widen to see {listing(list(dict.fromkeys(headings)), most=4)}")
+            self.lacking.setVisible(bool(headings))
 
     def _notes_on_rows(self, fit: Regression) -> list[str]:
         study = self.snapshot.study

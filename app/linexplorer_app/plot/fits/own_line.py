@@ -139,5 +139,6 @@ def paint_squares(sketch: Sketch, pixels: Matrix, edge: Stroke, is_rising: bool)
     x, y, foot = pixels[:3]
     side = np.abs(y - foot)
     corners = np.array([np.where((y < foot) == is_rising, x - side, x), np.minimum(y, foot)])
-    fill = 0.16 * edge.alpha if len(x) <= 300 else 0.0
+    depth = np.nansum(side**2) / (np.fmax.reduce(side, initial=1) ** 2)  # if all lay on the largest
+    fill = 0.16 * edge.alpha / max(depth / 4, 1) if len(x) <= 300 else 0.0
     sketch.boxes(corners, np.array([side, side]), edge.colour, fill, edge._replace(width=1))

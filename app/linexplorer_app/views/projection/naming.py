@@ -38,7 +38,7 @@ class Names(Labels):
         left, words = self.room.left() + 6, brief if self.is_small else full
         is_free = not (self.is_centred or picture.axes_are_rows) and np.ptp(outline[1]) > 50
         if len(picture.span) == 1:
-            self.write((max(x - 30, left), y + 24), words, (0, 0.5))
+            self.write((max(x - 30, left), min(y + 24, self.room.bottom() - 8)), words, (0, 0.5))
         elif len(picture.span) == 2 and is_free and words.width < 0.7 * np.ptp(outline[0]):
             self.write((x + 10, y - 10), words, (0, 0.5))
         elif len(picture.span) == 2 and (width := x - left - 2) > 38:
