@@ -95,9 +95,7 @@ class PredictorList(QWidget):
 
     @property
     def _current(self) -> str:
-        """Empty if other data, which has yet to be shown here, lacks it."""
-        name = self._names[self.list.currentRow()] if self.list.currentRow() >= 0 else ""
-        return name if name in self._workspace.snapshot.study.table.columns else ""
+        return self._names[self.list.currentRow()] if self.list.currentRow() >= 0 else ""
 
     def _show_shape(self) -> None:
         study, name = self._workspace.snapshot.study, self._current

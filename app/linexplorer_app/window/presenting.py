@@ -86,11 +86,13 @@ class Presenting(QObject):
         else:
             state, has_panel, zoom = self._before
         self.side_panel.setChecked(has_panel)
-        self._show_side_panel()
+        if not has_panel:
+            self._show_side_panel()
         self._corner.setVisible(self.present.isChecked())
         self._workspace.set(zoom=zoom)
         self._workspace.flush()
         window.setWindowState(state)
+        self._workspace.agenda.add(self._show_side_panel)  # once its type has its size
 
     def _show_side_panel(self) -> None:
         self._size_side_panel()
@@ -118,19 +120,22 @@ class Presenting(QObject):
 
         What is always on screen grows only as far as the screen is larger than the least.
         """
-        window, zoom = self._window, self._zoom
-        controls, screen = round(6 + 6 * zoom), screen_of(window).size()
+        zoom = self._zoom
+        controls, screen = round(6 + 6 * zoom), screen_of(self._window).size()
         room = min(screen.width() / LEAST_SCREEN.width(), screen.height() / LEAST_SCREEN.height())
         self._fixed = min(max(int(12 * room), 12), controls)
         style = VIEW_TYPE.format(controls=controls, reading=round(11 * zoom))
-        self._docks.setStyleSheet(style if zoom > 1 else "")
+        self._docks.stock.restyle(partial(self._docks.setStyleSheet, style if zoom > 1 else ""))
+        self._workspace.agenda.add(partial(self._size_bars, controls), self._size_side_panel)
+
+    def _size_bars(self, controls: int) -> None:
+        window = self._window
         menus = window.findChildren(QMenu, options=Qt.FindChildOption.FindDirectChildrenOnly)
         for widget in (window.menuBar(), window.statusBar(), *menus):
             widget.setStyleSheet(self._frame_style(min(controls, self._fixed + 3), controls))
         for bar in window.findChildren(QToolBar):
             bar.setStyleSheet(self._frame_style(self._fixed, controls))
             bar.setIconSize(QSize(17, 17) * self._fixed / 12)
-        self._size_side_panel()
 
     def _size_side_panel(self) -> None:
         """Only while it is shown, since that takes time."""

@@ -90,13 +90,13 @@ class Stock(QObject):
                 worker.cancel()
             dock.deleteLater()
 
-    def restyle(self, apply: Callable[[], object]) -> None:
+    def restyle(self, *steps: Callable[[], object]) -> None:
         """Qt would restyle all the hidden views at once, so they leave and come back singly."""
         self._workspace.agenda.finish()
         hidden = [dock for dock in self.docks.values() if dock.isHidden()]
         leaving = (partial(dock.setParent, None) for dock in hidden)
         returning = (partial(self._take_back, dock) for dock in hidden)
-        self._workspace.agenda.add(*leaving, apply, *returning)
+        self._workspace.agenda.add(*leaving, *steps, *returning)
 
     def _take_back(self, dock: Dock) -> None:
         dock.setParent(self._room)

@@ -65,8 +65,7 @@ class Menus(QObject):
 
     def follow_system_theme(self) -> None:
         if self.themes["System"].isChecked():
-            is_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
-            self._workspace.set(theme=theme.DARK if is_dark else theme.LIGHT)
+            self._workspace.set(theme=theme.of_the_system())
 
     def _make_edit_actions(self) -> None:
         workspace = self._workspace
@@ -111,7 +110,7 @@ class Menus(QObject):
             name: action(
                 self,
                 name,
-                partial(self._use_layout, name),
+                partial(docks.prepare_layout, name, partial(self._use_layout, name)),
                 keys=[f"Ctrl+{k}"] * (name in EVERYDAY),
                 checked=False,
                 tip=f"The {name} layout",
