@@ -8,6 +8,8 @@ from pathlib import Path
 
 import numpy as np
 from PySide6.QtCore import QEvent, QEventLoop, QPoint, QTimer
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QDialog
 
 from linexplorer.document.examples import first_screen
 from linexplorer.model.method import Method
@@ -21,6 +23,15 @@ from tests.benchmarks.measuring import Result
 from tests.mouse import NONE, send
 
 ALLOWED = 100
+DIALOGS = (
+    "Figure",
+    "Script in",
+    "Find a command",
+    "Mouse and",
+    "Edit the l",
+    "Predict o",
+    "Read off",
+)
 
 
 def longest_stall(window, step, patience=20):
@@ -117,6 +128,27 @@ def sharing(window):
         yield f"save the report as {kind}", partial(window.handover.report_to, Path(f"r.{kind}"))
 
 
+def asking(window):
+    frames.use(window, "Explore")
+    for each in window.findChildren(QAction):
+        if (name := each.iconText().strip("…")).startswith(DIALOGS):
+            yield f"open the dialog {name}", each.trigger
+            for dialog in window.findChildren(QDialog):
+                dialog.close()
+
+
+def opening(window):
+    frames.use(window, "Diagnose")
+    window.save(path := Path("saved.linx"))
+    yield "save", window.session.save
+    window.docks.clear()
+    frames.use(window, "Explore")
+    yield "open a document", partial(window.open, path)
+    frames.use(window, "Explore")
+    for example in (*window.files.samples, *window.files.presets):
+        yield f"open {example.iconText()}", example.trigger
+
+
 def teaching(window):
     """In a window with nothing to lose, or each lesson would open another."""
     lessons = window.teaching
@@ -127,7 +159,7 @@ def teaching(window):
         yield f"step through lesson {number}", *[lessons.next.trigger] * (lessons.course.count - 1)
 
 
-PLAYS = [arranging, editing, modelling, sharing]
+PLAYS = [arranging, editing, modelling, sharing, asking]
 
 
 def results(n, plays):
@@ -142,5 +174,5 @@ def results(n, plays):
 
 def measure(is_quick):
     if not is_quick:
-        yield from results(200, [*PLAYS, teaching])
+        yield from results(200, [*PLAYS, opening, teaching])
     yield from results(frames.MILLION, [editing] if is_quick else PLAYS)

@@ -242,8 +242,9 @@ class Docks(QMainWindow):
                 for group in groups:
                     self._nest(group)
                 return
-        for name in places.keys() - {first(places)}:
-            self.tabifyDockWidget(self.stock[first(places)], self.stock[name])
+        for name in places:
+            if name != first(places):
+                self.tabifyDockWidget(self.stock[first(places)], self.stock[name])
 
     def _share_out(self) -> None:
         """Sizes can only be given once this widget has its own."""

@@ -2,10 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 from functools import partial
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import (
     QCloseEvent,
     QDragEnterEvent,
@@ -20,6 +21,7 @@ from linexplorer.data.table import Table
 from linexplorer.document.document import Document
 from linexplorer.document.examples import first_screen
 from linexplorer.model.formula import Settings
+from linexplorer.progress import Progress
 from linexplorer.regression import Regression
 from linexplorer_app import theme
 from linexplorer_app.controls.basic import colour_icons, screen_of
@@ -30,7 +32,7 @@ from linexplorer_app.panels.sidebar import Sidebar
 from linexplorer_app.panels.status import Status
 from linexplorer_app.plot.plot_view import PlotView
 from linexplorer_app.state.snapshot import Snapshot
-from linexplorer_app.state.worker import Worker
+from linexplorer_app.state.worker import Motion, Worker
 from linexplorer_app.state.workspace import Workspace
 from linexplorer_app.view import View
 from linexplorer_app.window.apology import Apology
@@ -45,6 +47,7 @@ from linexplorer_app.window.session import Session
 from linexplorer_app.window.teaching import Teaching
 
 SIZE = 1400, 900
+IDLE_MILLISECONDS = 1000
 
 
 class MainWindow(QMainWindow):
@@ -98,6 +101,10 @@ class MainWindow(QMainWindow):
         self.docks.use_layout("Explore") if views is None else self.docks.side_by_side(views)
         self.docks.setFocus()
         self._name()
+        self._importer = Worker(self)
+        self._idle = QTimer(self, singleShot=True, interval=IDLE_MILLISECONDS)
+        self._idle.timeout.connect(self._warm_up)
+        self._idle.start()
 
     @property
     def fit(self) -> Regression | None:
@@ -172,11 +179,18 @@ class MainWindow(QMainWindow):
         if not self._is_leaving:
             self.session.recovery.discard()
         self.offer.withdraw()
+        self._idle.stop()
         for worker in self.findChildren(Worker):
             worker.cancel()
             worker.wait()
         super().closeEvent(event)
         self.closed.emit()
+
+    def _warm_up(self) -> None:
+        if Motion.goes_on():
+            self._idle.start()
+        else:
+            self._importer.run(_import_ahead, lambda _: None, self.session.report)
 
     def _leave(self) -> None:
         self.session.forget_work()
@@ -216,20 +230,33 @@ class MainWindow(QMainWindow):
     def _follow(self, snapshot: Snapshot) -> None:
         if snapshot.theme is not self._theme:
             self._theme = snapshot.theme
-            self.docks.stock.restyle(self._restyle)
+            self.docks.stock.restyle(self._unstyle, self._restyle)
+
+    def _unstyle(self) -> None:
+        """Qt goes over every widget twice to swap style sheets, but once to remove or set one."""
+        self.setUpdatesEnabled(False)
+        self.setStyleSheet("")
 
     def _restyle(self) -> None:
         self.setPalette(theme.palette(self._theme))
         self.setStyleSheet(theme.style_sheet(self._theme))
         colour_icons(self, self._theme)
+        self.setUpdatesEnabled(True)
+
+
+def _import_ahead(progress: Progress) -> None:
+    """What the first screen does without, and the first formula or sample would wait for."""
+    import_module("linexplorer.model.parser").parse_formula("y ~ x")
+    progress(0.5)
+    import_module("linexplorer.data.reading.formats")
 
 
 _others: list[MainWindow] = []  # a window that nobody holds would vanish
 
 
 def _another() -> Teaching:
-    _others.append(window := MainWindow(first_screen()))
+    _others.append(window := MainWindow(first_screen(), views=[]))
     window.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     window.destroyed.connect(lambda: _others.remove(window))
-    window.show()
+    window.workspace.agenda.add(window.show)
     return window.teaching

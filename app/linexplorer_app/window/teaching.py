@@ -114,7 +114,8 @@ class Teaching(QObject):
         def begin(lesson: Lesson) -> None:
             is_free = self._session.has_nothing_to_lose and not self.course.is_unsaved
             chosen = self if is_free else self._another()
-            chosen.prepare(lesson.scenes[0], partial(chosen.begin, lesson, path, copy))
+            then = partial(chosen.begin, lesson, path, copy)
+            chosen._workspace.agenda.add(partial(chosen.prepare, lesson.scenes[0], then))
 
         self.reader.run(partial(_load, path), begin, self._session.report)
 
