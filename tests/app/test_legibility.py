@@ -158,7 +158,7 @@ def test_the_axes_grow_to_hold_a_band(open_window):
 
 def test_a_figure_states_the_step_size_only_beside_a_descent(open_window):
     window = open_window(plane_data(), "y ~ a", ["loss"])
-    without = len(parts_of(view := window.view("loss"), 600))
+    without = len(parts_of(view := window.view("loss"), 600, settle))
     use(view.walk.is_shown)
     settle()
-    assert len(parts_of(view, 600)) == without + 1
+    assert len(parts_of(view, 600, settle)) == without + 1

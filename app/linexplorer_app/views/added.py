@@ -22,7 +22,7 @@ from linexplorer_app.view import Obstacle
 class Added(PlotView):
     name, title = "added", "Added variables"
     needs_least_squares = True
-    hint = "Each slope is that term's coefficient: both axes have the other terms taken out"
+    hint = "With the other terms taken out, each slope is a coefficient"
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)

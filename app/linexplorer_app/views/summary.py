@@ -33,11 +33,6 @@ OTHER_TABLES: dict[str, Callable[[Regression], TextTable]] = {
     ),
 }
 NEEDS_EVERY_ROW = "Checks and criteria"
-DISPENSABLE = {
-    COEFFICIENTS: (["t"], ["low", "high"], ["error"]),
-    "Analysis of variance": (["F"], ["SS"]),
-}
-"""By the last word of their headings, the columns that make way in a narrow view."""
 LARGE_TYPE = "QWidget {{ font-size: {}px; }} #headline, #notes {{ font-size: {}px; }}"
 LAGGING = "These numbers need every row, so they catch up when the mouse is released."
 
@@ -106,11 +101,7 @@ class Summary(View):
             lags = not self._checks.is_current
         else:
             table = OTHER_TABLES[shown](resting if lags else fit)
-        endings = [name.rpartition(" ")[2] for name in table.header]
-        self.table.dispensable = [
-            [j for j, ending in enumerate(endings) if ending in words]
-            for words in DISPENSABLE.get(shown, ())
-        ]
+        self.table.dispensable = _dispensable(shown, table)
         self.table.present(table, steady=snapshot.is_moving)
         figures = tables.headline(inference, DIGITS_TO_READ) + _lack_of_fit(fit, resting)
         figures += [f"Weighted by {weights.label}" for weights in [fit.model.weights] if weights]
@@ -137,7 +128,7 @@ class Summary(View):
 
     def _say_what_is_lacking(self, headings: list[str]) -> None:
         if not self.snapshot.drag:  # then it is only the column of changes that crowds them out
-            self.lacking.setText(f"Widen to see {listing(list(dict.fromkeys(headings)), most=4)}")
+            self.lacking.setText(f"Widen to see {listing(headings, most=4)}")
             self.lacking.setVisible(bool(headings))
 
     def _notes_on_rows(self, fit: Regression) -> list[str]:
@@ -152,6 +143,15 @@ def _lack_of_fit(fit: Regression, resting: Regression) -> list[str]:
         return []
     p = p_value(fit.lack_of_fit.p) if fit.lack_of_fit else UNDEFINED
     return [stated("Lack of fit p", p)]
+
+
+def _dispensable(name: str, table: TextTable) -> list[list[int]]:
+    """The columns that make way in a narrow view, first to last."""
+    if name == "Analysis of variance":
+        return [[2, 3, 4], [6]]  # the sequential test, and the partial F
+    endings = [heading.rpartition(" ")[2] for heading in table.header]
+    groups = (["t"], ["low", "high"], ["error"]) if name == COEFFICIENTS else ()
+    return [[j for j, ending in enumerate(endings) if ending in group] for group in groups]
 
 
 def _has_table(method: Method, name: str) -> bool:

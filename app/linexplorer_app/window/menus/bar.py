@@ -250,7 +250,7 @@ class Menus(QObject):
         if name == GUESSING and not workspace.snapshot.hides_fit:
             self._press("hide the fit")
         if view := self._docks.current:  # or the keys would go to some button of the toolbar
-            view.take_focus()
+            view.setFocus()
 
     def _press(self, name: str) -> None:
         found = (view.findChild(QAction, name) for view in self._docks.on_screen)
