@@ -92,6 +92,13 @@ class Canvas(QWidget):
     def is_complete(self) -> bool:
         return all(panel.is_complete for panel in self.panels)
 
+    def paint_panels(self, sketch: Sketch) -> None:
+        with np.errstate(all="ignore"):  # what is undefined or out of range is simply not drawn
+            for panel in self.panels:
+                panel.paint(sketch)
+            if self.panels:
+                self._paint_on_top(sketch)
+
     def paint_figure(
         self, sketch: Sketch, room: QRectF, pause: Callable[[], object] = lambda: None
     ) -> None:
@@ -103,7 +110,7 @@ class Canvas(QWidget):
         try:
             self._come_to_rest()
             self._rehearse(sketch.pixel_ratio, pause)
-            self._paint(sketch)
+            self.paint_panels(sketch)
         finally:
             for panel, pointing in before:
                 panel.pointer, panel.active_handle, panel.is_pointed_at = pointing
@@ -119,7 +126,7 @@ class Canvas(QWidget):
             for box in self._bare():  # type: ignore[attr-defined]
                 painter.fillRect(box, self._theme.paper)
             painter.scale(self._zoom, self._zoom)
-            self._paint(Sketch(painter, self._theme, self.devicePixelRatioF() * self._zoom))
+            self.paint_panels(Sketch(painter, self._theme, self.devicePixelRatioF() * self._zoom))
             if not self.is_complete:
                 SLICES.want()
                 self._go_on.start()
@@ -136,7 +143,7 @@ class Canvas(QWidget):
         nothing = QImage(1, 1, QImage.Format.Format_RGB32)
         with QPainter(nothing) as painter:
             while True:
-                self._paint(Sketch(painter, self._theme, pixel_ratio, is_figure=True))
+                self.paint_panels(Sketch(painter, self._theme, pixel_ratio, is_figure=True))
                 pause()
                 if self.is_complete:
                     return
@@ -152,10 +159,3 @@ class Canvas(QWidget):
         for panel in self.panels:
             panel.is_navigating = False
         self.refresh()
-
-    def _paint(self, sketch: Sketch) -> None:
-        with np.errstate(all="ignore"):  # what is undefined or out of range is simply not drawn
-            for panel in self.panels:
-                panel.paint(sketch)
-            if self.panels:
-                self._paint_on_top(sketch)

@@ -14,12 +14,12 @@ from linexplorer_app.controls.basic import action, explanation, row, tool_button
 from linexplorer_app.controls.faults import reported
 from linexplorer_app.plot.canvas import Canvas
 from linexplorer_app.plot.drawing.explaining import text_at
-from linexplorer_app.plot.drawing.markers import Marker
 from linexplorer_app.plot.drawing.sketch import Sketch
 from linexplorer_app.plot.drawing.words import Words
 from linexplorer_app.plot.input.handling import Handling
 from linexplorer_app.plot.panel import Panel
 from linexplorer_app.plot.point_panel import FlatPanel
+from linexplorer_app.plot.rows.hovering import ring
 from linexplorer_app.plot.space.frame import Frame
 from linexplorer_app.state.lagging import Lagging
 from linexplorer_app.state.snapshot import Snapshot
@@ -144,9 +144,7 @@ class PlotView(View):
     def explanation_at(self, at: QPoint) -> str:
         def paint(sketch: Sketch) -> None:
             sketch.keeps_pictures = False  # which would hide the words in them
-            for panel in self.canvas.panels:
-                panel.paint(sketch)
-            self.paint_on_top(sketch)
+            self.canvas.paint_panels(sketch)
 
         if not self.canvas.panels:
             return ""
@@ -173,8 +171,7 @@ class PlotView(View):
         if self.handling.gesture:
             self.handling.gesture.paint(sketch)
         if not self.snapshot.is_figure and (handle := self.handling.keyboard.handle):
-            sketch.dots(handle.at, Marker(11, None, sketch.theme.ink, 3.8))
-            sketch.dots(handle.at, Marker(11, None, sketch.theme.selection, 2.4))
+            ring(sketch, handle.at, 11)
 
 
 class SinglePlot(PlotView):
@@ -222,6 +219,7 @@ class Pages(Generic[P]):
         self._view, self._make, self._size = view, make, size
         self._panels: list[P] = []
         self._choice = view.choice("Which panels to show")
+        self._choice.hide()
         view.controls.insert(0, self._choice)
         view.remembered["page"] = self._choice
 

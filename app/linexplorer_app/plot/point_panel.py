@@ -12,16 +12,15 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPixmap
 
 from linexplorer.analysis.slices import raise_response
-from linexplorer.arrays import NO_ROWS, Mask, Matrix, Rows, Vector, holds, thinned
+from linexplorer.arrays import NO_ROWS, Mask, Matrix, Rows, Vector, thinned
 from linexplorer.fitting.fit import Fit
 from linexplorer.model.arithmetic import Values
 from linexplorer.model.observations import Batch, Move, Observations
-from linexplorer.wording import number
 from linexplorer_app.plot.drawing.markers import Marker
 from linexplorer_app.plot.drawing.memo import Memo
-from linexplorer_app.plot.drawing.sketch import Sketch, Stroke, text_box
-from linexplorer_app.plot.drawing.words import Words
+from linexplorer_app.plot.drawing.sketch import Sketch, Stroke
 from linexplorer_app.plot.panel import Panel
+from linexplorer_app.plot.rows import hovering
 from linexplorer_app.plot.rows.cloud import Cloud
 from linexplorer_app.plot.rows.extent import Extent
 from linexplorer_app.plot.rows.points import Points
@@ -167,7 +166,7 @@ class PointPanel(Panel):
         self.points.update(snapshot, self.place, self.look(), stage := self.stage(sketch))
         is_slight = len(snapshot.held) and self.points.is_selection_slight
         if self.is_kept_in_a_drag and is_slight and snapshot.fit and isinstance(used, Cloud):
-            key = used.picture, f"{snapshot.fit.sigma:.4g}", id(self.digest)
+            key = used.picture, f"{snapshot.fit.sigma:.4g}", id(self.digest), id(snapshot.trial)
             sketch.backdrop(self._still, key, self.room, self.paint_still)
         else:
             self.paint_still(sketch)
@@ -208,34 +207,20 @@ class PointPanel(Panel):
 
     def paint_hover(self, sketch: Sketch) -> None:
         """Rings and names the row under the mouse, in whichever view that is."""
-        row, theme = self.snapshot.hover, sketch.theme
+        snapshot, row, area = self.snapshot, self.snapshot.hover, self.frame.area
         if row is None or not self.points:
             return
         if (at := self.points.drawn_at(row)) is None and (at := self.position_of(row)) is None:
             return
-        area = self.frame.area
         if not area.adjusted(-6, -6, 6, 6).contains(*at):
-            self._point_outwards(sketch, at)
-            return
-        if self.snapshot.drag and not self.is_pointed_at:
-            return  # the selection's colour already shows it
-        radius = self.points.radius + 5
-        if not self.snapshot.drag:
-            sketch.dots(at, Marker(radius, None, theme.ink, 3.8))
-            sketch.dots(at, Marker(radius, None, theme.selection, 2.4))
-        words = Words(self._describe(row), theme.ink, 11).elided(area.width() - 12)
-        left = min(max(at[0] - words.width / 2, area.left() + 6), area.right() - words.width - 6)
-        is_high = at[1] - radius - 24 < area.top()
-        corner = left, at[1] + (radius + 14) * (1 if is_high else -1)
-        sketch.card(text_box(corner, words, (0, 0.5)).adjusted(-5, -2, 5, 2), 0.93, edged=True)
-        sketch.text(corner, words)
-
-    def _point_outwards(self, sketch: Sketch, at: Vector) -> None:
-        """An arrow at the edge, for a row that lies beyond it."""
-        area = self.frame.area
-        edge = at.clip([area.left(), area.top()], [area.right(), area.bottom()])
-        tail = edge - 22 * (at - edge) / np.hypot(*(at - edge))
-        sketch.arrow(tail, edge, Stroke(sketch.theme.ink, 2.4))
+            hovering.point_outwards(sketch, area, at)
+        elif self.is_pointed_at or not snapshot.drag:  # or else the selection's colour shows it
+            radius = self.points.radius + 5
+            if not snapshot.drag:
+                hovering.ring(sketch, at, radius)
+            hovering.tag(
+                sketch, area, at, radius, hovering.describe(snapshot, row, self.is_pointed_at)
+            )
 
     def few_rows(self) -> Batch:
         """As many of the rows used as can each be given a mark."""
@@ -257,21 +242,6 @@ class PointPanel(Panel):
             sketch.dots([x, base], halo)
         else:
             sketch.dots([x, y if lit.kind == "y" else foot], halo)
-
-    def _describe(self, row: int) -> str:
-        study, rows = self.snapshot.study, np.array([row])
-        parts = [study.table.name_of_row(row)]
-        if self.is_pointed_at:
-            model, values = study.document.model, self.snapshot.rows_now(rows).values
-            for name in [*model.predictors[:2], *model.response.inputs[:1]]:
-                column, value = study.table.column(name), float(values[name][0])
-                is_plain = np.isnan(value) or (column.kind == "number" and not value.is_integer())
-                parts.append(f"{name} {number(value) if is_plain else column.spell(value)}")
-        if holds(study.excluded, row):
-            parts.append("excluded")
-        elif holds(study.held_out, row):
-            parts.append("held out")
-        return "  ·  ".join(parts)
 
 
 class FlatPanel(PointPanel):

@@ -55,7 +55,9 @@ class _Panel(FlatPanel):
             h = np.interp(STEPS, [0, 1], [max(start, entry), stop])
             z = np.sqrt(distance * rank * (1 - h) / h)
             for side in (z, -z) * bool(entry < stop):
-                sketch.curve(self.frame.pixels(np.array([h, side])), Stroke(theme.fit, 1, 0.8, (4, 3)))
+                sketch.curve(
+                    self.frame.pixels(np.array([h, side])), Stroke(theme.fit, 1, 0.8, (4, 3))
+                )
             words = Words(f"D = {distance:g}".replace("e-0", "e-").replace("-", "−"), theme.fit, 11)
             labels.put(self.frame.pixel(h[-3], labelled * z[-3]), words, (-1, 0), 0, backed=True)
 

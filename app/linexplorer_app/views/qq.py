@@ -54,5 +54,5 @@ class NormalQuantiles(DiagnosticPlot):
     name, title = "qq", "Normal Q–Q"
     needs_least_squares = True
     panel_type = _Panel
-    hint = "With Normal errors, each point stays in the band 95% of the time"
+    hint = "Normal errors keep to the 95% band"
     digest = staticmethod(normal_scores)

@@ -19,9 +19,8 @@ class _Panel(FlatPanel):
 
     def rulers(self) -> Sequence[Ruler]:
         model = self.fit.model
-        return Ruler(f"Fitted {model.response.label}"), Ruler(
-            "√w · residual" if model.weights else "Residual"
-        )
+        upright = "√w · residual" if model.weights else "Residual"
+        return Ruler(f"Fitted {model.response.label}"), Ruler(upright)
 
     def coordinates(self, batch: Batch) -> Matrix:
         e = batch.weigh(self.fit.residuals_in(batch))

@@ -21,6 +21,7 @@ from linexplorer_app.theme import Theme, colour, font
 FAR = 2e4  # Qt draws wrongly, or for minutes, at coordinates much further out
 SMOOTH, SMOOTH_IMAGES = QPainter.RenderHint.Antialiasing, QPainter.RenderHint.SmoothPixmapTransform
 FEW = 3  # things that are quicker to hand to Qt one by one than in an array
+SCRAP = 130  # pixels; an aside that would be cut shorter than this is left out
 NO_PEN = QPen(Qt.PenStyle.NoPen)
 
 Pair = Any
@@ -184,7 +185,9 @@ class Sketch:
     def line_of_text(self, left: float, middle: float, runs: Sequence[Words], right: float) -> None:
         """Runs of text one after another, in smaller type if need be, and cut short at `right`."""
         least = 8 if self.is_figure else 11 if self.pixel_ratio < 1.5 else 9
-        for words in shrunk_together(runs, right - left, least):
+        for place, words in enumerate(shrunk_together(runs, right - left, least)):
+            if place and right - left < min(words.width, SCRAP):
+                break
             shown = words.elided(right - left)
             self.text((left, middle), shown)
             if shown is not words:

@@ -28,9 +28,7 @@ class SlicePanel(PointPanel):
     def bounds(self) -> Matrix:
         """A few points get room to be dragged in."""
         bounds = super().bounds()
-        return bounds + np.diff(bounds) * [-1, 1] * min(
-            1 / max(len(self.observations.rows), 1), 0.2
-        )
+        return bounds + np.diff(bounds) * [-1, 1] / max(len(self.observations.rows), 5)
 
     def coordinates(self, batch: Batch) -> Matrix:
         # The adjustment is frozen on press, so that the point stays under the mouse.

@@ -110,7 +110,7 @@ class Axes(Frame):
         sketch.text(below, across.shrunk(area.width(), 10).elided(area.width()), (0.5, 0.5))
         # A long title reaches down beside the ticks, and not up into the caption.
         room = area.height() + TICK_ROOM + TITLE_ROOM / 2
-        upright = upright.shrunk(room, 10).elided(room)
+        upright = upright.shrunk(room, 9).elided(room)
         middle = max(area.center().y(), area.top() + upright.width / 2)
         sketch.upright_text((area.left() - self._left_room - TITLE_ROOM / 2 + 2, middle), upright)
 

@@ -41,21 +41,12 @@ class Frame(ABC):
             start, stop = box[axis]
             if not np.isfinite(high - low):
                 continue
-            if how is Follow.AFRESH or (
-                how is Follow.LOOSELY and high - low < 0.45 * (stop - start)
-            ):
+            has_left = low < start or high > stop
+            if how is Follow.GROW:
+                wide = _padded(min(low, start), max(high, stop))
+                box[axis] = np.where([low < start, high > stop], wide, box[axis])
+            elif how is Follow.AFRESH or has_left or high - low < 0.45 * (stop - start):
                 box[axis] = _padded(low, high)
-            elif low < start or high > stop:
-                wide = (
-                    _padded(min(low, start), max(high, stop))
-                    if how is Follow.GROW
-                    else _padded(low, high)
-                )
-                keep_start, keep_stop = (
-                    how is Follow.GROW and low >= start,
-                    how is Follow.GROW and high <= stop,
-                )
-                box[axis] = start if keep_start else wide[0], stop if keep_stop else wide[1]
         self.box = box
 
     def settings(self) -> dict[str, Any]:

@@ -1,6 +1,7 @@
 """Where to mark an axis, and what to write there."""
 
 import math
+import re
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -54,7 +55,7 @@ class Ruler:
 
     def ticks(self, low: float, high: float, pixels: float, upright: bool = False) -> Ticks:
         """As many as fit along `pixels`."""
-        most = pixels / (42 if upright else 64)
+        most = pixels / (42 if upright else 28 if self.is_whole else 64)
         if self.levels:
             step = math.ceil((high - low) * 34 / max(pixels, 1))
             letters = max(int(step * pixels / (high - low) / 6.2), 3)
@@ -111,10 +112,8 @@ def _numbers(low: float, high: float, most: float) -> Ticks:
         if is_plain:
             text = f"{k * step:{',' * (3 < size < 7)}.{max(-exponent, 0)}f}"
         else:
-            text = f"{k * step:.{max(size - exponent, 0) + 1}g}".replace("e+0", "e").replace(
-                "e+", "e"
-            )
-        ticks.append((k * step, text.replace("e-0", "e-").replace("-", "−")))
+            text = re.sub(r"e\+?(-?)0*", r"e\1", f"{k * step:.{max(size - exponent, 0) + 1}g}")
+        ticks.append((k * step, text.replace("-", "−")))
     return ticks
 
 

@@ -30,6 +30,7 @@ class Hat(PlotView):
         super().__init__(workspace)
         self.map = HeatMap(workspace)
         self.order = self.choice("The predictor that puts the rows in order")
+        self.order.hide()  # until there is something to choose
         self.controls.insert(0, self.order)
         self.remembered = {"order": self.order}
         self._ordering: Running[Ordering] = Running(self, self.redraw)
@@ -43,11 +44,11 @@ class Hat(PlotView):
         observations = snapshot.study.observations
         assert observations
         design, rows = observations.design, observations.rows
-        options = [*dict.fromkeys([*design.numeric_predictors, *design.model.predictors])]
-        options.append(AS_IN_THE_TABLE)
+        options = [*design.predictors_numeric_first, AS_IN_THE_TABLE]
         chosen = self.order.currentText()
         is_kept = chosen in options and self.order.options != [AS_IN_THE_TABLE]
         self.order.offer(options, chosen := chosen if is_kept else options[0])
+        self.order.show()
         name = chosen if chosen in design.model.predictors else None
         self._ordering.ask(
             (observations, name),

@@ -205,7 +205,7 @@ class HeatMap(Panel):
 
     def _paint_legend(self, sketch: Sketch) -> None:
         area, theme = self.frame.area, sketch.theme
-        bar = QRectF(area.center().x() - 60, area.bottom() + BELOW + 8, 120, 9)
+        bar = QRectF(self.room.center().x() - 40, area.bottom() + BELOW + 8, 120, 9)
         sketch.image(bar, image(_palette(theme)[None].copy()))
         rectangle(sketch, bar, edge=Stroke(theme.rule))
         limit, middle = number(self.limit, 2), bar.center().y()

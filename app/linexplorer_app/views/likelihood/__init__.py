@@ -42,6 +42,7 @@ class Likelihood(PlotView):
         super().__init__(workspace)
         set_line = partial(commands.set_guess, workspace)
         self.across = self.choice("The predictor on the horizontal axis")
+        self.across.hide()  # until there is something to choose
         self.controls.insert(0, self.across)
         self.remembered["across"] = self.across
         self.slider = Slider("σ", [1.0], self.set_sigma, write=number)

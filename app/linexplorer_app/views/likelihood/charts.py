@@ -94,13 +94,14 @@ class _Chart(ChartPanel):
                 sketch.curve(pixels, how)
             else:
                 sketch.dots(pixels, how)
-        if area.height() >= 85 and area.width() >= 160:
-            heading = Words(self.heading, sketch.theme.ink, 12, True).shrunk(area.width() - 4, 10)
+        if area.height() >= 85 and area.width() >= 130:
+            heading = Words(self.heading, sketch.theme.ink, 12, True).shrunk(area.width() - 2, 9)
             sketch.text(
                 top := (area.center().x(), area.top() + 6), heading, (0.5, 0.5), backed=True
             )
             (labels := Labels(sketch, area)).reserve(text_box(top, heading, (0.5, 0.5)))
-            self.name_curves(sketch.theme, labels)
+            if area.width() >= 160:
+                self.name_curves(sketch.theme, labels)
 
     def upright(self, x: float) -> Matrix:
         return self.frame.pixels(np.array([[x, x], [self.frame.box[1, 0], self.state.greatest]]))

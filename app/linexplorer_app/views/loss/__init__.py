@@ -63,11 +63,12 @@ class Loss(PlotView):
             tool_button(self.bowl),
             menu_button("Show", shown),
         ]
-        recodings = map(tool_button, (self.centre, self.scale, self.orthogonalise))
+        self._recodings = list(map(tool_button, (self.centre, self.scale, self.orthogonalise)))
         self._lines = QBoxLayout(QBoxLayout.Direction.LeftToRight, holder := QWidget())
         self._lines.setContentsMargins(0, 0, 0, 0)
         self._lines.setSpacing(2)
-        self._lines.addLayout(row(*recodings, QWidget(), stretch=3))
+        self._lines.addLayout(recodings := row(*self._recodings))
+        recodings.addStretch()
         self._lines.addLayout(row(self.walk.button, self.walk.slider, stretch=1), 1)
         self.strip(holder, stretch=0)
         keys = "first second bowl gradient axes ellipse even centre scale orthogonalise descent"
@@ -81,6 +82,7 @@ class Loss(PlotView):
         self._is_paired = False
         """Whether the pair of coefficients was chosen, and not just offered."""
         for choice in (self.first, self.second):
+            choice.hide()  # until there is something to choose
             choice.setMaximumWidth(120)
             choice.activated.connect(self._keep_pair)
 
@@ -179,6 +181,8 @@ class Loss(PlotView):
         switches = self.centre, self.scale, self.orthogonalise
         for switch in switches:
             switch.setEnabled(is_free and (model.intercept or switch is not self.centre))
+        for button in self._recodings:
+            button.setVisible(not model.method.is_penalised)
         if is_free:
             return Recoding(*(switch.isEnabled() and switch.isChecked() for switch in switches))
         return AS_GIVEN if snapshot.hides_fit else Recoding(model.intercept, scaled=True)

@@ -38,7 +38,7 @@ def what_to_see(scene: Scene) -> str:
         shape = "strip" if len(scene.slopes) == 1 else {1: "diamond", 2: "circle"}[scene.ball.order]
         if not scene.ball.radius:
             return f"The penalty has shrunk the {shape} to nothing: these slopes are zero"
-        return f"{name} is the lowest point of the {shape}, where a contour touches it"
+        return f"{name} is where a contour just touches the {shape}"
     if not len(section.contours.root):
         return "Flat: the other columns make up for any change here"
     if scene.estimate is not None:

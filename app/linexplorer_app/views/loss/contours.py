@@ -95,8 +95,8 @@ class Contours(LossPanel):
         best = self.scene.section.best
         places = self.frame.pixels(best[:, None] + np.outer(corner - best, np.sqrt(rises) / radius))
         is_clear = np.hypot(*(places.T - self.at(best)).T) > 70
-        for at, rise in zip(places.T[is_clear], rises[is_clear], strict=True):
-            self._write(sketch, at, Words(f"+{number(rise, 1)}", sketch.theme.residual, 10))
+        for at, name in zip(places.T[is_clear], floor.rise_names(rises[is_clear]), strict=True):
+            self._write(sketch, at, Words(name, sketch.theme.residual, 10))
 
     def _name_axes(self, sketch: Sketch) -> None:
         contours, area = self.scene.section.contours, self.stage

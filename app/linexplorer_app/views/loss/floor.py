@@ -42,6 +42,12 @@ def round_rises(most: float) -> Vector:
     return rises[rises < most][-RINGS:]
 
 
+def rise_names(rises: Vector) -> list[str]:
+    """All in full, or all as powers of ten."""
+    is_plain = ((rises > 9e-5) & (rises < 1e7)).all()
+    return [f"+{rise:,.7g}" if is_plain else f"+{rise:.0e}".replace("-", "−") for rise in rises]
+
+
 def corners_of(box: Matrix) -> Matrix:
     return np.array([box[0, [0, 1, 1, 0]], box[1, [0, 0, 1, 1]]])
 

@@ -54,11 +54,11 @@ class Coefficients(PenaltyPanel):
                 sketch.curve(self._curve(path, j), Stroke(self._colour(j), 1.8))
         ends = np.array([self._height_at(path, j, self.start) for j in named])
         places = _spread_out(ends, area.top() + 8, area.bottom() - 8)
-        for j, end, place in zip(named, ends, places, strict=True):
+        labels = [Words(path.fit.design.columns[j].label, theme.ink, 11) for j in named]
+        names = _shortened(labels, self.start - area.left() - 13)
+        for j, name, end, place in zip(named, names, ends, places, strict=True):
             if area.top() <= end <= area.bottom():
-                name = Words(path.fit.design.columns[j].label, theme.ink, 11)
-                room = self.start - area.left() - 15
-                sketch.text((self.start - 12, place), _shortened(name, room), (1, 0.5), backed=True)
+                sketch.text((self.start - 12, place), name, (1, 0.5), backed=True)
                 leader = np.array(
                     [[self.start - 10, self.start - 6, self.start], [place, place, end]]
                 )
@@ -114,12 +114,15 @@ def _penalised(path: PenaltyPath) -> Rows:
     return np.flatnonzero(path.fit.standardised.spreads)
 
 
-def _shortened(name: Words, width: float) -> Words:
-    """It keeps its end, where the columns of one term differ."""
-    if name.width <= width:
-        return name
-    end = name._replace(text=name.text[-4:])
-    return name._replace(text=name.elided(width - end.width).text + end.text)
+def _shortened(names: list[Words], width: float) -> list[Words]:
+    """Those that would then read alike keep their ends, where the columns of one term differ."""
+    names = [name.shrunk(width, 9) for name in names]
+    heads = [name.elided(width).text for name in names]
+    for k, name in enumerate(names):
+        if heads.count(heads[k]) > 1:
+            end = name._replace(text=name.text[-4:])
+            names[k] = name._replace(text=name.elided(width - end.width).text + end.text)
+    return [name.elided(width + 1) for name in names]
 
 
 def _spread_out(heights: Vector, top: float, bottom: float) -> Vector:

@@ -19,7 +19,7 @@ from linexplorer_app.plot.drawing.sketch import Sketch, Stroke
 from linexplorer_app.plot.space.handle import Handle
 from linexplorer_app.plot.space.ticks import Ruler, Ticks
 
-GUTTER = 0.2  # the share of the width that is kept for the names of the curves
+GUTTER = 0.24  # the share of the width that is kept for the names of the curves
 LINE = "The penalty"
 
 

@@ -41,6 +41,7 @@ class Scatter(PlotView):
         self.guessing = Guessing(self, "line", lambda: self.panel.cut)
         self.guessing.switch.triggered.connect(self._start_with_squares)
         self.across = self.choice("The predictor on the horizontal axis")
+        self.across.hide()  # until there is something to choose
         self.remembered["across"] = self.across
         self.controls[:0] = [
             self.across,

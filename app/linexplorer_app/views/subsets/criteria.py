@@ -14,7 +14,7 @@ from linexplorer_app.plot.space.axes import RIGHT_ROOM, TICK_ROOM, TITLE_ROOM
 from linexplorer_app.plot.space.ticks import Ruler
 from linexplorer_app.views.subsets.scene import SubsetPanel, Target
 
-HEADING = 18
+HEADING = 20
 
 
 class CriterionPanel(SubsetPanel):
@@ -35,9 +35,7 @@ class CriterionPanel(SubsetPanel):
         return np.array([best.size, getattr(best, self.name)])
 
     def preferred(self) -> int | None:
-        best = self.scene.subsets.best
-        place = best.preferred(self.name)
-        return None if place is None else int(best.size[place])
+        return self.scene.preferred[self.name]
 
     def verdict(self) -> str:
         size = self.preferred()
@@ -57,7 +55,7 @@ class CriterionPanel(SubsetPanel):
         self.room = room = rooms[self.place]
         self._has_axes, is_last = rooms[0].height() >= 65, room is rooms[-1]
         below = TITLE_ROOM + (0 if is_last and self._has_axes else TICK_ROOM - 6)
-        inner = room.adjusted(0, HEADING - 2 * (not self._has_axes), RIGHT_ROOM - 10, below)
+        inner = room.adjusted(0, HEADING - 4 * (not self._has_axes), RIGHT_ROOM - 10, below)
         if self._has_axes:
             self.arrange_from(inner, room.left() + self.scene.tick_room, -TITLE_ROOM)
         else:

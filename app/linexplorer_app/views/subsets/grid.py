@@ -91,10 +91,8 @@ class GridPanel(SubsetPanel):
         sketch.segments(left, right, Stroke(theme.grid), smooth=False)
         self.paint_columns(sketch, area)
         best = [each.terms for each in scene.subsets.best.candidates]
-        for is_proven in (True, False):
-            proven = scene.subsets.proven_sizes
-            subsets = [each for each in best if (len(each) in proven) == is_proven]
-            fill = 0.72 if is_proven else 0.3
+        for is_proven, fill in ((True, 0.72), (False, 0.3)):
+            subsets = [s for s in best if (len(s) in scene.subsets.proven_sizes) == is_proven]
             sketch.boxes(*self._cells(subsets), theme.data, fill, NO_EDGE)
         if scene.current in best:
             sketch.boxes(*self._cells([scene.current]), theme.fit, 1, NO_EDGE)
@@ -127,7 +125,7 @@ class GridPanel(SubsetPanel):
                 words = Words(
                     scene.labels[term], shade, size if row < self._named else 11, is_forced
                 )
-                words = words.elided(right - self.room.left() - 20)
+                words = words.elided(right - self.room.left() - (16 if is_forced else 4))
                 sketch.text((right, y), words, (1, 0.5), backed=row >= self._named)
                 if is_forced:
                     pin = Marker(2.6, theme.ink, theme.ink, 0, outline=2)

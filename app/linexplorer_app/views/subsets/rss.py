@@ -26,9 +26,7 @@ class RssPanel(SubsetPanel):
 
     def rulers(self) -> Sequence[Ruler]:
         is_weighted = self.scene.subsets.fit.model.weights is not None
-        return Ruler("Number of terms", is_whole=True), Ruler(
-            "Weighted RSS" if is_weighted else "RSS"
-        )
+        return Ruler("Number of terms", is_whole=True), Ruler("Weighted " * is_weighted + "RSS")
 
     def bounds(self) -> Matrix:
         rss = self.scene.subsets.best.rss
@@ -128,7 +126,8 @@ class RssPanel(SubsetPanel):
             places = [(0, 0.22, 0), (0.22, 0.5, 0), (0, 0.5, 1), (0.5, 1, 1), (0.5, 1, 0)]
         else:
             texts = ["Best", "Yours", *map(str.capitalize, SHAPES)]
-            places = [(a, b, 0) for a, b in pairwise([0, 0.14, 0.3, 0.52, 0.77, 1.03])]
+            ends = np.cumsum([0, *(Words(text, "", 11).width + 20 for text in texts)])
+            places = [(a, b, 0) for a, b in pairwise(ends / max(ends[-1], key.width()))]
         for marker, text, (start, end, line) in zip(markers, texts, places, strict=True):
             left, y = key.left() + start * key.width(), key.top() + KEY_LINE * (line + 0.5)
             room = (end - start) * key.width() - 15

@@ -14,7 +14,7 @@ from PySide6.QtGui import QPixmap
 from linexplorer.arrays import Mask, Vector
 from linexplorer.choosing.subsets.pool import Subset
 from linexplorer.choosing.subsets.results import Subsets
-from linexplorer.choosing.subsets.scores import Scores
+from linexplorer.choosing.subsets.scores import CRITERIA, Scores
 from linexplorer.choosing.subsets.terms import term_label
 from linexplorer.choosing.subsets.validation import Validation
 from linexplorer_app.plot.chart import ChartPanel
@@ -83,6 +83,13 @@ class Scene:
             name: [path.candidates[k].terms for k in np.flatnonzero(self.subsets.misses(path))]
             for name, path in paths.items()
         }
+
+    @cached_property
+    def preferred(self) -> dict[str, int | None]:
+        """The size that each criterion prefers."""
+        best = self.subsets.best
+        places = {name: best.preferred(name) for name in CRITERIA}
+        return {name: None if k is None else int(best.size[k]) for name, k in places.items()}
 
     @cached_property
     def tick_room(self) -> float:
