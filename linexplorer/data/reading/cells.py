@@ -30,8 +30,9 @@ NUMBER = {
     mark: rf"^(?:{_dressed(digits)}|[-+−]?(?i:inf|infinity|∞))$" for mark, digits in DIGITS.items()
 }
 _AMOUNT = rf"[-+−<>]? ?(?:{'|'.join(DIGITS.values())})"
-MEASURED = rf"^(?P<amount>{_AMOUNT}){_SPACE}+(?P<unit>(?:[^\W\d_]|°)[^\s,;|]{{0,11}})$"
-"""A number with its unit, as in 3.87 km."""
+_UNIT = rf"{_SPACE}+(?:[^\W\d_]|°)[^\s,;|]{{0,11}}|°[CF]?|[kmµ]?[gms]|cm|m[lL]|min|h|lbs?|kW"
+MEASURED = rf"^(?P<amount>{_AMOUNT})(?P<unit>{_UNIT})$"
+"""A number with its unit, as in 3.87 km. Only the commonest may touch it, since 3b is a label."""
 
 _MONTH_NAMES = (  # English, German, French, Spanish, Italian, Portuguese and Dutch
     "jan january januar jän jänner janv janvier ene enero gen gennaio janeiro januari",
@@ -51,7 +52,7 @@ MONTHS = {name: str(n) for n, names in enumerate(_MONTH_NAMES, 1) for name in na
 _MONTH = rf"(?:de )?(?P<m>{'|'.join(MONTHS)})\.?(?: de)?"
 _DAY = r"(?P<d>\d\d?)(?:st|nd|rd|th|er|\.)?"
 _YEAR = r"(?P<y>\d{4}|\d\d)"
-_WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?"
+_WEEKDAY = r"(?:(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*|[a-z]+(?:[td]ag|woch|di|manche)),? )?"
 TIME = (
     r"(?P<hour>\d\d?):(?P<minute>[0-5]\d)(?::(?P<second>[0-6]\d(?:[.,]\d+)?))?\s?(?P<half>[ap]m)?"
     r" ?(?:z|utc|gmt)?(?:(?P<zone_hour>[-+]\d\d):?(?P<zone_minute>\d\d)?)?"
@@ -67,6 +68,7 @@ DAYS = [
         rf"{_MONTH}[-/ ]{_DAY}[-/, ]+{_YEAR}",
         rf"(?P<y>\d{{4}})[-/ ]{_MONTH}(?:[-/ ]{_DAY})?",
         rf"{_MONTH}[-/, ]+(?P<y>\d{{4}})",
+        r"(?P<y>\d{4})年(?P<m>\d\d?)月(?:(?P<d>\d\d?)日)?",
         r"(?P<y>[12]\d{3})[-/m](?P<m>0[1-9]|1[0-2])",
         r"(?P<m>0?[1-9]|1[0-2])/(?P<y>(?:19|20)\d\d)",
     )
@@ -107,8 +109,7 @@ def is_number(cell: str, mark: str) -> bool:
 
 
 def is_measured(cell: str) -> bool:
-    has_space = len(cell.split()) > 1
-    return bool(has_space and _may_be_number(cell) and _compiled(MEASURED).match(cell))
+    return bool(_may_be_number(cell) and _compiled(MEASURED).match(cell))
 
 
 def _is_value(cell: str) -> bool:

@@ -41,6 +41,11 @@ def kind_of_column(cells: pl.Series) -> str:
         return "text" if cells.drop_nulls().n_unique() > 1 else "number"
     if not present.str.contains("(?i)[0-9∞]|inf").any():  # the patterns are slow to compile
         return "text"
+    if (
+        present.str.contains("(?i)^(set|gen|out|mag) ").all()
+        and present.str.head(3).n_unique() == 1
+    ):
+        return "text"  # Set 2001 is a label, unless other months stand beside it
     for kind, pattern in ("number", ANY_NUMBER), ("date", DATE):
         fits = present.str.contains(pattern)
         if fits.any() and _are_strays(present.filter(~fits), present.filter(fits)):

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import accumulate, pairwise
+from itertools import accumulate, islice, pairwise
 from statistics import median_low, mode
 
 from linexplorer import wording
@@ -77,8 +77,8 @@ class _Sample:
         values = self.cells(at, Kind.VALUE)
         tests = [test for test in (_are_years, _are_dates, _count_up) if values and test(values)]
         if not tests:
-            return False
-        below = [self.cells(row, Kind.VALUE) for row in self.typical if row > at][:10]
+            return self._has_settings_for_names(at, values)
+        below = self._values_below(at)
         cells = [cell for row in below for cell in row]
         if not cells or any(map(tests[0], below)):
             return False
@@ -86,6 +86,22 @@ class _Sample:
             return not all(map(str.isdecimal, cells))
         # A single year proves nothing above numbers of its own size.
         return len(values) > 1 or not any(re.fullmatch(r"[12]\d{3}", cell) for cell in cells)
+
+    def _has_settings_for_names(self, at: int, values: Row) -> bool:
+        """As in “Sample, 400, 450, 500”, at the top of a table whose other rows have fractions."""
+        return (
+            len(values) > 2
+            and self.kinds[at][0] is Kind.WORD
+            and all(map(str.isdecimal, values))
+            and all(float(a) < float(b) for a, b in pairwise(values))
+            and not any(self.is_wide(row) for row in self.used if row < at)
+            and not any(all(map(str.isdecimal, row)) for row in self._values_below(at) or [[]])
+        )
+
+    def _values_below(self, at: int) -> list[Row]:
+        return [
+            self.cells(row, Kind.VALUE) for row in islice((r for r in self.typical if r > at), 10)
+        ]
 
     def could_be_header(self, at: int) -> bool:
         words, values = self.words(at), self.cells(at, Kind.VALUE)
@@ -159,8 +175,9 @@ def _belongs_under(sample: _Sample, lower: int, upper: int, spaced: bool) -> boo
         return False
     if sample.has_numerals_for_names(lower) or len(names) < len(sample.filled[lower]):
         return False
-    if sample.cells(lower, Kind.VALUE) and not sample.cells(upper, Kind.VALUE):
-        return len(sample.filled[upper]) == len(names) >= sample.fill and not spaced
+    is_alike = upper in sample.typical and upper - 1 in sample.used  # two rows with stray cells
+    if sample.cells(lower, Kind.VALUE) and (is_alike or not sample.cells(upper, Kind.VALUE)):
+        return len(names) >= sample.fill and not spaced
     if len(sample.rows[upper]) > sample.width + 1:
         return False
     if len(set(names)) < len(names):  # they head groups of columns, unless only units follow

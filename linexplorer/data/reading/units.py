@@ -10,12 +10,17 @@ FEWEST_AMOUNTS = 5  # fewer, such as 10 mg and 20 mg, are more likely the names 
 
 def without_unit(cells: pl.Series) -> tuple[pl.Series, str]:
     """The cells and no unit, unless nearly all have the same. Those with another keep theirs."""
-    sample = spread_sample(cells).str.extract_groups(MEASURED).struct.unnest()
+    sample = _amounts_and_units(spread_sample(cells))
     measured = sample.drop_nulls()
     if measured["amount"].n_unique() < FEWEST_AMOUNTS or len(measured) < 0.7 * len(sample):
         return cells, ""
     unit = str(measured["unit"].mode().sort()[0])
     if (measured["unit"] == unit).sum() < 0.9 * len(measured):
         return cells, ""
-    amounts, units = cells.str.extract_groups(MEASURED).struct.unnest()
+    amounts, units = _amounts_and_units(cells)
     return amounts.zip_with(units.eq_missing(unit), cells).rename(cells.name), unit
+
+
+def _amounts_and_units(cells: pl.Series) -> pl.DataFrame:
+    parts = cells.str.extract_groups(MEASURED).struct.unnest()
+    return parts.with_columns(pl.col("unit").str.strip_chars())

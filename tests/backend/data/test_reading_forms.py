@@ -78,6 +78,23 @@ FORMS = {
         "d,y\n2/1/1970 6:00,1\n13/1/1970 6:99,2\n14/1/1970,3\n",
         {"d": [1.25, NAN, 13], "y": [1, 2, 3]},
     ),
+    "wavelengths as names": (
+        "g,400,450,500\na,1.5,2,3\nb,2,3,4.5\n",
+        {"g": ["a", "b"], "400": [1.5, 2], "450": [2, 3], "500": [3, 4.5]},
+    ),
+    "whole numbers under a header": (
+        "g,u,v,w\na,4,5,6\nb,2,3,4.5\n",
+        {"g": ["a", "b"], "u": [4, 2], "v": [5, 3], "w": [6, 4.5]},
+    ),
+    "strays in the first two rows": (
+        "x,y\nblank,2\nzero,3\n1,4\n2,5\n3,7\n",
+        {"x": [NAN, NAN, 1, 2, 3], "y": [2, 3, 4, 5, 7]},
+    ),
+    "sets, not Septembers": (
+        "g,x\nSet 2001,1\nSet 2002,3\n",
+        {"g": ["Set 2001", "Set 2002"], "x": [1, 3]},
+    ),
+    "units that touch": ("t\n20°C\n21°C\n25 °C\n27°C\n30°C\n", {"t": [20, 21, 25, 27, 30]}),
     "infinities": ("x,y\ninf,1\n-Inf,2\n3,3\n", {"x": [math.inf, -math.inf, 3], "y": [1, 2, 3]}),
     "times": (
         "t,u\n1969-12-31T18:00:00,1/13/1970 6:00 PM\n1970-01-02 12:00:00,1970-01-01T07:00+01:00\n",
