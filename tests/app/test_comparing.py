@@ -18,6 +18,7 @@ from tests.app.driving import (
     choose,
     click,
     drag,
+    finish_work,
     handle_at,
     has_colour,
     hold,
@@ -50,6 +51,7 @@ def page(view):
 def test_a_click_or_a_drag_chooses_the_curve_in_one_step(open_window):
     window = open_window(DATA, "y ~ a + b", ["scatter", "flexibility"])
     view = window.view("flexibility")
+    finish_work(window)
     curves = view.running.latest
     click(view, handle_at(view, "Degree 3"))
     assert window.fit.formula == "y ~ poly(a, 3) + b"
@@ -70,6 +72,7 @@ def test_escape_gives_the_curve_back(open_window):
     view = window.view("flexibility")
     choose(view.predictor, "b")
     choose(view.kind, "spline")
+    finish_work(window)
     press(view, handle_at(view, "Freedom 1"))
     move(view, at := handle_at(view, "Freedom 4"))
     assert window.fit.formula == "y ~ a + ns(b, 4)"
@@ -83,7 +86,7 @@ def test_only_generated_data_has_bias_and_variance(open_window):
     view = window.view("flexibility")
     assert view.canvas.panels == [view.errors]
     window.workspace.commit("generate", Document.generated(Recipe(n=50, noise=2), "generated"))
-    settle()
+    finish_work(window)
     assert view.canvas.panels == [view.errors, view.parts]
     assert_allclose(view.running.latest.steps[0].parts, [0, 4 * 2 / 50, 4], atol=1e-12)
     tap(window, view.shows_parts)
@@ -93,9 +96,11 @@ def test_only_generated_data_has_bias_and_variance(open_window):
 def test_the_views_wait_for_a_drag_and_then_catch_up(open_window):
     window = open_window(DATA, "y ~ a", ["scatter", "flexibility", "compare"])
     scatter, curves, compare = map(window.view, ["scatter", "flexibility", "compare"])
+    finish_work(window)
     end = hold(scatter, 0, 0, -60)
     assert all("released" in view.caption()[1][0].text for view in (curves, compare))
     release(scatter, end)
+    finish_work(window)
     assert compare.panel.comparison.aic == pytest.approx([window.fit.aic])
     assert curves.running.latest.steps[0].training.mean == pytest.approx(
         np.mean(window.fit.residuals**2)
@@ -208,6 +213,7 @@ def test_a_split_by_a_column_guesses_its_test_value(open_window):
     choose(panel.kind, "by set")
     assert window.fit.n == 15
     choose(panel.value, "train")
+    finish_work(window)
     assert window.view("flexibility").running.latest.steps[0].held_out.n == 15
     choose(panel.kind, "(none)")
     assert window.fit.n == 40

@@ -1,4 +1,6 @@
+import gc
 import json
+import weakref
 from dataclasses import replace
 
 import numpy as np
@@ -170,3 +172,14 @@ def test_the_axes_hold_samples_that_spread_further_than_the_theory_says(open_win
     for chart in (view.histogram, view.cloud, view.ladder):
         low, high = chart.frame.box[0]
         assert np.mean((low < slopes) & (slopes < high)) > 0.97
+
+
+@pytest.mark.parametrize("tab", [0, 1])
+def test_a_hidden_sampling_view_lets_go_of_its_samples(open_window, tab):
+    window = open_window(plane_data(), "y ~ a", ["sampling"])
+    (view := window.view("sampling")).tabs.setCurrentIndex(tab)
+    finish_work(window)
+    space = weakref.ref(view.result.space)
+    window.docks.side_by_side(["summary"])
+    gc.collect()
+    assert space() is None

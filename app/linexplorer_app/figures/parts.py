@@ -39,7 +39,7 @@ def text_part(words: Words, width: float) -> Part:
     return Part(paint, step * len(lines) + 6, gives_way=False)
 
 
-def parts_of(view: View, width: float, pause: Callable[[], object]) -> list[Part]:
+def parts_of(view: View, width: float, pause: Callable[[], object] = lambda: None) -> list[Part]:
     """Controls are left out, but where the sliders stand is written below.
 
     A plot calls `pause` between the slices of its work.

@@ -38,6 +38,7 @@ class Flexibility(WorkingView[Curves]):
         self.predictor = self.choice("The predictor whose curve is varied")
         self.kind = self.choice("The kind of curve")
         self.kind.offer([POLYNOMIAL, SPLINE], POLYNOMIAL)
+        self.predictor.hide()
         self.shows_parts = self.switch(
             "Bias and variance",
             True,

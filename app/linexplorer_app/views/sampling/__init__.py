@@ -74,6 +74,8 @@ class Sampling(PlotView):
         self.scenario.offer([each.value for each in Scenario], Scenario.ASSUMED.value)
         self.coefficient = self.choice("The coefficient to look at")
         self.partner = self.choice("The coefficient to pair it with")
+        self.coefficient.hide()
+        self.partner.hide()
         self.shown = {
             "fan": self.switch("Fan of lines", True),
             "histogram": self.switch("Histogram", True),

@@ -29,6 +29,10 @@ class SampleChart(ChartPanel):
     def take(self, samples: Samples, column: int, partner: int) -> None:
         self.samples, self.column, self.partner = samples, column, partner
 
+    def rest(self) -> None:
+        super().rest()
+        vars(self).pop("samples", None)  # they hold the basis, which is as large as the data
+
     @abstractmethod
     def heading(self) -> tuple[str, str]:
         """What it finds, and a detail for where there is room."""

@@ -30,6 +30,10 @@ class Lanes(ChartPanel):
 
     race: Race
 
+    def rest(self) -> None:
+        super().rest()
+        vars(self).pop("race", None)  # it holds the basis, which is as large as the data
+
     def rulers(self) -> Sequence[Ruler]:
         return Ruler(coefficient_name(self.race.space.fit, self.race.column)), NO_TICKS
 
