@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, ClassVar
 
-from PySide6.QtCore import QPoint, QSize, Qt
+from PySide6.QtCore import QPoint, QSize, Qt, Signal
 from PySide6.QtGui import QAction, QHideEvent, QShowEvent
 from PySide6.QtWidgets import QStackedLayout, QVBoxLayout, QWidget
 
@@ -28,6 +28,7 @@ class Obstacle:
 
 
 class View(QWidget):
+    obstructed = Signal()
     name: ClassVar[str]
     title: ClassVar[str]
     needs_least_squares: ClassVar[bool] = False
@@ -192,6 +193,7 @@ class View(QWidget):
             self._remedy.setText(menu_text(obstacle.remedy))
             self._remedy.setVisible(bool(obstacle.remedy))
             self.setAccessibleDescription(obstacle.sentence)
+            self.obstructed.emit()
             self.rest()
 
     def _common_obstacle(self, snapshot: Snapshot) -> Obstacle | None:

@@ -100,3 +100,12 @@ def test_no_key_reaches_a_column_that_is_gone(open_window):
         pass
     QTest.keyClick(window.findChild(PredictorList).size_slider.track, Qt.Key.Key_Right)
     assert window.fit.rank == 4
+
+
+def test_no_click_reaches_a_view_of_the_last_model(open_window):
+    window = open_window(plane_data(), "y ~ a", ["scatter"])
+    view, document = window.view("scatter"), window.workspace.document
+    with on_its_way(window, Document.of(document.source, "y ~ b")):
+        pass
+    view.guessing.switch.trigger()
+    assert list(window.workspace.document.guess)[1:] == ["b"]

@@ -223,6 +223,10 @@ class Workspace(QObject):
                 raise study.problem
             return partial(self._arrive, history.amended(study.document), study, then, slide)
 
+        def deliver(arrive: Callable[[], None]) -> None:
+            arrive()
+            self.flush()  # before the next click, which would reach views of the last study
+
         def fail(error: Exception) -> None:
             self.history = self._shown
             self.set(drag=None)
@@ -234,7 +238,7 @@ class Workspace(QObject):
         try:
             made = None if is_slow else make(unwatched)
             if made is None or _is_slow(made[0].document, shown):
-                self.worker.run(work, lambda arrive: arrive(), fail, not follows_its_own)
+                self.worker.run(work, deliver, fail, not follows_its_own)
                 return
             self.worker.cancel()
             arrive = work(unwatched)

@@ -218,6 +218,8 @@ class Docks(QMainWindow):
         self._workspace.agenda.finish()
         self._let_go()
         docks = [self.stock[view] for view in places]
+        if self.isAncestorOf(self.window().focusWidget() or self.window()):
+            self.setFocus()  # or it would fall to a button of the toolbar
         if self._maximised:
             self.stock[self._maximised.name].show_size(False)
             self._maximised = None

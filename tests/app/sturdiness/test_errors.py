@@ -11,6 +11,7 @@ from linexplorer_app.controls.basic import action
 from linexplorer_app.state.recovery import orphan
 from linexplorer_app.state.running import STOPPED_BY_FAULT, Running
 from tests.app.driving import drag, hold, move, pixels, plane_data, press_button, release, settle
+from tests.app.sturdiness.hands import Mouse
 
 
 class Panic(BaseException):
@@ -72,6 +73,19 @@ class TestAnError:
         delattr(broken.panel, step)
         press_button(broken, "Try again")
         assert broken.obstacle is None
+
+    @pytest.mark.parametrize("step", ["show", "paint"])
+    def test_in_the_view_that_is_dragged_in_leaves_no_drag_behind(self, window, heard, step):
+        scatter = window.view("scatter")
+        mouse = Mouse(scatter, scatter.position_of(3))
+        mouse.press()
+        mouse.move(QPoint(0, -20))
+        setattr(scatter.panel, step, fail)
+        for _ in range(2):
+            mouse.move(QPoint(0, -10))
+        mouse.release()
+        assert scatter.obstacle
+        assert not window.workspace.snapshot.is_moving
 
     def test_in_a_gesture_leaves_no_drag_behind(self, window, heard):
         scatter, before = window.view("scatter"), window.fit

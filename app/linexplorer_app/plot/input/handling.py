@@ -5,7 +5,6 @@ import math
 import numpy as np
 from PySide6.QtCore import QEvent, QObject, QPoint, Qt, Signal
 from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent, QSinglePointEvent, QWheelEvent
-from PySide6.QtWidgets import QWidget
 
 from linexplorer.arrays import Vector
 from linexplorer_app.controls.faults import reported
@@ -17,6 +16,7 @@ from linexplorer_app.plot.panel import Panel
 from linexplorer_app.plot.space.handle import Handle, nearest
 from linexplorer_app.state.snapshot import Snapshot, Tool
 from linexplorer_app.state.workspace import Workspace
+from linexplorer_app.view import View
 
 DRAG_THRESHOLD = 4  # pixels; a hand that shakes less than this is clicking
 
@@ -24,7 +24,7 @@ DRAG_THRESHOLD = 4  # pixels; a hand that shakes less than this is clicking
 class Handling(QObject):
     menu_wanted = Signal(QPoint)
 
-    def __init__(self, view: QWidget, canvas: Canvas, workspace: Workspace) -> None:
+    def __init__(self, view: View, canvas: Canvas, workspace: Workspace) -> None:
         super().__init__(view)
         self.keyboard = Keyboard(canvas, workspace)
         self._gesture: Gesture | None = None
@@ -34,6 +34,7 @@ class Handling(QObject):
         view.setMouseTracking(True)
         view.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         view.installEventFilter(self)
+        view.obstructed.connect(self._cancel)  # the plot is hidden, and would miss the release
         workspace.overtaken.connect(self._give_way)
 
     @property
@@ -55,8 +56,11 @@ class Handling(QObject):
     def _give_way(self) -> None:
         """A gesture holds rows and coefficients of the study that it began on, unless it pans."""
         if not isinstance(self.gesture, Navigate):
-            self._end(keep=False)
-            self.keyboard.end(keep=False)
+            self._cancel()
+
+    def _cancel(self) -> None:
+        self._end(keep=False)
+        self.keyboard.end(keep=False)
 
     def _handle(self, event: QEvent) -> bool:
         kind = event.type()
