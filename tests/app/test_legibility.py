@@ -5,6 +5,7 @@ from itertools import combinations
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtGui import QEnterEvent
 from PySide6.QtWidgets import QApplication, QToolButton
 
 from linexplorer_app.figures.parts import parts_of
@@ -162,3 +163,20 @@ def test_a_figure_states_the_step_size_only_beside_a_descent(open_window):
     use(view.walk.is_shown)
     settle()
     assert len(parts_of(view, 600, settle)) == without + 1
+
+
+def test_drop_downs_stay_in_order_in_a_narrow_title_bar(open_window):
+    window = open_window(plane_data() | {"c": np.arange(30.0)}, "y ~ a + b + c", ["plane"])
+    first, second = (view := window.view("plane")).floor
+    for width in range(220, 520, 20):
+        view.parentWidget().setFixedWidth(width)
+        settle()
+        assert (first.y(), first.x()) < (second.y(), second.x())
+
+
+def test_the_summary_explains_itself_once_the_mouse_is_there(open_window):
+    view = open_window().view("summary")
+    for widget in (view.headline, view.table):
+        QApplication.sendEvent(widget, QEnterEvent(QPointF(), QPointF(), QPointF()))
+    assert "R²" in view.headline.toolTip()
+    assert "standard error" in view.table.horizontalHeaderItem(2).toolTip().lower()

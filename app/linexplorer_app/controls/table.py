@@ -5,7 +5,7 @@ from functools import partial
 from heapq import nlargest
 
 from PySide6.QtCore import QEvent, Qt, Signal
-from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence, QResizeEvent
+from PySide6.QtGui import QEnterEvent, QGuiApplication, QKeyEvent, QKeySequence, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QLabel, QTableWidget, QTableWidgetItem
 
 from linexplorer.export.cells import as_cell, as_text
@@ -26,9 +26,16 @@ class Headline(QLabel):
         super().__init__(textFormat=Qt.TextFormat.PlainText, wordWrap=True)
         self.setObjectName("headline")
         self.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self._figures: Sequence[str] = ()
 
-    def present(self, text: str, steady: bool) -> None:
+    def enterEvent(self, event: QEnterEvent) -> None:
+        self.setToolTip("".join(map(explanation, self._figures)))
+
+    def present(self, figures: Sequence[str], steady: bool) -> None:
         """With `steady` it keeps its size if it can, which spares laying out all around it."""
+        self._figures = figures
+        text = "     ".join(figure.replace(" ", "\u00a0") for figure in figures)
+        text = text.replace("     p\u00a0", ",\u00a0\u00a0p\u00a0")  # it stays with its F
         if is_steady := steady and len(text) <= len(self.text()):
             self.setFixedSize(self.size())
         self.setText(text)
@@ -84,13 +91,14 @@ class TableView(QTableWidget):
                 if text != old_text and (item := self.item(i, j)):
                     has_grown |= len(text) > len(old_text)
                     item.setText(text)
-                    if header[j] == "Check":  # the other tables' rows are named by the user
-                        item.setToolTip(explanation(text))
-                    elif not j:
-                        item.setToolTip(tooltip(text))
         self._shown, self._whole = TextTable(header, rows), table
         if has_grown or not steady:
             self._fit(steady)
+        if self.underMouse() and not steady:
+            self._explain()
+
+    def enterEvent(self, event: QEnterEvent) -> None:
+        self._explain()
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
@@ -101,6 +109,16 @@ class TableView(QTableWidget):
         super().resizeEvent(event)
         if event.size().width() != event.oldSize().width():
             self._fit(steady=False)
+
+    def _explain(self) -> None:
+        """Only once the mouse is here, since the glossary is slow to load."""
+        header = self._shown.header
+        for j, name in enumerate(header):
+            if heading := self.horizontalHeaderItem(j):
+                heading.setToolTip(explanation(name))
+        for i, (name, *_) in enumerate(self._shown.rows):
+            if item := self.item(i, 0):  # the other tables' rows are named by the user
+                item.setToolTip(explanation(name) if header[0] == "Check" else tooltip(name))
 
     def _fit(self, steady: bool) -> None:
         header, rows = self._shown.header, self._shown.rows
@@ -172,7 +190,6 @@ class TableView(QTableWidget):
             for item in items:
                 item.setTextAlignment(RIGHT if j else LEFT)
             items[0].setText(name)
-            items[0].setToolTip(explanation(name))
             self.setHorizontalHeaderItem(j, items[0])
             for i, item in enumerate(items[1:]):
                 self.setItem(i, j, item)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from PySide6.QtCore import QEvent, QRect, QSize, Signal
 from PySide6.QtGui import QMouseEvent
-from PySide6.QtWidgets import QFrame, QWidget
+from PySide6.QtWidgets import QComboBox, QFrame, QWidget
 
 from linexplorer_app.controls.basic import label
 
@@ -60,9 +60,12 @@ class TitleBar(QFrame):
         height = max(w.sizeHint().height() for w in (self._title, *shown))
         # The first line is filled from its right end, and the others with what is left over.
         boxes, right = {}, LEFT + room
-        while shown and (
-            shown[-1] in self._buttons or right - widths[shown[-1]] > LEFT + title.width()
-        ):
+        while shown:
+            # Drop-downs go down together, or they would read in the wrong order.
+            together = shown if isinstance(shown[-1], QComboBox) else shown[-1:]
+            needed = sum(widths[w] + GAP for w in together) - GAP
+            if shown[-1] not in self._buttons and right - needed <= LEFT + title.width():
+                break
             right -= widths[widget := shown.pop()]
             boxes[widget] = QRect(right, TOP, widths[widget], height)
             right -= GAP

@@ -15,7 +15,7 @@ from linexplorer.export.tables import DIGITS_TO_READ, TextTable
 from linexplorer.model.method import Method
 from linexplorer.regression import Regression
 from linexplorer.wording import UNDEFINED, listing, number, p_value, stated
-from linexplorer_app.controls.basic import configured, explanation, label
+from linexplorer_app.controls.basic import configured, label
 from linexplorer_app.controls.table import Headline, TableView
 from linexplorer_app.state.lagging import Lagging
 from linexplorer_app.state.snapshot import Snapshot, is_small
@@ -106,11 +106,7 @@ class Summary(View):
         figures = tables.headline(inference, DIGITS_TO_READ) + _lack_of_fit(fit, resting)
         figures += [f"Weighted by {weights.label}" for weights in [fit.model.weights] if weights]
         figures += ["Updating…"] * fit.is_updating
-        line = "     ".join(figure.replace(" ", "\u00a0") for figure in figures)
-        line = line.replace("     p\u00a0", ",\u00a0\u00a0p\u00a0")  # it stays with its F
-        self.headline.present(line, steady=snapshot.is_moving)
-        if not snapshot.is_moving:
-            self.headline.setToolTip("".join(map(explanation, figures)))
+        self.headline.present(figures, steady=snapshot.is_moving)
         # Notes about single rows would come and go during a drag, and make the table jump.
         at_rest = replace(snapshot, drag=None)
         notes = [*fit_notes(fit), *(self._row_notes.get(at_rest) or [])]

@@ -39,6 +39,7 @@ class ProjectionView(PlotView):
             tip="Subtract the means: the sides of the triangle are then the sums of squares",
         )
         self.column = self.choice("The column that the plane passes through, with ŷ")
+        self.column.hide()  # until there is something to choose
         self.controls[:0] = [self.column, tool_button(self.centre)]
         self.remembered = {"column": self.column, "centre": self.centre}
 
