@@ -126,7 +126,7 @@ def test_scoring_another_file(open_window, tmp_path):
     assert "“pink”" in dialog.notes.text()
     for target in (new, out := tmp_path / "out.csv"):
         dialog.save(target)
-        dialog.worker.wait()
+        dialog.writer.wait()
     saved = lx.read_table(out)
     assert saved["predicted y"][0] == window.fit.predict({"a": [2], "g": ["red"]}).fit[0]
     assert (saved["remark"][0], new.read_text()) == ("'=1+1", text)

@@ -70,9 +70,15 @@ class Stock(QObject):
 
     def prepare(self, names: Iterable[str], then: Callable[[], object]) -> None:
         """Makes these views one at a time, while the window goes on as it is."""
-        steps = [partial(self._make_spare, name) for name in names if name not in self._spares]
-        agenda = self._workspace.agenda
-        agenda.add(*steps, then) if steps or agenda.is_busy else then()
+        names, agenda = list(names), self._workspace.agenda
+
+        def use() -> None:
+            then()
+            for name in self._spares.keys() & names:  # the user may have thought better of it
+                self._spares.pop(name).deleteLater()
+
+        steps = [partial(self._make_spare, name) for name in names]
+        agenda.add(*steps, use) if steps or agenda.is_busy else then()
 
     def settings(self) -> dict[str, Any]:
         return self._settings | {name: dock.view.settings() for name, dock in self.docks.items()}
