@@ -1,6 +1,7 @@
 """The fitted equation, as a reader would write it."""
 
 import math
+from itertools import islice
 
 import numpy as np
 
@@ -17,9 +18,8 @@ def equation(fit: Fit, like: Fit, coef: Vector | None = None) -> str:
     """The coefficients, the fit's unless given, keep the decimals that they have in `like`."""
     parts, digits = [], digits_needed(like)
     coef = fit.coef if coef is None else coef
-    for column, b, b_like in list(zip(fit.design.columns, coef, like.coef, strict=True))[
-        :MOST_TERMS
-    ]:
+    columns = zip(fit.design.columns, coef, like.coef, strict=True)
+    for column, b, b_like in islice(columns, MOST_TERMS):
         if not math.isnan(b):
             size = number(abs(b), digits, b_like)
             sign = "−" if b < 0 and size.strip("0.") else "+"
@@ -42,9 +42,8 @@ def digits_needed(fit: Fit) -> int:
 def changes(fit: Fit, before: Fit) -> str:
     """How each coefficient has changed, as "Δ intercept +0.12   Δ x −0.30"."""
     parts = []
-    for column, b, old in list(zip(fit.design.columns, fit.coef, before.coef, strict=True))[
-        :MOST_TERMS
-    ]:
+    columns = zip(fit.design.columns, fit.coef, before.coef, strict=True)
+    for column, b, old in islice(columns, MOST_TERMS):
         if not math.isnan(b - old):
             parts.append(f"Δ {symbol(fit.design, column) or 'intercept'} {signed(b - old, old, 3)}")
     return "    ".join(parts)

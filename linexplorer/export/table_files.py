@@ -1,6 +1,8 @@
 """Writes a table as CSV, xlsx or Parquet."""
 
+from codecs import BOM_UTF8
 from collections.abc import Mapping
+from itertools import chain
 from pathlib import Path
 from typing import IO
 
@@ -66,39 +68,27 @@ def _series(name: str, column: Column) -> pl.Series:
 
 
 def _csv(file: IO[bytes], table: Table, progress: Progress) -> None:
-    columns = []
-    for name in table.columns:
-        column = table.column(name)
-        series = _series(name, column)
-        if column.strays:
-            series = series.cast(pl.String).scatter(
-                list(column.strays), list(column.strays.values())
-            )
-        elif (
-            column.kind == "number"
-            and (series.drop_nulls() % 1 == 0).all()
-            and not (series.abs() > 2**53).any()
-        ):
-            series = series.cast(pl.Int64)
-        if column.levels or column.strays:
-            texts = [
-                text
-                for text in (*column.levels, *set(column.strays.values()))
-                if as_text(text) != text
-            ]
-            series = series.replace(texts, [as_text(text) for text in texts]) if texts else series
-        columns.append(series.alias(as_text(name)))
-    file.write(
-        b"\xef\xbb\xbf" * (not all(map(str.isascii, _all_text(table))))
-    )  # or Excel garbles it
-    frame = pl.DataFrame(columns)
+    columns = {name: table.column(name) for name in table.columns}
+    frame = pl.DataFrame([_for_csv(name, column) for name, column in columns.items()])
+    texts = chain(columns, *map(_texts, columns.values()))
+    file.write(b"" if all(map(str.isascii, texts)) else BOM_UTF8)  # or Excel garbles them
     for start in range(0, max(len(frame), 1), 50_000):
         progress(start / max(len(frame), 1))
         file.write(frame.slice(start, 50_000).write_csv(include_header=not start).encode())
 
 
-def _all_text(table: Table) -> list[str]:
-    return [text for name in table.columns for text in (name, *table.column(name).levels)]
+def _for_csv(name: str, column: Column) -> pl.Series:
+    series = _series(as_text(name), column)
+    if column.strays:
+        series = series.cast(pl.String).scatter(list(column.strays), list(column.strays.values()))
+    elif column.kind == "number" and ((series % 1 == 0) & (series.abs() <= 2**53)).all():
+        series = series.cast(pl.Int64)
+    guarded = {text: as_text(text) for text in _texts(column) if as_text(text) != text}
+    return series.replace(guarded) if guarded else series
+
+
+def _texts(column: Column) -> set[str]:
+    return {*column.levels, *column.strays.values()}
 
 
 def _parquet(file: IO[bytes], table: Table, progress: Progress) -> None:

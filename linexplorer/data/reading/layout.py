@@ -180,7 +180,7 @@ def _belongs_under(sample: _Sample, lower: int, upper: int, spaced: bool) -> boo
         return len(names) >= sample.fill and not spaced
     if len(sample.rows[upper]) > sample.width + 1:
         return False
-    if len(set(names)) < len(names):  # they head groups of columns, unless only units follow
+    if _has_repeats(names):  # they head groups of columns, unless only units follow
         return all(_is_unit(cell) for cell in sample.rows[lower] if cell)
     below = {cell for at in sample.typical if at > lower for cell in sample.rows[at] if cell}
     # Titles have spaces or numbers in them, or are a pair such as “Operator, Smith”.
@@ -191,7 +191,7 @@ def _belongs_under(sample: _Sample, lower: int, upper: int, spaced: bool) -> boo
 
 def _look_like_units(row: Row) -> bool:
     cells = [cell for cell in row if cell]
-    return sum(map(bool, map(_is_unit, cells))) >= len(cells) / 2 or len(set(cells)) < len(cells)
+    return sum(map(bool, map(_is_unit, cells))) >= len(cells) / 2 or _has_repeats(cells)
 
 
 def _holds_units(sample: _Sample, at: int) -> bool:
@@ -217,13 +217,15 @@ def _names(sample: _Sample, header: int) -> Row:
         f"{heading} {name}".strip() if name and counts[name] > 1 else name or above
         for heading, above, name in zip(headings, upper, names, strict=True)
     ]
-    if len({*joined} - {""}) == sum(map(bool, joined)) and len({*names} - {""}) < sum(
-        map(bool, names)
-    ):
+    if _has_repeats(names) and not _has_repeats(joined):
         return joined
     if upper[0] and not sample.cells(header - 1, Kind.VALUE):
         return [name or above for name, above in zip(names, upper, strict=True)]
     return _uncommented(names)
+
+
+def _has_repeats(row: Row) -> bool:
+    return len({*row} - {""}) < sum(map(bool, row))
 
 
 def _uncommented(names: Row) -> Row:

@@ -66,9 +66,8 @@ def table_from_grid(grid: Grid, options: ReadOptions, progress: Progress) -> Tab
             marks = {its.mark for other, its in evidence.items() if its.mark and other != name}
             column = typist.numbers(name, cells.pop(name), evidence[name], marks)
         else:
-            column = (typist.dates if kinds[name] == "date" else typist.labels)(
-                name, cells.pop(name)
-            )
+            build = typist.dates if kinds[name] == "date" else typist.labels
+            column = build(name, cells.pop(name))
         columns[name] = replace(
             column,
             unit=_bare(units[at]) or column.unit,

@@ -118,9 +118,7 @@ def _numbers(name: str, column: Column, labels: Mapping[Any, str], options: Read
     """
     values = without_codes(column.values, options)
     codes = np.unique(values[~np.isnan(values)]) if labels else values[:0]
-    is_typed = any(
-        name == other for other in options.column_types if options.column_types[other] != "text"
-    )
+    is_typed = options.column_types.get(name, "text") != "text"
     if not (len(codes) and all(code in labels for code in codes)) or is_typed:
         labelled = ask_about_labelled(name, values, _numbered(labels), options) if labels else None
         return Column(values, question=labelled or ask_about_codes(name, values, options))

@@ -6,8 +6,10 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 import linexplorer as lx
+from linexplorer.data.table import Column, Table
 from linexplorer.document.study import Study
 from linexplorer.export.table_files import with_diagnostics, write_table
+from linexplorer.progress import Cancelled
 from tests.backend.document.actions import trial
 
 
@@ -36,3 +38,20 @@ def test_text_never_becomes_a_formula(table, tmp_path):
     write_table(tmp_path / "out.csv", table)
     rows = list(csv.reader((tmp_path / "out.csv").read_text("utf-8-sig").splitlines()))
     assert (rows[6][0], rows[2][3]) == ("'=süd", "<LOD")
+
+
+def test_a_stray_cell_alone_can_need_the_byte_order_mark(tmp_path):
+    column = Column(np.array([1.0, np.nan]), strays={1: "≤2"})
+    write_table(path := tmp_path / "a.csv", Table({"x": column}))
+    assert path.read_bytes().decode() == "\ufeffx\n1.0\n≤2\n"
+
+
+def test_parquet_is_written_as_it_is_made_and_can_be_cancelled(tmp_path):
+    def cancel(share):
+        if 0 < share < 0.9:
+            raise Cancelled
+
+    table = Table({"x": Column(np.random.default_rng(0).normal(size=1_000_000))})
+    with pytest.raises(Cancelled):
+        write_table(tmp_path / "a.parquet", table, cancel)
+    assert not list(tmp_path.iterdir())
