@@ -143,7 +143,7 @@ def test_few_points_are_shapes_and_many_are_an_image_of_every_row(qapp):
 
 def test_results_from_the_background_are_waited_for(qapp):
     study = study_of(plane_data(50_000), "y ~ a + b")
-    assert "With Normal errors" in text_of(pictures_of(study, ["qq"])["qq"].content, "svg")
+    assert "Normal errors keep" in text_of(pictures_of(study, ["qq"])["qq"].content, "svg")
 
 
 def test_views_that_cannot_apply_are_left_out(qapp):

@@ -31,15 +31,19 @@ def test_a_cropped_image_covers_just_the_pixels_near_a_point(qapp, centre, sprea
     assert np.array_equal(drawn, distances.min(axis=2) < 2.45)
 
 
-def test_a_survey_in_chunks_finds_the_stragglers_first(monkeypatch):
-    monkeypatch.setattr(census, "CHUNK", 700)
-    monkeypatch.setattr(census, "MOST_LONELY", 50)
-    pixels = np.random.default_rng(0).uniform(96, 102, (2, 5000)).astype(np.float32)
-    pixels[:, [10, 2222, 4999]] = [[40, 200, 200], [30, 130, 130]]
-    *pauses, survey = census._surveying(pixels, np.zeros(5000, np.uint8), Grid(AREA, 1))
+@pytest.mark.parametrize("size", [3000, 12_000, 40_000])
+def test_a_sample_keeps_the_stragglers_and_the_density_everywhere(size):
+    pixels = np.random.default_rng(0).normal([[130], [80]], 10, (2, 300_000)).astype(np.float32)
+    pixels[:, stragglers := [10, 222_222, 299_999]] = [[40, 200, 220], [30, 130, 30]]
+    *pauses, survey = census._surveying(pixels, np.zeros(300_000, np.uint8), Grid(AREA, 1))
+    places, weights = survey.sample.first(size)
     assert pauses
-    assert survey.loneliest[0] == 10
-    assert sorted(survey.loneliest) == [10, 2222, 4999]
+    assert len(places) <= size
+    assert weights[np.searchsorted(places, stragglers)].tolist() == [1, 1, 1]
+    assert set(stragglers) <= set(places.tolist())
+    radii, rings = np.hypot(pixels[0] - 130, pixels[1] - 80), [0, 10, 20, 27, 34, 41]
+    sampled = np.histogram(radii[places], rings, weights=weights)[0]
+    assert sampled == pytest.approx(np.histogram(radii, rings)[0], rel=0.25)
 
 
 @pytest.mark.parametrize("is_asked_in_motion", [False, True])

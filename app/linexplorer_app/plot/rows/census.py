@@ -3,24 +3,42 @@
 import math
 import time
 from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from linexplorer.arrays import Matrix, Rows
+from linexplorer.arrays import Matrix, Rows, Vector
 from linexplorer.model.observations import Batch
 from linexplorer_app.plot.rows.density import Grid, Pixels, Tally
 from linexplorer_app.plot.rows.swarm import Kinds, Place
 
 CHUNK = 65_536
-MOST_LONELY = 14_000
+MOST_SAMPLED = 40_000
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    """Rows in the order in which they join a sample as it grows. Lonely ones come early."""
+
+    places: Rows
+    rates: Vector
+    """How quickly the chance of each grows with the size of the sample."""
+    sizes: Vector
+    """The size at which each joins, were no row already certain to be in."""
+
+    def first(self, count: int) -> tuple[Rows, NDArray[np.int32]]:
+        """In the order of the table, and with the number of rows that each stands for."""
+        size = self.sizes[count] if count < len(self.sizes) else MOST_SAMPLED
+        order = np.argsort(self.places[:count])
+        weights = np.maximum(1 / (size * self.rates[order]), 1)
+        return self.places[order], weights.round().astype(np.int32)
 
 
 class Survey(NamedTuple):
     tally: Tally
-    loneliest: Rows
-    """The rows that a sample would be seen to miss, those with the fewest neighbours first."""
+    sample: Sample
 
 
 class Census:
@@ -67,13 +85,26 @@ def _surveying(pixels: Pixels, kinds: Kinds, grid: Grid) -> Iterator[Survey | No
         tally.add(pixels[:, chunk], kinds[chunk], 1)
         cells.append(coarse.cells(pixels[:2, chunk])[0])
         crowding += np.bincount(cells[-1], minlength=len(crowding))
-    sparsest, is_lonely = np.argsort(crowding), np.zeros(len(crowding), np.bool_)
-    is_lonely[sparsest[np.cumsum(crowding[sparsest]) <= MOST_LONELY]] = True
-    lonely: list[Rows] = []
-    neighbours = []
+    rates, chance = _rates(crowding), np.random.default_rng(0)
+    found: list[tuple[Rows, Vector, Vector]] = []
     for chunk, each in zip(chunks, cells, strict=True):
-        if lonely:
+        if found:
             yield None
-        lonely.append(chunk.start + (found := np.flatnonzero(is_lonely.take(each))))
-        neighbours.append(crowding[each[found]])
-    yield Survey(tally, np.concatenate(lonely)[np.argsort(np.concatenate(neighbours))])
+        sizes = chance.random(len(each)) / rates.take(each)
+        drawn = np.flatnonzero(sizes < MOST_SAMPLED)
+        found.append((chunk.start + drawn, rates[each[drawn]], sizes[drawn]))
+    places, rates, sizes = map(np.concatenate, zip(*found, strict=True))
+    order = np.argsort(sizes)
+    yield Survey(tally, Sample(places[order], rates[order], sizes[order]))
+
+
+def _rates(crowding: NDArray[np.intp]) -> Vector:
+    """For a row of each cell, its chance in a sample of one.
+
+    An even sample would lose the outskirts. So two thirds go to the cells nearly alike, but most
+    to the emptiest; and one third to the rows alike, which serves for any other view of them.
+    """
+    rows = np.maximum(crowding, 1)
+    quotas = (crowding > 0) * (3 / rows + 0.6 * np.cbrt(rows))
+    rates: Vector = (2 * quotas / quotas.sum() / rows + 1 / crowding.sum()) / 3
+    return rates

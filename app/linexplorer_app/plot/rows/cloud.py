@@ -9,14 +9,15 @@ import numpy as np
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QImage
 
-from linexplorer.arrays import NO_ROWS, Matrix, Rows, common, union, without
+from linexplorer.arrays import Matrix, Rows, common, contains, union
 from linexplorer.model.observations import Batch, Observations
 from linexplorer_app.plot.drawing.memo import Memo, is_near
 from linexplorer_app.plot.drawing.pacing import SLICES
 from linexplorer_app.plot.drawing.sketch import Sketch
-from linexplorer_app.plot.rows.census import Census, Survey
-from linexplorer_app.plot.rows.density import FINEST, Grid, Patch, Pixels, Tally
+from linexplorer_app.plot.rows.census import Census, Sample, Survey
+from linexplorer_app.plot.rows.density import FINEST, Counts, Grid, Patch, Pixels, Tally
 from linexplorer_app.plot.rows.swarm import Look, Place, Stage
+from linexplorer_app.theme import mixed
 
 
 @dataclass(eq=False)
@@ -45,8 +46,8 @@ class Cloud:
         self._look = Look(())
         self._census: Census | None = None
         self.picture: Picture | None = None
-        self._loneliest = NO_ROWS
-        self._sample: Memo[tuple[object, list[tuple[Batch, int]]]] = Memo()
+        self._sample: Sample | None = None
+        self._drawn: Memo[tuple[tuple[Batch, Counts], Rows]] = Memo()
 
     def update(self, place: Place, look: Look, stage: Stage, hidden: Rows) -> None:
         self._look = look
@@ -65,17 +66,17 @@ class Cloud:
             return
         self.is_sampled = False
         if census and survey:
-            tally, self._loneliest = survey.tally, survey.loneliest
+            tally, self._sample = survey.tally, survey.sample
             if len(places := common(self.rows, hidden)):
                 tally = Tally(grid, tally)
                 tally.add(census.pixels[:, places], census.kinds[places], -1)
             self.picture = Picture(tally, census.probed, hidden, survey)
         else:
             self.picture = Picture(tally := Tally(grid), probed, hidden, None)
-            for batch, weight in self._sampled(stage.sample_size, hidden):
+            batch, weights = self._sampled(stage.sample_size, hidden)
+            if len(batch):
                 pixels, kinds = place(batch)
-                tally.add(pixels.astype(np.float32), kinds, weight)
-                self.is_sampled |= weight > 1
+                tally.add(pixels.astype(np.float32), kinds, weights)
 
     def paint_stalks(self, sketch: Sketch, kind: int) -> None:
         if (picture := self.picture) and picture.tally.grid.has_stalks and kind == 0:
@@ -85,9 +86,10 @@ class Cloud:
     def paint_points(self, sketch: Sketch, kind: int) -> None:
         if picture := self.picture:
             marker, area, theme = self._look.markers[kind], picture.tally.grid.area, sketch.theme
-            deep = theme.dense if marker.colour in (theme.data, theme.selection) else marker.colour
+            depth = {theme.data: 1.0, theme.selection: 0.45}.get(marker.colour, 0.0)
+            deep = mixed(marker.colour, theme.dense, depth)
             peak = 400 * len(self.rows) / (area.width() * area.height())
-            alpha = marker.alpha if marker.fill and deep != marker.colour else 0.65
+            alpha = marker.alpha if marker.fill and depth else 0.65
             picture.paint(sketch, picture.tally.discs, kind, marker.colour, deep, peak, alpha)
 
     def positions(self, place: Place, insist: bool) -> Pixels | None:
@@ -115,20 +117,20 @@ class Cloud:
             self._census = census = Census(batches, len(self.rows), probed)
         return census if census.place(place, time.perf_counter() + seconds) else None
 
-    def _sampled(self, size: int, hidden: Rows) -> list[tuple[Batch, int]]:
-        """Batches, each with the number of rows that one of its rows stands for."""
-        kept = hidden, self._loneliest  # so that no other array takes their ids
-        key = size, *map(id, kept)
-        return self._sample.get(key, lambda: (kept, self._choose_sample(size, hidden)))[1]
+    def _sampled(self, size: int, hidden: Rows) -> tuple[Batch, Counts]:
+        """Some rows, and the number that each stands for."""
+        size = min(size, 10 * size // (len(self._observations.design.columns) + 1))
+        self.is_sampled = size < len(self.rows)
+        key = size, self._sample, id(hidden)  # which is kept, so that no other array takes its id
+        return self._drawn.get(key, lambda: (self._choose_sample(size, hidden), hidden))[0]
 
-    def _choose_sample(self, size: int, hidden: Rows) -> list[tuple[Batch, int]]:
-        n, width = len(self.rows), len(self._observations.design.columns) + 1
-        size = min(size, 10 * size // width)
-        # One row from each run of `step`, at random, so that data with a period is not misdrawn.
-        step = -(-n // size)
-        runs = np.arange(n // step) * step
-        drawn = runs + np.random.default_rng(0).integers(step, size=len(runs))
-        lonely = np.sort(self._loneliest[: size // 3 if step > 1 else 0])
-        parts = (without(drawn, lonely), step), (lonely, 1)
-        chosen = ((without(self.rows[places], hidden), weight) for places, weight in parts)
-        return [(self._observations.batch(rows), weight) for rows, weight in chosen if len(rows)]
+    def _choose_sample(self, size: int, hidden: Rows) -> tuple[Batch, Counts]:
+        step = -(-(n := len(self.rows)) // size)
+        if self._sample and step > 1:
+            places, weights = self._sample.first(size)
+        else:  # one from each run of `step`, at random, so that data with a period is not misdrawn
+            runs = np.arange(n // step) * step
+            places = runs + np.random.default_rng(0).integers(step, size=len(runs))
+            weights = np.full(len(runs), step, np.int32)
+        is_shown = ~contains(hidden, rows := self.rows[places])
+        return self._observations.batch(rows[is_shown]), weights[is_shown]

@@ -64,18 +64,19 @@ class Tally:
         shape = grid.layers + grid.has_stalks, *grid.shape
         self._counts: Counts = base._counts.copy() if base else np.zeros(shape, np.int32)
 
-    def add(self, pixels: Pixels, kinds: Kinds, weight: int) -> None:
-        """Each point stands for `weight` rows."""
+    def add(self, pixels: Pixels, kinds: Kinds, weights: Counts | int) -> None:
+        """Each point stands for as many rows as its weight."""
         grid, flat = self.grid, self._counts.reshape(-1)
+        weight = np.asarray(weights, np.int32)
         layer_size = np.int32(self._counts[0].size)
         cells = grid.cells(pixels if grid.has_stalks else pixels[:2])
         points = cells[0] + kinds * layer_size if grid.layers > 1 else cells[0]
-        np.add.at(flat, points, np.int32(weight))
+        np.add.at(flat, points, weight)
         if grid.has_stalks:
             top, bottom = np.minimum(*cells), np.maximum(*cells)
             np.copyto(top, bottom, where=np.isnan(pixels[1] + pixels[2]))
-            np.add.at(flat[-layer_size:], top, np.int32(weight))
-            np.add.at(flat[-layer_size:], bottom, np.int32(-weight))
+            np.add.at(flat[-layer_size:], top, weight)
+            np.add.at(flat[-layer_size:], bottom, -weight)
 
     def discs(self, kind: int, colour: str, deep: str, peak: float, alpha: float) -> Patch:
         radius = max(round(2 * self.grid.cells_per_pixel), 1)
