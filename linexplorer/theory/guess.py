@@ -106,13 +106,19 @@ class Guess:
 
 
 def level_guess(fit: Fit, cut: Slice) -> Guess:
-    """A start that gives nothing away: level along `cut`, and somewhat below the mean."""
+    """A start that gives nothing away: level, alike in every group, and somewhat below the mean.
+
+    Terms that `cut` holds still keep their estimates, since the points are adjusted by them.
+    """
     observations = fit.observations
     some = observations.batch(thinned(observations.rows, 500))
     batch = cut.at([scale.positions(some) for scale in cut.scales])
     heights = fit.fitted_in(batch)
     level = heights.mean() - 0.5 * math.hypot(heights.std(), fit.residuals_in(some).std())
-    return Guess(fit, np.nan_to_num(fit.coef)).lifted(batch, level - heights)
+    held = [any(cut.held.keys() & v.inputs for v in term) for term in fit.model.terms]
+    is_kept = [column.term is None or held[column.term] for column in fit.design.columns]
+    start = Guess(fit, np.nan_to_num(fit.coef) * is_kept)
+    return start.lifted(batch, level - start.fitted_in(batch))
 
 
 _known_means: WeakKeyDictionary[Observations, Vector] = WeakKeyDictionary()
@@ -121,11 +127,11 @@ _known_means: WeakKeyDictionary[Observations, Vector] = WeakKeyDictionary()
 def _means(observations: Observations) -> Vector:
     """Of the working columns and y."""
 
-    def totals(batch: Batch) -> Matrix:
+    def totals(batch: Batch) -> Vector:
         weights = np.ones(len(batch)) if batch.weights is None else batch.weights
-        return np.append(batch.matrix @ weights, weights.sum())[:, None]
+        return np.append(batch.matrix @ weights, weights.sum())
 
     if observations not in _known_means:
-        total = observations.collect(totals).sum(axis=1)
+        total = np.sum([totals(batch) for batch in observations.batches()], axis=0)
         _known_means[observations] = total[:-1] / total[-1]
     return _known_means[observations]

@@ -100,3 +100,11 @@ def test_y_moves_along_and_across_the_span_apart(formula):
 
 def test_y_stays_put_where_the_weights_would_move_with_it():
     assert not can_move_response(lx.fit("y ~ a", DATA, weights="1/y"))
+
+
+@pytest.mark.parametrize("formula", ["y ~ a + g", "y ~ a * g"])
+def test_the_first_guess_does_not_tell_the_groups_apart(formula):
+    fit = lx.fit(formula, DATA | {"g": np.array(["p", "q", "r"])[np.arange(25) % 3]})
+    guess = level_guess(fit, Slice(fit.observations, (Scale.of(fit.design, "a"),), "g"))
+    assert_allclose(guess.coef[1:], 0, atol=1e-9)
+    assert y.min() < guess.coef[0] < y.mean()
