@@ -26,8 +26,10 @@ class Doubled:
 
     def __add__(self, other: "Doubled | Floats") -> "Doubled":
         other = doubled(other)
-        total = _exact_sum(self.high, other.high)
-        return _exact_sum(total.high, total.low + (self.low + other.low))
+        total, low = exact_sum(self.high, other.high), self.low + other.low
+        return (
+            total if isinstance(low, float) and not low else exact_sum(total.high, total.low + low)
+        )
 
     def __sub__(self, other: "Doubled | Floats") -> "Doubled":
         other = doubled(other)
@@ -38,7 +40,7 @@ class Doubled:
         product = self.high * other.high
         (a, b), (c, d) = _halves(self.high), _halves(other.high)
         error = ((a * c - product) + a * d + b * c) + b * d
-        return _exact_sum(product, error + (self.high * other.low + self.low * other.high))
+        return exact_sum(product, error + (self.high * other.low + self.low * other.high))
 
     __radd__ = __add__
     __rmul__ = __mul__
@@ -59,7 +61,10 @@ class Doubled:
         a1, a2, a3 = _slices(self, bits, axis=1)
         b1, b2, b3 = _slices(other, bits, axis=0)
         small = a1 @ b3 + a2 @ (b2 + b3) + a3 @ other.high
-        return _exact_sum(a1 @ b1, a1 @ b2) + _exact_sum(a2 @ b1, small)
+        return exact_sum(a1 @ b1, a1 @ b2) + exact_sum(a2 @ b1, small)
+
+    def scaled(self, powers_of_two: Floats) -> "Doubled":
+        return Doubled(self.high * powers_of_two, self.low * powers_of_two)
 
     def transposed(self) -> "Doubled":
         return Doubled(self.high.T, self.low.T)
@@ -73,7 +78,7 @@ def doubled(value: Doubled | Floats) -> Doubled:
     return value if isinstance(value, Doubled) else Doubled(value)
 
 
-def _exact_sum(a: Floats, b: Floats) -> Doubled:
+def exact_sum(a: Floats, b: Floats) -> Doubled:
     total = a + b
     b_part = total - a
     return Doubled(total, (a - (total - b_part)) + (b - b_part))
@@ -86,11 +91,22 @@ def _halves(a: Floats) -> tuple[Floats, Floats]:
     return high, a - high
 
 
+def leading(values: Floats, bound: Floats, bits: int) -> Floats:
+    """Rounded to the first `bits` places of numbers as large as `bound`."""
+    lift = np.ldexp(0.75, np.frexp(bound)[1] + (54 - bits))  # adding it pushes out the other bits
+    rounded = values + lift
+    rounded -= lift
+    return rounded
+
+
+def power_of_two(sizes: Floats) -> Floats:
+    """The next above each size, and 1 for 0. To scale by it rounds nothing."""
+    return np.ldexp(1.0, np.frexp(sizes)[1])
+
+
 def _slices(matrix: Doubled, bits: int, axis: int) -> tuple[Matrix, Matrix, Matrix]:
-    _, exponent = np.frexp(np.abs(matrix.high).max(axis=axis, keepdims=True, initial=0.0))
-    lift = np.ldexp(0.75, exponent + 54 - bits)  # adding it rounds off all but the leading bits
-    first = (matrix.high + lift) - lift
+    bound = np.abs(matrix.high).max(axis=axis, keepdims=True, initial=0.0)
+    first = leading(matrix.high, bound, bits)
     rest = matrix.high - first
-    lift *= 2.0**-bits
-    second = (rest + lift) - lift
+    second = leading(rest, bound, 2 * bits)
     return first, second, (rest - second) + matrix.low

@@ -16,7 +16,7 @@ from linexplorer.fitting.factor import factor_rows, triangular
 from linexplorer.fitting.folds import Folds
 from linexplorer.fitting.methods import Estimate, estimate
 from linexplorer.fitting.penalised import Standardised
-from linexplorer.fitting.refinement import needs_refining, precise_product, refine
+from linexplorer.fitting.refinement import corrected, needs_refining, precise_product, refine
 from linexplorer.fitting.solution import EPSILON, Solution, solve
 from linexplorer.fitting.validation import Validation, validate
 from linexplorer.model.coding import observe
@@ -172,6 +172,12 @@ class Fit:
     def leverage(self) -> Vector:
         return self.observations.collect(self.leverage_in)
 
+    @cached_property
+    def remotest(self) -> float:
+        """The largest x(XᵀWX)⁻¹xᵀ of any row."""
+        directions = map(self.directions_in, self.observations.batches())
+        return max(float(np.einsum("ij,ij->j", q, q).max()) for q in directions)
+
     def in_units(self, working: Matrix) -> Matrix:
         """Quantities like coefficients, from working units to the data's."""
         units = self.solution.conversion.units
@@ -248,7 +254,9 @@ def fit_observations(
         # Centring mixes later columns into earlier ones here, and would blame the wrong one.
         observations = observe(model, observations.table, observations.excluded, centred=False)
         solution = _solve(observations, progress)
-    ordinary = polished(Fit(model.by(Method()), solution, lambda: observations), progress)
+    ordinary = Fit(
+        model.by(Method()), _polished(solution, observations, progress), lambda: observations
+    )
     return refit(ordinary, method or model.method, progress=progress)
 
 
@@ -272,11 +280,14 @@ def lagging_behind(fit: Fit, earlier: Fit) -> Fit:
     return Fit(earlier.model, fit.solution, fit._observe, stale)
 
 
-def polished(fit: Fit, progress: Progress = unwatched) -> Fit:
-    if not needs_refining(fit.solution):
-        return fit
-    observations = fit.observations
-    return Fit(fit.model, refine(observations, fit.solution, progress), lambda: observations)
+def _polished(solution: Solution, observations: Observations, progress: Progress) -> Solution:
+    if not needs_refining(solution):
+        return solution
+    blocks = (
+        (batch.design.precise_matrix(batch.values, len(batch), centred=False), batch.weights)
+        for batch in observations.batches(progress=progress)
+    )
+    return corrected(solution, blocks) or refine(observations, solution, progress)
 
 
 def _why_no_rows(observations: Observations) -> str:

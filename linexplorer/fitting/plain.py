@@ -11,14 +11,17 @@ import numpy as np
 
 from linexplorer.arrays import Matrix
 from linexplorer.data.table import Table
+from linexplorer.doubled import Doubled
 from linexplorer.fitting.factor import factor
-from linexplorer.fitting.fit import Fit, fit_model, polished
+from linexplorer.fitting.fit import Fit, fit_model
+from linexplorer.fitting.refinement import corrected, needs_refining, refine
 from linexplorer.fitting.solution import solve
 from linexplorer.model.coding import observe
 from linexplorer.model.formula import Model
 from linexplorer.model.learning import few, locate
 from linexplorer.model.observations import batch_size
 from linexplorer.model.rebasing import Conversion
+from linexplorer.progress import unwatched
 
 
 def fit_columns(model: Model, columns: Matrix, table: Callable[[], Table]) -> Fit:
@@ -30,12 +33,12 @@ def fit_columns(model: Model, columns: Matrix, table: Callable[[], Table]) -> Fi
         return fit_model(model, table())
     width, shift = len(columns) + skip, np.array(centres)
 
-    def blocks(step: int) -> Iterator[Matrix]:
+    def blocks(step: int, shift: Matrix = shift) -> Iterator[Matrix]:
         chosen, size = columns[:, ::step], batch_size(width)
         block = np.empty((width, min(size, chosen.shape[1])))
-        block[:skip] = 1.0
         for start in range(0, chosen.shape[1], size):
             part = chosen[:, start : start + size]
+            block[:skip] = 1.0
             np.subtract(part, shift[:, None], out=block[skip:, : part.shape[1]])
             yield block[:, : part.shape[1]]
 
@@ -49,4 +52,9 @@ def fit_columns(model: Model, columns: Matrix, table: Callable[[], Table]) -> Fi
         rebasing[0, 1:] = -shift
         rounding[0, 1:] = [0 if w else abs(c) for c, w in zip(centres, are_whole, strict=True)]
     solution = solve(Conversion(rebasing, rounding, np.ones(width), model.intercept), r, n)
-    return polished(Fit(model, solution, lambda: observe(model, table())))
+    if needs_refining(solution):
+        uncentred = ((Doubled(block), None) for block in blocks(1, 0 * shift))
+        solution = corrected(solution, uncentred) or refine(
+            observe(model, table()), solution, unwatched
+        )
+    return Fit(model, solution, lambda: observe(model, table()))

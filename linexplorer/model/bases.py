@@ -28,9 +28,9 @@ class Powers:
     is_whole: bool = False
     """Whether x holds whole numbers, which carry no rounding error however large they are."""
 
-    def members(self, x: Vector | Doubled) -> Sequence[Any]:
+    def members(self, x: Vector | Doubled, centred: bool = True) -> Sequence[Any]:
         u = x if self.unit == 1 else x * (1 / self.unit)
-        powers = [u - self.centre if self.centre else u]
+        powers = [u - self.centre if self.centre and centred else u]
         for _ in range(1, self.degree):
             powers.append(powers[-1] * powers[0])
         return powers

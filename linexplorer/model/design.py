@@ -99,10 +99,10 @@ class Design:
         self._fill(matrix, values, lambda x: x)
         return matrix
 
-    def precise_matrix(self, values: Values, size: int) -> Doubled:
-        """`matrix`, without rounding the differences and products in it."""
-        matrix = Doubled.exactly(np.zeros((len(self.columns) + 1, size)))
-        self._fill(matrix, values, doubled)
+    def precise_matrix(self, values: Values, size: int, centred: bool = True) -> Doubled:
+        """`matrix`, or the reported columns, without rounding the differences and products."""
+        matrix = Doubled(*np.empty((2, len(self.columns) + 1, size)))
+        self._fill(matrix, values, doubled, centred)
         return matrix
 
     def row_weights(self, values: Values) -> Vector | None:
@@ -119,7 +119,9 @@ class Design:
         parts = [sorted(c.product, key=lambda part: order[part[0]]) for c in self.columns]
         return [*parts, [(self.response, 1)]]
 
-    def _fill(self, matrix: Any, values: Values, lift: Callable[[Any], Any]) -> None:
+    def _fill(
+        self, matrix: Any, values: Values, lift: Callable[[Any], Any], centred: bool = True
+    ) -> None:
         members: dict[Basis, Any] = {}
         with np.errstate(all="ignore"):
             for j, parts in enumerate(self._parts):
@@ -127,8 +129,10 @@ class Design:
                 for position, (family, k) in enumerate(parts):
                     if family not in members:
                         x = evaluate(family.source, values)
-                        members[family] = family.members(
-                            lift(x) if isinstance(family, Powers) else x
+                        members[family] = (
+                            family.members(lift(x), centred)
+                            if isinstance(family, Powers)
+                            else family.members(x)
                         )
                     member = members[family][k - 1]
                     column = lift(column) * member if position else member

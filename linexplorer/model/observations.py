@@ -143,7 +143,7 @@ class Observations:
         """Where the first few inputs are least and greatest."""
         columns = [self.column(name) for name in list(self.columns)[:4]] if len(self.rows) else []
         places = [(x == end).argmax() for x in columns for end in (x.min(), x.max())]
-        return np.unique(self.rows[places])
+        return np.array(sorted(set(self.rows[places].tolist())), dtype=np.intp)
 
     @cached_property
     def response_range(self) -> tuple[float, float]:
@@ -162,7 +162,12 @@ class Observations:
 
     def collect(self, compute: Callable[[Batch], Matrix], progress: Progress = unwatched) -> Matrix:
         """`compute` for every row used, joined along the last axis."""
-        return np.concatenate([compute(batch) for batch in self.batches(None, progress)], axis=-1)
+        joined, start = np.empty(0), 0
+        for part in map(compute, self.batches(None, progress)):
+            if not start:
+                joined = np.empty((*part.shape[:-1], len(self.rows)), part.dtype)
+            joined[..., start : (start := start + part.shape[-1])] = part
+        return joined
 
     def total_weight(self, rows: Rows | None = None) -> float:
         rows = self.rows if rows is None else rows

@@ -14,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from linexplorer.arrays import Matrix, Vector
-from linexplorer.doubled import Doubled, doubled
+from linexplorer.doubled import Doubled, doubled, power_of_two
 from linexplorer.model.bases import Basis, Levels, Powers, Product
 
 Expansions = Mapping[Basis, Sequence[Sequence[Doubled | float]]]
@@ -96,8 +96,7 @@ def binomials(family: Powers) -> list[list[Doubled | float]]:
 class Rebasing:
     """A square matrix T over the model's columns and the response: working = reported · T."""
 
-    size: int
-    entries: Sequence[tuple[int, int, Doubled]]
+    precise: Doubled
 
     @staticmethod
     def of(span: Span, expansions: Expansions, response_centre: float) -> "Rebasing":
@@ -114,13 +113,14 @@ class Rebasing:
                 share = reduce(operator.mul, shares) if shares else Doubled(1.0)
                 columns = {j: 1} if lower == product else span.express(lower) or {}
                 entries += [(i, j, share if s == 1 else share * s) for i, s in columns.items()]
-        return Rebasing(last + 1, entries)
+        matrix = Doubled.exactly(np.zeros((last + 1, last + 1)))
+        for i, j, share in entries:
+            matrix[i, j] = matrix[i, j] + share if matrix.high[i, j] else share
+        return Rebasing(matrix)
 
-    @cached_property
+    @property
     def matrix(self) -> Matrix:
-        matrix = np.zeros((self.size, self.size))
-        for i, j, share in self.entries:
-            matrix[i, j] += share.high
+        matrix: Matrix = self.precise.high
         return matrix
 
     @cached_property
@@ -129,12 +129,12 @@ class Rebasing:
 
     @property
     def is_triangular(self) -> bool:
-        return all(i <= j for i, j, _ in self.entries)
+        return not np.tril(self.matrix, -1).any()
 
     def times(self, vectors: Doubled) -> Matrix:
         """T · vectors, rounded only at the end: the sums can cancel many digits."""
-        result = Doubled.exactly(np.zeros_like(vectors.high))
-        for i, j, share in self.entries:
-            result[i] += vectors[j] * share
-        rounded: Matrix = result.high
+        sizes = np.abs(vectors.high).max(axis=1, initial=0.0)
+        scale = power_of_two(sizes)  # so that the largest entries are those of the largest terms
+        left = self.precise.scaled(scale * (sizes > 0))
+        rounded: Matrix = (left @ vectors.scaled(1 / scale[:, None])).high
         return rounded

@@ -118,3 +118,30 @@ def test_the_order_of_the_rows_does_not_matter(data, formula):
     plain, turned = lx.fit(formula, data), lx.fit(formula, {k: v[order] for k, v in data.items()})
     assert_allclose(turned.coef, plain.coef, rtol=1e-11)
     assert_allclose(turned.se, plain.se, rtol=1e-11)
+
+
+@given(seeds, st.sampled_from([0, 30, 1e4]), st.integers(0, 8), st.booleans(), st.booleans())
+def test_a_coefficient_near_zero_keeps_its_digits(seed, shift, smallness, weighted, crossed):
+    rng = np.random.default_rng(seed)
+    a, b, y = rng.normal(size=(3, 40)) * [[1e-3], [50], [1]] + [[shift * 1e-3], [-shift], [shift]]
+    w = np.exp(4 * rng.normal(size=40)).tolist() if weighted else None
+
+    def fit(y):
+        if crossed:
+            return lx.fit("y ~ a * b", {"a": a, "b": b, "y": y}, weights=w)
+        return lx.least_squares(np.column_stack([a, b]), y, weights=w)
+
+    def rows():
+        return [[1, u, v] + [mpmath.mpf(u) * v] * crossed for u, v in zip(a, b, strict=True)]
+
+    y = y - (1 - 10.0**-smallness) * (fit(y).coef[:2] @ [np.ones(40), a])
+    assert_digits(fit(y), exact_fit(rows, y, w))
+
+
+def test_an_ordinary_fit_is_corrected_over_many_batches_without_the_dear_pass():
+    rng = np.random.default_rng(0)
+    x, y = rng.normal(size=(40, 3)) + 5, rng.normal(size=40)
+    y -= 0.9999 * lx.least_squares(x, y).coef[1] * x[:, 0]
+    fit = lx.least_squares(np.tile(x, (2000, 1)), np.tile(y, 2000))
+    assert fit.solution.precise is None
+    assert_allclose(fit.coef, exact_fit(lambda: [[1, *r] for r in x.tolist()], y)[0], rtol=1e-13)
