@@ -1,15 +1,17 @@
 """Quantile regression, solved exactly: the fit passes through as many rows as it has columns.
 
 The simplex method swaps those rows one at a time, and follows each edge for as long as the loss
-falls (Barrodale and Roberts). Of very many rows, only those near the fit take part (Portnoy and
-Koenker). X must have independent columns, and does best with orthonormal ones.
+falls (Barrodale and Roberts). It starts where an interior method ends, so it seldom has far to go.
+Of very many rows, only those near the fit take part (Portnoy and Koenker).
+X must have independent columns, and does best with orthonormal ones.
 """
 
 import numpy as np
 from numpy.typing import NDArray
 
-from linexplorer.arrays import Matrix, Vector
+from linexplorer.arrays import Matrix, Vector, lengths, or_one
 from linexplorer.errors import InputError
+from linexplorer.fitting.interior import approach
 from linexplorer.progress import Progress, unwatched
 
 Corner = NDArray[np.intp]
@@ -19,6 +21,7 @@ ROUNDING = 1e-13
 FLAT = 1e-9  # an edge that falls less steeply than this is level
 CELLS_AT_ONCE = 60_000
 FEW_ROWS = 5000
+FEW_COLUMNS = 4  # up to which the simplex is quick from anywhere
 
 
 def quantile_regression(
@@ -33,10 +36,10 @@ def quantile_regression(
     array([1., 2.])
     """
     q, responses = np.linalg.qr(x).Q, np.atleast_2d(y.T)
-    start, step = _independent_rows(q), max(CELLS_AT_ONCE // len(x), 1)
     if len(x) > FEW_ROWS:
-        corners = np.array([best_corner(q, each, quantile, start, progress) for each in responses])
+        corners = np.array([best_corner(q, each, quantile, None, progress) for each in responses])
     else:
+        start, step = _independent_rows(q), CELLS_AT_ONCE // len(x)
         groups = (responses[i : i + step] for i in range(0, len(responses), step))
         corners = np.concatenate([_descend(q, each, quantile, start, progress) for each in groups])
     heights = np.take_along_axis(responses, corners, axis=1)
@@ -53,30 +56,27 @@ def best_corner(
 ) -> Corner:
     """The rows that the best fit passes through. Those of a similar fit make a quick `start`."""
     n, p = x.shape
-    if start is None or len(start) != p or (p and np.linalg.cond(x[start]) > 1e8):
-        start = _independent_rows(x)
-    size = int(2 * n ** (2 / 3) * np.sqrt(p))
-    if n <= max(FEW_ROWS, 3 * size) or not p:
-        return np.asarray(_descend(x, y[None], quantile, start, progress)[0])
-    sample = np.union1d(np.random.default_rng(0).integers(n, size=size), start)
-    corner = sample[
-        best_corner(x[sample], y[sample], quantile, sample.searchsorted(start), progress)
-    ]
-    reach = np.sqrt(np.einsum("ij,ij->i", x, x)) + np.finfo(float).tiny
-    while 2 * size < n:
-        e = _residuals(x, y[None], corner[None], np.linalg.inv(x[corner])[None])[0]
-        with np.errstate(over="ignore"):
-            is_near = _least(np.abs(e) / reach, size)
-        is_near[corner] = True
-        if (found := _among(x, y, quantile, corner, np.sign(e) * ~is_near, progress)) is not None:
-            return found
-        size *= 2
-    return np.asarray(_descend(x, y[None], quantile, corner, progress)[0])
+    if not p:
+        return np.empty(0, dtype=np.intp)
+    size = int(n ** (2 / 3) * np.sqrt(p))
+    if n > max(FEW_ROWS, 3 * size):
+        reach = lengths(x, axis=1) + np.finfo(float).tiny
+        e = y - x @ _from_a_sample(x, y, quantile, size * reach / reach.sum(), progress)
+        while 2 * size < n:
+            with np.errstate(over="ignore"):
+                sides = np.sign(e) * ~_least(np.abs(e) / reach, size)
+            if (corner := _among(x, y, quantile, sides, reach, progress)) is not None:
+                return corner
+            size *= 2
+    if start is None or n > FEW_ROWS or len(start) != p or not _is_firm(x[start]):
+        start = _good_start(x, y, quantile, progress)
+    return np.asarray(_descend(x, y[None], quantile, start, progress)[0])
 
 
 def has_level_edge(x: Matrix, y: Vector, quantile: float, corner: Corner) -> bool:
     """Whether other fits may be as good as that through the best corner."""
-    return bool((_survey(x, y[None], quantile, corner[None])[-1] < FLAT).any())
+    slopes = _survey(x, y[None], quantile, corner[None], lengths(x, axis=1))[-1]
+    return bool((slopes < FLAT).any())
 
 
 def quantile_root(x: Matrix, e: Vector, quantile: float) -> Matrix:
@@ -104,28 +104,69 @@ def _least(values: Vector, count: int) -> NDArray[np.bool_]:
     return is_least
 
 
+def _from_a_sample(
+    x: Matrix, y: Vector, quantile: float, chances: Vector, progress: Progress
+) -> Vector:
+    """Rough coefficients. Each row that is drawn also stands for those like it that are not."""
+    drawn = np.flatnonzero(np.random.default_rng(0).random(len(y)) < chances)
+    scale = 1 / np.minimum(chances[drawn], 1)
+    sample = (x.T.take(drawn, axis=1) * scale).T
+    return approach(sample, y[drawn] * scale, quantile, x.shape[1], progress)
+
+
 def _among(
-    x: Matrix, y: Vector, quantile: float, corner: Corner, sides: Vector, progress: Progress
+    x: Matrix, y: Vector, quantile: float, sides: Vector, reach: Vector, progress: Progress
 ) -> Corner | None:
     """The best corner if few rows change from their `sides`, ±1; those with 0 are free to.
 
     Rows that stay on one side of the fit pull on it exactly as their sum does.
     """
+    corner: Corner | None = None
     for _ in range(4):
         free, groups = np.flatnonzero(sides == 0), np.array([sides < 0, sides > 0], dtype=float)
-        few_x, few_y = np.vstack([x[free], groups @ x]), np.append(y[free], groups @ y)
-        found = _descend(few_x, few_y[None], quantile, free.searchsorted(corner), progress)
+        few_x = np.hstack([x.T.take(free, axis=1), np.array([each @ x for each in groups]).T]).T
+        few_y = np.append(y[free], groups @ y)
+        if corner is None:
+            start = _good_start(few_x, few_y, quantile, progress)
+        else:
+            start = free.searchsorted(corner)
+        if not _is_firm(few_x[start]):
+            return None
+        found = _descend(few_x, few_y[None], quantile, start, progress)[0]
         if found.max() >= len(free):
             return None
         corner = np.take(free, found.ravel())
-        e = _residuals(x, y[None], corner[None], np.linalg.inv(x[corner])[None])[0]
+        e = _residuals(x, y[None], corner[None], np.linalg.inv(x[corner])[None], reach)[0]
         crossed = sides * e < 0
         if not crossed.any():
             return corner
         if crossed.sum() > len(free):
             return None
         sides = sides * ~crossed
+        corner = corner if crossed.sum() < len(corner) else None  # or it is too far to walk
     return None
+
+
+def _good_start(x: Matrix, y: Vector, quantile: float, progress: Progress) -> Corner:
+    """Independent rows that the best fit passes near, if the columns allow any."""
+    n, p = x.shape
+    if p > FEW_COLUMNS or n > FEW_ROWS:
+        with np.errstate(all="ignore"):
+            e = y - x @ approach(x, y, quantile, 1e-3 * p / n, progress)
+            distances = np.abs(e) / lengths(x, axis=1)
+        nearest = np.argsort(distances)
+        for count in (p, 2 * p, 20 * p, n):
+            rows = nearest[:count]
+            # The further a row is, the less it is wanted.
+            corner = rows[_independent_rows(x[rows] / np.arange(1, len(rows) + 1)[:, None])]
+            if _is_firm(x[corner]):
+                return corner
+    return _independent_rows(x)
+
+
+def _is_firm(rows: Matrix) -> bool:
+    """Whether they are independent enough to fix a fit."""
+    return bool(np.linalg.cond(rows / or_one(lengths(rows, axis=1))[:, None]) < 1e8)
 
 
 def _descend(
@@ -136,10 +177,11 @@ def _descend(
     corners, busy = np.tile(start, (len(ys), 1)), np.arange(len(ys))
     if not p:
         return corners
+    reach = lengths(x, axis=1)
     for step in range(1000 + 200 * p):
         progress(step / (step + 4 * p))
         corner, each = corners[busy], np.arange(len(busy))
-        e, edges, gains, slopes = _survey(x, ys[busy], quantile, corner)
+        e, edges, gains, slopes = _survey(x, ys[busy], quantile, corner, reach)
         leaving = (slopes / np.linalg.norm(edges, axis=1)).argmin(axis=1)
         slope = slopes[each, leaving]
         if not (falls := slope < -FLAT * min(quantile, 1 - quantile)).any():
@@ -153,7 +195,7 @@ def _descend(
 
 
 def _survey(
-    x: Matrix, ys: Matrix, quantile: float, corners: Corner
+    x: Matrix, ys: Matrix, quantile: float, corners: Corner, reach: Vector
 ) -> tuple[Matrix, Matrix, Matrix, Matrix]:
     """The residuals at each corner, its edges, the other rows' pull along each, and their slopes.
 
@@ -161,24 +203,24 @@ def _survey(
     """
     (n, p), own = x.shape, (np.arange(len(ys))[:, None], corners)
     edges = np.linalg.inv(x[corners])
-    e = _residuals(x, ys, corners, edges)
+    e = _residuals(x, ys, corners, edges, reach)
     e[own] = 0.0
     if np.count_nonzero(e) < len(ys) * (n - p):
         # Rows that tie with the corner could send it round in circles, so they are nudged.
         nudges = np.broadcast_to(np.random.default_rng(0).random(n) * 1e-150, ys.shape)
-        e = np.where(e == 0, _residuals(x, nudges, corners, edges), e)
+        e = np.where(e == 0, _residuals(x, nudges, corners, edges, reach), e)
     pulls = quantile - (e < 0)
     pulls[own] = 0.0
     gains = ((pulls @ x)[:, None] @ edges)[:, 0]
     return e, edges, gains, np.minimum(1 - quantile - gains, quantile + gains)
 
 
-def _residuals(x: Matrix, ys: Matrix, corners: Corner, edges: Matrix) -> Matrix:
-    """Exactly 0 where only rounding keeps a row from the fit."""
+def _residuals(x: Matrix, ys: Matrix, corners: Corner, edges: Matrix, reach: Vector) -> Matrix:
+    """Exactly 0 where only rounding keeps a row from the fit. `reach` is the rows' lengths."""
     heights = np.take_along_axis(ys, corners, axis=1)[..., None]
     e: Matrix = ys - (edges @ heights)[..., 0] @ x.T
     sizes = np.linalg.norm(np.abs(edges) @ np.abs(heights), axis=1)
-    e[np.abs(e) <= ROUNDING * sizes * np.sqrt(np.einsum("ij,ij->i", x, x))] = 0.0
+    e[np.abs(e) <= ROUNDING * sizes * reach] = 0.0
     return e
 
 
@@ -200,6 +242,6 @@ def _independent_rows(x: Matrix) -> Corner:
     for k in range(p):
         rows[k] = room.argmax()
         rest = x[rows[k]] - axes @ x[rows[k]] @ axes
-        axes[k] = rest / np.linalg.norm(rest)
+        axes[k] = rest / (np.linalg.norm(rest) or 1.0)
         room -= (x @ axes[k]) ** 2
     return rows

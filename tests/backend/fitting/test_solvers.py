@@ -6,8 +6,10 @@ from scipy.optimize import linprog
 
 from linexplorer.fitting import quantile
 from linexplorer.fitting.huber import TUNING, huber
+from linexplorer.fitting.interior import approach
 from linexplorer.fitting.lasso import lasso
 from linexplorer.fitting.quantile import quantile_regression
+from linexplorer.progress import unwatched
 
 
 def check_loss(e, tau):
@@ -81,3 +83,10 @@ def test_the_lasso_meets_its_optimality_conditions(kind):
         pulls = (y - b @ x.T) @ x / penalties[:, None]
         assert np.abs(pulls).max() < 1 + 1e-7
         assert pulls[np.abs(b) > 1e-10] == pytest.approx(np.sign(b[np.abs(b) > 1e-10]), abs=1e-7)
+
+
+@pytest.mark.parametrize("tau", [0.5, 0.95])
+def test_the_interior_method_comes_close_to_the_optimum(tau):
+    x, y = problem(2, 400, 12, False)
+    loss = check_loss(y - x @ approach(x, y, tau, 1e-5, unwatched), tau)
+    assert loss == pytest.approx(least_check_loss(x, y, tau), abs=1e-4)
