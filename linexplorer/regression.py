@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Mapping, Sequence
+from copy import copy
 from dataclasses import replace
 from functools import cached_property, lru_cache, partial
 from typing import Any
@@ -39,11 +40,11 @@ class Regression(Fit):
 
     @cached_property
     def inference(self) -> Inference:
-        return infer(self)
+        return infer(copy(self))  # with itself, a cycle would keep its rows from being freed
 
     @cached_property
     def anova(self) -> Anova:
-        return anova(self)
+        return anova(copy(self))
 
     @property
     def formula(self) -> str:

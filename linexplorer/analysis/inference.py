@@ -84,9 +84,13 @@ class Inference:
 
     def mean_error(self, directions: Matrix) -> Vector:
         """The standard error of ŷ at rows given as `Fit.directions_in` gives them."""
+        return np.sqrt(self.mean_variance(directions)) * self.fit.unit
+
+    def mean_variance(self, directions: Matrix) -> Vector:
+        """Its square, in the working unit, where that cannot overflow."""
         spread = self.root.T @ directions
-        error: Vector = np.sqrt(np.einsum("ij,ij->j", spread, spread))
-        return error * self.fit.unit
+        variance: Vector = np.einsum("ij,ij->j", spread, spread)
+        return variance
 
     @cached_property
     def _reported_root(self) -> Matrix:

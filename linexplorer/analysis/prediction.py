@@ -50,17 +50,23 @@ class Prediction:
         return len(self.fit)
 
 
-def bands(inference: Inference, batch: Batch) -> Matrix:
-    """Five rows: ŷ, the interval for the mean, and the interval for a new observation."""
-    fit = inference.fit
+def bands(inference: Inference, batch: Batch, directions: Matrix | None = None) -> Matrix:
+    """Five rows: ŷ, the interval for the mean, and the interval for a new observation.
+
+    `directions` spares the work of `Fit.directions_in`, where the caller has done it.
+    """
+    fit, rows = inference.fit, np.empty((5, len(batch)))
     with np.errstate(all="ignore"):
-        centre = fit.fitted_in(batch)
-        mean_error = inference.mean_error(fit.directions_in(batch))
-        w = np.ones(1) if batch.weights is None else batch.weights
-        w = np.where((w > 0) & (w < np.inf), w, np.nan)
-        near = inference.quantile * mean_error
-        far = inference.quantile * np.hypot(mean_error, fit.sigma / np.sqrt(w))
-        rows = np.array([centre, centre - near, centre + near, centre - far, centre + far])
+        rows[0] = centre = fit.fitted_in(batch)
+        near = inference.mean_variance(
+            fit.directions_in(batch) if directions is None else directions
+        )
+        w = 1.0 if batch.weights is None else batch.weights
+        far = near + (fit.sigma / fit.unit) ** 2 / np.where((w > 0) & (w < np.inf), w, np.nan)
+        for (low, high), variance in (rows[1:3], near), (rows[3:], far):
+            reach = np.sqrt(variance) * (inference.quantile * fit.unit)
+            np.subtract(centre, reach, out=low)
+            np.add(centre, reach, out=high)
     rows[np.isinf(rows)] = np.nan
     return rows
 
@@ -77,7 +83,7 @@ def intervals_of(model: Model) -> str:
 def predict(inference: Inference, new: Table, progress: Progress = unwatched) -> Prediction:
     fit = inference.fit
     unseen_notes: list[str] = []
-    values = {name: np.full(len(new), np.nan) for name in fit.model.inputs}
+    values = dict.fromkeys(fit.model.inputs, np.broadcast_to(np.nan, len(new)))
     weighted_by = fit.model.weights.inputs if fit.model.weights else []
     for name in dict.fromkeys([*fit.model.predictors, *filter(new.has, weighted_by)]):
         values[name] = _translate(name, fit.observations.table.column(name), new, unseen_notes)
@@ -93,15 +99,18 @@ def predict(inference: Inference, new: Table, progress: Progress = unwatched) ->
             )
             known &= ~unseen
 
-    rows = Observations(fit.design, new, values, np.flatnonzero(known))
-    results = np.full((5, len(new)), np.nan)
-    extrapolated = np.zeros(len(new), dtype=np.bool_)
+    everything = np.arange(len(new))
+    results, extrapolated = np.empty((5, len(new))), np.empty(len(new), dtype=np.bool_)
     hull = Hull(fit)
-    for batch in rows.batches(progress=progress):
-        at = slice(batch.rows[0], batch.rows[-1] + 1) if len(rows.rows) == len(new) else batch.rows
-        results[:, at], extrapolated[at] = bands(inference, batch), hull.excludes(batch)
+    for batch in Observations(fit.design, new, values, everything).batches(progress=progress):
+        at = slice(batch.rows[0], batch.rows[-1] + 1)
+        with np.errstate(all="ignore"):
+            directions = fit.directions_in(batch)
+        results[:, at] = bands(inference, batch, directions)
+        extrapolated[at] = hull.excludes(batch, directions)
+    results[:, np.flatnonzero(~known)] = np.nan
     extrapolated &= ~np.isnan(results[0])
-    row = new.row_numbers(np.arange(len(new)))
+    row = new.row_numbers(everything)
     notes = [*disclosures(fit), *choice_of_penalty(fit), *unseen_notes]
     notes += _remarks(fit, row, results, extrapolated)
     centre, mean_low, mean_high, low, high = results
@@ -145,13 +154,12 @@ class Hull:
     def __init__(self, fit: Fit) -> None:
         self._fit = fit
         # One predictor's range is its whole hull, however a curve bends between the points.
-        self._furthest = np.inf
-        if len(fit.model.predictors) > 1:
-            self._furthest = float(fit.observations.collect(self._remoteness).max())
+        self._furthest = fit.remotest if len(fit.model.predictors) > 1 else np.inf
 
-    def excludes(self, batch: Batch) -> Any:
+    def excludes(self, batch: Batch, directions: Matrix | None = None) -> Any:
         with np.errstate(all="ignore"):
-            outside = self._remoteness(batch) > self._furthest * (1 + 1e-9)
+            q = self._fit.directions_in(batch) if directions is None else directions
+            outside = np.einsum("ij,ij->j", q, q) > self._furthest * (1 + 1e-9)
             for name in self._fit.design.numeric_predictors:
                 low, high = self._fit.observations.ranges[name]
                 outside |= (batch.values[name] < low) | (batch.values[name] > high)
@@ -163,22 +171,17 @@ class Hull:
             broken = np.abs(null.T @ x) > 1e-7 * (np.abs(null.T) @ (np.abs(x) + typical))
         return outside | broken.any(axis=0)
 
-    def _remoteness(self, batch: Batch) -> Vector:
-        directions = self._fit.directions_in(batch)
-        squared: Vector = np.einsum("ij,ij->j", directions, directions)
-        return squared
-
 
 def _translate(name: str, known: Column, new: Table, notes: list[str]) -> Vector:
     """A column of the new table, in the codes of the column that was fitted."""
     if not new.has(name):
         raise InputError(f"The new rows have no column “{name}”, which the model needs.")
     column = new.certain(name)
-    present = ~np.isnan(column.values)
     if known.is_numeric:
-        if column.kind != known.kind and present.any():
+        if column.kind != known.kind and not np.isnan(column.values).all():
             raise InputError(f"“{name}” held {known.kind}s, but the new rows hold {column.kind}.")
         return column.values
+    present = ~np.isnan(column.values)
     found, where = np.unique(column.values[present], return_inverse=True)
     labels = [column.spell(value) for value in found]
     codes = {label: code for code, label in enumerate(known.levels)}

@@ -1,3 +1,6 @@
+import gc
+import weakref
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -170,3 +173,16 @@ def test_a_missing_value_anywhere_in_large_arrays_is_left_out(row):
     expected = np.polyfit(np.delete(x, row), np.delete(y, row), 1)[::-1]
     x[row] = np.nan
     assert_allclose(lx.least_squares(x, y).coef, expected)
+
+
+def test_a_fit_is_freed_without_the_collector_of_cycles():
+    fit = lx.fit("y ~ x", {"x": [0, 1, 2, 4], "y": [1, 3, 8, 7]})
+    assert str(fit)
+    assert fit.anova.terms == ["x"]
+    rows = weakref.ref(fit.observations)
+    gc.disable()
+    try:
+        del fit
+        assert rows() is None
+    finally:
+        gc.enable()
