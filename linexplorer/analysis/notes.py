@@ -179,8 +179,9 @@ def _method(fit: Fit) -> Iterator[str]:
 
 
 def _conventions(fit: Fit) -> Iterator[str]:
+    categories = {levels.source.label for levels in fit.design.categories.values()}
     for name in fit.model.references:
-        if name in fit.model.predictors and name not in fit.design.categories:
+        if name in fit.model.inputs and name not in categories:
             yield f"{name} enters as a number, so its reference level is unused. Try factor()."
     if not (fit.model.intercept or fit.method.is_robust):
         yield (

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from linexplorer.data.table import Table
 from linexplorer.errors import InputError
-from linexplorer.model.expression import Call, Dot, Expression, FormulaError, Name
+from linexplorer.model.expression import Expression, FormulaError, Name
 from linexplorer.model.method import Method
 from linexplorer.model.terms import Expansion, Term, spell_out, term_text
 from linexplorer.model.variables import check_arithmetic, resolve
@@ -30,7 +30,7 @@ class Model:
     """Spline knots that are held fixed, by the text of their `ns()`."""
     method: Method = field(default_factory=Method)
     is_selected: bool = False
-    """Whether its terms came from a search of the same data, which makes p-values too small."""
+    """Whether its terms descend from a search of the same data, which makes p-values too small."""
 
     def __post_init__(self) -> None:
         if self.se is not None and self.se not in ROBUST_KINDS:
@@ -61,7 +61,6 @@ class Model:
         """Another formula under the same settings."""
         new = read_model(text, table)
         knots = {v.text: self.knots[v.text] for v in new.variables if v.text in self.knots}
-        is_part = new.response == self.response and set(new.terms) <= set(self.terms)
         return replace(
             self,
             formula=new.formula,
@@ -69,8 +68,17 @@ class Model:
             terms=new.terms,
             intercept=new.intercept,
             knots=knots,
-            is_selected=self.is_selected and is_part,
+            is_selected=self.is_selected and new._descends_from(self, table),
         )
+
+    def _descends_from(self, old: "Model", table: Table) -> bool:
+        """Whether the old choice of terms lives on. To take every column again is no choice."""
+        if self.response.inputs != old.response.inputs:
+            return False
+        if set(self.terms) <= set(old.terms):
+            return True
+        every = {(Name(name),) for name in table.measurements if name not in self.response.inputs}
+        return bool(set(self.predictors) & set(old.predictors)) and set(self.terms) != every
 
     def by(self, method: Method) -> "Model":
         return self if method == self.method else replace(self, method=method)
@@ -140,8 +148,6 @@ def read_model(text: str, table: Table) -> Model:
         expansion = Expansion(spelled, table)
     except FormulaError as error:
         raise FormulaError(error.reason, error.position, " ".join(text.splitlines())) from None
-    if isinstance(side, Dot) and isinstance(spelled, Call):
-        spelled = spelled.operands[0]
     if (response,) in expansion.terms:
         raise FormulaError(f"{response.label} is the response, so it cannot also be a predictor.")
     return Model(f"{response} ~ {spelled}", response, tuple(expansion.terms), expansion.intercept)

@@ -24,16 +24,25 @@ def spell_out(side: Expression, others: list[str], table: Table) -> Expression:
         case Dot():
             names: list[Expression] = [Name(name, side.position) for name in others]
             names = names or [Number(1)]
-            total = Chain(names, "+" * (len(names) - 1)) if len(names) > 1 else names[0]
-            return Call("", [total], (), side.position)
+            return Chain(names, "+" * (len(names) - 1)) if len(names) > 1 else names[0]
         case Chain(operators=("^",)) if _is_one_number(side.operands[0], table):
             return Call("I", [side], (), side.position)
         case Chain() | Call(function="" | "-"):
             operands = []
-            for operand in side.operands:
-                operands.append(spell_out(operand, others, table))
+            for place, operand in enumerate(side.operands):
+                spelled = spell_out(operand, others, table)
+                if isinstance(operand, Dot) and spelled.operands and not _is_added(side, place):
+                    spelled = Call("", [spelled], (), operand.position)
+                operands.append(spelled)
             return side.with_operands(operands)
     return side
+
+
+def _is_added(whole: Expression, place: int) -> bool:
+    """Whether a sum can stand as that operand without parentheses."""
+    if isinstance(whole, Chain):
+        return whole.operators[0] in "+-" and (not place or whole.operators[place - 1] == "+")
+    return isinstance(whole, Call) and not whole.function
 
 
 def _is_one_number(base: Expression, table: Table) -> bool:

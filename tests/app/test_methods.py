@@ -116,7 +116,7 @@ def test_the_summary_warns_after_selection(open_window):
     window = open_window(DATA, FORMULA, ["summary"])
     panel, notes = window.findChild(ModelPanel), window.view("summary").notes
     panel._set(is_selected=True)
-    for formula, warns in (("y ~ a + b", True), ("y ~ a * b", False)):
+    for formula, warns in (("y ~ a", True), ("y ~ a * b", True), ("a ~ b", False)):
         panel.formula.entered.emit(formula)
         settle()
         assert ("p-values are too small" in notes.text()) == warns

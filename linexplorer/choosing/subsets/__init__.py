@@ -12,9 +12,10 @@ from linexplorer.analysis.goodness import log_weights
 from linexplorer.choosing.subsets.pool import Pool
 from linexplorer.choosing.subsets.results import TIME_LIMIT, Subsets
 from linexplorer.choosing.subsets.search import search
-from linexplorer.choosing.subsets.terms import find_terms
+from linexplorer.choosing.subsets.terms import find_terms, searchable
 from linexplorer.errors import InputError
-from linexplorer.fitting.fit import Fit
+from linexplorer.fitting.fit import Fit, fit_observations
+from linexplorer.model.coding import observe
 from linexplorer.progress import Progress, unwatched
 
 __all__ = ["Subsets", "best_subsets", "subsets_of"]
@@ -57,7 +58,10 @@ def subsets_of(
     if time_limit is not None and not time_limit > 0:
         raise InputError(f"The time limit must be more than 0 seconds; not {time_limit:g}.")
     names = [force] if isinstance(force, str) else force
-    pool = Pool(fit, find_terms(names, fit.model, fit.observations.table))
+    table, excluded = fit.observations.table, fit.observations.excluded
+    if (model := searchable(fit.model, table)) is not fit.model:
+        fit = fit_observations(observe(model, table, excluded))
+    pool = Pool(fit, find_terms(names, fit.model, table))
     found = next(results := search(pool, time_limit))
     with suppress(KeyboardInterrupt):
         for found in results:

@@ -13,8 +13,8 @@ from linexplorer.data.table import Column, Table
 from linexplorer.errors import InputError
 from linexplorer.model.bases import Levels, Product
 from linexplorer.model.design import Design
-from linexplorer.model.expression import Expression, Name
-from linexplorer.model.formula import Model, read_model
+from linexplorer.model.expression import Expression, Name, unquoted
+from linexplorer.model.formula import Model, read_model, write_formula
 from linexplorer.model.terms import Term, term_text
 from linexplorer.model.variables import is_category, source_of
 
@@ -24,7 +24,7 @@ ALWAYS = -1
 
 
 def term_label(term: Term) -> str:
-    return term_text(term).replace("`", "")
+    return unquoted(term_text(term))
 
 
 def find_terms(names: Iterable[str], model: Model, table: Table) -> list[int]:
@@ -55,6 +55,24 @@ def spare_terms(model: Model, table: Table) -> list[Term]:
 
     unused = (name for name in table.measurements if name not in model.inputs)
     return [(Name(name),) for name in unused if is_usable(table.column(name))]
+
+
+def searchable(model: Model, table: Table) -> Model:
+    """The model, with its terms in an order in which each means the same in every subset.
+
+    By R's rules, `x:z + x:g` gives g's first level no slope in x. `x:g` alone and `x:g + x:z` do.
+    """
+    categories = {variable for variable in model.variables if is_category(variable, table)}
+    sets = [set(term) for term in model.terms]
+    if not any(
+        rest and rest not in sets and rest < earlier and not earlier - rest <= categories
+        for position, term in enumerate(sets)
+        for rest in (term - {category} for category in term & categories)
+        for earlier in sets[:position]
+    ):
+        return model
+    terms = sorted(model.terms, key=lambda t: (len(t), len(t) > 1 and len(set(t) - categories)))
+    return model.with_formula(write_formula(model.response, terms, model.intercept), table)
 
 
 def parts(model: Model) -> Mask:
@@ -128,7 +146,6 @@ def _without(product: Product, category: Expression) -> Product:
 
 
 def _ambiguity(term: Term, category: Expression) -> InputError:
-    """By R's rules, `x:z + x:g` gives g's first level no slope in x, where `x:g` alone does."""
     missing = term_text(tuple(variable for variable in term if variable != category))
     return InputError(
         f"What {term_text(term)} means depends on which other terms are in. "

@@ -277,9 +277,20 @@ def test_few_nodes_wait(monkeypatch):
         ("y ~ 1", {}, "no terms"),
         ("y ~ a + b", {"force": "c"}, "c is not in the formula"),
         ("y ~ a + b", {"time_limit": 0}, "time limit"),
-        ("y ~ a:b + a:g", {}, "Add its part a"),
     ],
 )
 def test_refusals_name_the_cause(formula, options, message):
     with pytest.raises(lx.InputError, match=message):
         lx.best_subsets(formula, mixed(0), **options)
+
+
+@pytest.mark.parametrize("formula", ["y ~ x:z + x:g", "y ~ z + g:x + g:h"])
+def test_a_term_that_an_earlier_one_would_recode_is_searched_whole(formula):
+    rng = np.random.default_rng(3)
+    x, z, y = rng.normal(size=(3, 60)) + 1
+    g, h = rng.choice(list("abc"), (2, 60))
+    data = {"x": x, "z": z, "g": g, "h": h, "y": y + 3 * x * (g == "a")}
+    found = lx.best_subsets(formula, data)
+    assert found.rss == pytest.approx([lx.fit(each, data).rss for each in found.formulas])
+    singles = formula[4:].split(" + ")
+    assert found.rss[0] == pytest.approx(min(lx.fit(f"y ~ {term}", data).rss for term in singles))

@@ -1,4 +1,5 @@
 import contextlib
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -138,3 +139,35 @@ def test_what_cannot_be_solved(text):
 @pytest.mark.parametrize(("names", "formula"), [("xy", "y ~ x"), ("y", "y ~ 1")])
 def test_a_dot_may_stand_for_one_column_or_none(names, formula):
     assert lx.fit("y ~ .", {name: [1, 2, 4] for name in names}).formula == formula
+
+
+@pytest.mark.parametrize(
+    ("typed", "shown"),
+    [
+        (". + scale(a)", "a + b + scale(a)"),
+        ("0 + . - a", "0 + a + b - a"),
+        ("log(a) + a - .", "log(a) + a - (a + b)"),
+        (".^2", "(a + b)^2"),
+        ("(.):log(a)", "(a + b):log(a)"),
+    ],
+)
+def test_a_dot_gets_parentheses_only_where_they_matter(typed, shown):
+    data = {"a": [1, 2, 4], "b": [3, 1, 2], "y": [1, 5, 2]}
+    assert lx.fit(f"y ~ {typed}", data).formula == f"y ~ {shown}"
+
+
+@pytest.mark.parametrize(
+    ("formula", "stays"),
+    [
+        ("y ~ a", True),
+        ("y ~ a + b + c", True),
+        ("log(y) ~ log(a) * b", True),
+        ("y ~ c + d", False),
+        ("y ~ .", False),
+        ("c ~ a + b", False),
+    ],
+)
+def test_a_model_counts_as_selected_while_it_descends_from_the_search(formula, stays):
+    fit = lx.fit("y ~ a + b", {name: [1, 2, 4] for name in "abcdy"})
+    selected = replace(fit.model, is_selected=True)
+    assert selected.with_formula(formula, fit.observations.table).is_selected == stays
