@@ -6,6 +6,7 @@ import pytest
 from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QApplication
 
+from linexplorer_app.view import View
 from tests.app.driving import pixels, settle
 from tests.app.sturdiness.hands import Mouse, pause
 
@@ -62,6 +63,15 @@ def test_changes_keep_their_order_when_they_have_to_wait(open_window):
         window.docks.prepare([name], partial(window.docks.side_by_side, [name]))
     window.view("summary")
     assert set(window.docks.open_names) == {"hat", "summary"}
+
+
+def test_views_that_were_prepared_in_vain_are_not_kept(open_window):
+    docks = open_window().docks
+    docks.stock.prepare(["scatter", "qq"], lambda: None)
+    settle()
+    pause()
+    assert {view.name for view in docks.findChildren(View)} == set(docks.open_names)
+    assert len(docks.findChildren(View)) == len(docks.open_names)
 
 
 def test_a_closed_view_keeps_its_saved_settings_without_being_made(open_window):
