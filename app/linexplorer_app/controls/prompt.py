@@ -12,7 +12,10 @@ Button = QDialogButtonBox.StandardButton
 
 
 class Prompt(QDialog):
-    """`use` gets the texts in the order of `fields`, and raises `InputError` to refuse them."""
+    """`use` gets the texts in the order of `fields`, and raises `InputError` to refuse them.
+
+    If it returns False it is still at work, and will call `accept` or `refuse` itself.
+    """
 
     def __init__(
         self,
@@ -41,18 +44,20 @@ class Prompt(QDialog):
         self._fit_height()
         self.open()
 
+    def refuse(self, error: InputError) -> None:
+        self.problem.setText(reason_of(error))
+        self.problem.setObjectName("problem")
+        self.problem.setStyleSheet("")  # so that it takes its new look
+        self.style().polish(self.problem)
+        self.problem.show()
+        self._fit_height()
+
     def _try(self) -> None:
         try:
-            self._use(*(field.text() for field in self.fields))
+            if self._use(*(field.text() for field in self.fields)) is not False:
+                self.accept()
         except InputError as error:
-            self.problem.setText(reason_of(error))
-            self.problem.setObjectName("problem")
-            self.problem.setStyleSheet("")  # so that it takes its new look
-            self.style().polish(self.problem)
-            self.problem.show()
-            self._fit_height()
-        else:
-            self.accept()
+            self.refuse(error)
 
     def _fit_height(self) -> None:
         """A window does not grow by itself for text that wraps."""

@@ -22,7 +22,10 @@ from linexplorer_app.state.snapshot import Snapshot
 from linexplorer_app.state.worker import Worker
 from linexplorer_app.state.workspace import Workspace
 
-MOST_SHOWN = 500
+MOST_SHOWN = 200
+NOTHING = TextTable([], [])
+
+Result = tuple[Table, Prediction]
 
 
 class ScoringDialog(QDialog):
@@ -33,7 +36,7 @@ class ScoringDialog(QDialog):
         self.setWindowTitle("Predict other rows")
         self.setObjectName("view")
         self.resize(920, 520)
-        self.result_shown: tuple[Table, Prediction] | None = None
+        self.result_shown: Result | None = None
         self.worker, self.writer = Worker(self), Worker(self)  # a new fit must not cancel a save
         self._workspace = workspace
         self._path: Path | None = None
@@ -60,16 +63,19 @@ class ScoringDialog(QDialog):
         self._path, self._predicted_from, fit = path, study, study.fit
         self._show(None)
 
-        def work(progress: Progress) -> tuple[Table, Prediction]:
+        def work(progress: Progress) -> tuple[Result, TextTable]:
             if fit is None:
                 raise InputError(str(study.problem))
             options = for_another_file(study.document.source.options)
             new = study.table
             if path:
                 new = prepared(study.document, read_table(path, progress=progress, **options))
-            return new, predict(fit.inference, new, progress)
+            prediction = predict(fit.inference, new, progress)
+            names = [name for name in new.columns if new.column(name).is_index][:1]
+            names = names or fit.model.predictors[:6]
+            return (new, prediction), prediction_table(prediction, 5, MOST_SHOWN, new, names)
 
-        self.worker.run(work, self._show, self._fail)
+        self.worker.run(work, lambda done: self._show(*done), self._fail)
 
     def save(self, target: Path) -> None:
         if not (result := self.result_shown):
@@ -97,16 +103,11 @@ class ScoringDialog(QDialog):
         ):
             self.score(self._path)
 
-    def _show(self, result: tuple[Table, Prediction] | None) -> None:
+    def _show(self, result: Result | None, shown: TextTable = NOTHING) -> None:
         self.result_shown = result
         self.save_button.setEnabled(result is not None)
         self.notes.setText("\n".join(result[1].notes) if result else "")
         model = self._workspace.snapshot.study.document.model
-        shown = TextTable([], [])
-        if result:
-            new, prediction = result
-            names = [name for name in new.columns if new.column(name).is_index][:1]
-            shown = prediction_table(prediction, 5, MOST_SHOWN, new, names or model.predictors[:6])
         self.table.present(shown)
         rows = f": {count(len(result[0]), 'row')}" if result else ""
         cut = (

@@ -9,12 +9,13 @@ from linexplorer.data.reading.options import TYPES
 from linexplorer.document import cells, columns
 from linexplorer.document.document import Document
 from linexplorer.document.sheet import has_case_twins
-from linexplorer.errors import InputError
+from linexplorer.errors import InputError, expected
 from linexplorer_app.controls.basic import action, fill_menu, menu_text
 from linexplorer_app.controls.prompt import Prompt
 from linexplorer_app.sheet.grid import Grid
 from linexplorer_app.state import commands
-from linexplorer_app.state.workspace import INSTANT_CELLS, Workspace
+from linexplorer_app.state.worker import Worker
+from linexplorer_app.state.workspace import INSTANT_CELLS, Refused, Workspace
 
 EXAMPLES = 'For example: log(dose / mass), or ifelse(age >= 65, "old", "young").'
 
@@ -32,7 +33,7 @@ def ask_for_reason(parent: QWidget, workspace: Workspace) -> None:
 
 class SheetMenus:
     def __init__(self, grid: Grid, workspace: Workspace) -> None:
-        self._grid, self._workspace = grid, workspace
+        self._grid, self._workspace, self._worker = grid, workspace, Worker(grid)
         self.adding = [
             action(grid, "Row", self._add_row),
             action(grid, "Empty column…", self._add_column),
@@ -107,14 +108,15 @@ class SheetMenus:
             self._fill_for_column(menu.addMenu(menu_text(f"The column {name}")), name)
         return menu
 
-    def _keep(self, condition: str) -> None:
-        """On top of the filters that there are."""
+    def set_filters(self, conditions: list[str], refused: Refused | None = None) -> None:
         document = self._workspace.document
-        conditions = [*document.sheet.filters, condition]
-        is_slow = document.cells > INSTANT_CELLS
+        is_slow = document.cells > INSTANT_CELLS / 10
         self._workspace.load(
-            "filter", lambda _: columns.with_filters(document, conditions), is_slow
+            "filter", lambda _: columns.with_filters(document, conditions), is_slow, refused
         )
+
+    def _keep(self, condition: str) -> None:
+        self.set_filters([*self._workspace.document.sheet.filters, condition])
 
     def _new_menu(self) -> QMenu:
         menu = QMenu(self._grid)
@@ -159,11 +161,25 @@ class SheetMenus:
     def _ask(
         self, title: str, fields: dict[str, str], edit: Callable[..., Document], hint: str = ""
     ) -> None:
-        def use(*texts: str) -> None:
-            if not commands.can_edit(self._workspace):
+        workspace = self._workspace
+
+        def keep(document: Document) -> None:
+            prompt.accept()
+            workspace.commit(title.lower(), document)
+
+        def refuse(error: Exception) -> None:
+            prompt.refuse(expected(error))
+
+        def use(*texts: str) -> bool:
+            if not commands.can_edit(workspace):
                 raise InputError(
                     "The data cannot be changed while it is locked or being worked on."
                 )
-            self._workspace.commit(title.lower(), edit(self._workspace.document, *texts))
+            document = workspace.document
+            self._worker.run(lambda _: edit(document, *texts), keep, refuse)
+            if document.cells <= INSTANT_CELLS / 10:
+                self._worker.wait()
+            return False
 
-        Prompt(self._grid, title, fields, use, hint)
+        prompt = Prompt(self._grid, title, fields, use, hint)
+        prompt.rejected.connect(self._worker.cancel)

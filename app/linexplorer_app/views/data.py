@@ -7,7 +7,6 @@ from typing import Any
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QLineEdit, QVBoxLayout
 
-from linexplorer.document import columns
 from linexplorer.errors import AmbiguousInput, InputError
 from linexplorer.wording import count
 from linexplorer_app.controls.basic import action, label, menu_button, reason_of, row
@@ -101,18 +100,16 @@ class Data(View):
             return
         self.filter.setModified(False)
         text = self.filter.text().strip()
-        try:
-            document = columns.with_filters(self.workspace.document, [text] if text else [])
-        except InputError as error:
-            kept = "The earlier filter still applies." if self._filters else "No filter applies."
-            self.problem.setText(f"{reason_of(error)} {kept}")
-            if isinstance(error, AmbiguousInput):
-                self.filter.setModified(True)
-                self.workspace.refused.emit(error)
-            self.problem.show()
-        else:
-            self.problem.hide()
-            self.workspace.commit("filter", document)
+        self.problem.hide()
+        self.menus.set_filters([text] if text else [], self._refuse_filter)
+
+    def _refuse_filter(self, error: InputError) -> None:
+        kept = "The earlier filter still applies." if self._filters else "No filter applies."
+        self.problem.setText(f"{reason_of(error)} {kept}")
+        self.problem.show()
+        if isinstance(error, AmbiguousInput):
+            self.filter.setModified(True)
+            self.workspace.refused.emit(error)
 
     def _column_menu(self, at: QPoint) -> None:
         header = self.grid.horizontalHeader()

@@ -3,10 +3,11 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import islice
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QScrollArea, QVBoxLayout, QWidget
 
 from linexplorer.analysis.prediction import Hull, bands, intervals_of
@@ -30,7 +31,7 @@ from linexplorer_app.state.snapshot import Snapshot
 from linexplorer_app.state.workspace import Workspace
 from linexplorer_app.view import Obstacle
 
-MOST_SLIDERS = 100
+MOST_SLIDERS, AT_ONCE = 100, 16  # more than that would hold the window while they are made
 
 
 class Profiler(PlotView):
@@ -122,30 +123,35 @@ class Profiler(PlotView):
         ]
         is_same_data = not before or before.table.columns == observations.table.columns
         self._chosen = {k: v for k, v in self._chosen.items() if is_same_data and k in names}
-        layout = QVBoxLayout(holder := configured(QWidget(), objectName="view"))
-        self.sliders = {}
-        for name in names[:MOST_SLIDERS]:
-            scale, column = Scale.of(fit.design, name), observations.table.column(name)
-            stops = scale.codes if scale.levels else np.linspace(*observations.ranges[name], 201)
-            if scale.levels and self._chosen.get(name, stops[0]) not in stops:
+        scales = {name: Scale.of(fit.design, name) for name in names[:MOST_SLIDERS]}
+        for name, scale in scales.items():
+            if scale.levels and name in self._chosen and self._chosen[name] not in scale.codes:
                 del self._chosen[name]
-            write = (
-                column.spell
-                if scale.levels or column.kind == "date"
-                else partial(_write, like=stops[-1] - stops[0])
-            )
-            slider = Slider(
-                name,
-                stops.tolist(),
-                partial(self._choose, name, scale),
-                write=write,
-                read=column.code,
-                is_stacked=True,
-            )
-            self.sliders[name] = slider
-            layout.addWidget(slider)
+        layout = QVBoxLayout(holder := configured(QWidget(), objectName="view"))
         layout.addStretch()
+        sliders: dict[str, Slider] = {}
+        self.sliders = sliders
         self._side.setWidget(holder)
+
+        def add(start: int) -> None:
+            if self.sliders is sliders:
+                for name, scale in islice(scales.items(), start, start + AT_ONCE):
+                    sliders[name] = self._slider(observations, scale)
+                    layout.insertWidget(layout.count() - 1, sliders[name])
+                if start + AT_ONCE < len(scales):
+                    QTimer.singleShot(0, self, partial(add, start + AT_ONCE))
+
+        add(0)
+
+    def _slider(self, observations: Observations, scale: Scale) -> Slider:
+        name, column = scale.name, observations.table.column(scale.name)
+        stops = scale.codes if scale.levels else np.linspace(*observations.ranges[name], 201)
+        is_number = not (scale.levels or column.kind == "date")
+        write = partial(_write, like=stops[-1] - stops[0]) if is_number else column.spell
+        choose = partial(self._choose, name, scale)
+        slider = Slider(name, stops.tolist(), choose, None, write, column.code, is_stacked=True)
+        slider.show_value(self._chosen.get(name, observations.typical[name]))
+        return slider
 
     def _choose(self, name: str, scale: Scale, value: float) -> None:
         if scale.levels is None or value in scale.codes:
