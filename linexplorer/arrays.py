@@ -79,12 +79,17 @@ def or_one(sizes: Vector) -> Vector:
     return np.where(sizes > 0, sizes, 1.0)
 
 
+def squared_lengths(matrix: Matrix, axis: int = 0) -> Vector:
+    squares: Vector = np.einsum("ij,ij->i" if axis else "ij,ij->j", matrix, matrix)
+    return squares
+
+
 def lengths(matrix: Matrix, axis: int = 0) -> Vector:
     """Euclidean norms that neither overflow nor underflow."""
     if matrix.ndim == 2 and matrix.size > 300:  # where `hypot` is slow
-        squares = np.einsum("ij,ij->i" if axis else "ij,ij->j", matrix, matrix)
+        squares = squared_lengths(matrix, axis)
         if squares.min() > 1e-280 and squares.max() < np.inf:
-            return cast(Vector, np.sqrt(squares))
+            return np.sqrt(squares)
     result: Vector = np.hypot.reduce(matrix, axis=axis, initial=0.0)
     return result
 

@@ -2,7 +2,6 @@
 
 import warnings
 from collections.abc import Mapping, Sequence
-from copy import copy
 from dataclasses import replace
 from functools import cached_property, lru_cache, partial
 from typing import Any
@@ -40,11 +39,15 @@ class Regression(Fit):
 
     @cached_property
     def inference(self) -> Inference:
-        return infer(copy(self))  # with itself, a cycle would keep its rows from being freed
+        return infer(self._bare())
 
     @cached_property
     def anova(self) -> Anova:
-        return anova(copy(self))
+        return anova(self._bare())
+
+    def _bare(self) -> Fit:
+        """For results to refer to. A cycle with this one would keep the rows from being freed."""
+        return Fit(self.model, self.solution, self._observe, self.estimate)
 
     @property
     def formula(self) -> str:

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from linexplorer.arrays import Matrix, Vector, divide, lengths
+from linexplorer.arrays import Matrix, Vector, divide, lengths, squared_lengths
 from linexplorer.fitting.fit import Fit
 from linexplorer.fitting.methods import robust_root
 
@@ -88,9 +88,9 @@ class Inference:
 
     def mean_variance(self, directions: Matrix) -> Vector:
         """Its square, in the working unit, where that cannot overflow."""
-        spread = self.root.T @ directions
-        variance: Vector = np.einsum("ij,ij->j", spread, spread)
-        return variance
+        if self.fit.model.se or self.fit.estimate:
+            return squared_lengths(self.root.T @ directions)
+        return squared_lengths(directions) * (self.fit.sigma / self.fit.unit) ** 2
 
     @cached_property
     def _reported_root(self) -> Matrix:

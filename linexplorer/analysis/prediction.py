@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from linexplorer.analysis.inference import Inference
 from linexplorer.analysis.notes import choice_of_penalty, disclosures
-from linexplorer.arrays import Mask, Matrix, Rows, Vector, lengths
+from linexplorer.arrays import Mask, Matrix, Rows, Vector, lengths, squared_lengths
 from linexplorer.data.table import Column, Table
 from linexplorer.errors import InputError
 from linexplorer.fitting.fit import Fit
@@ -50,25 +50,24 @@ class Prediction:
         return len(self.fit)
 
 
-def bands(inference: Inference, batch: Batch, directions: Matrix | None = None) -> Matrix:
-    """Five rows: ŷ, the interval for the mean, and the interval for a new observation.
-
-    `directions` spares the work of `Fit.directions_in`, where the caller has done it.
-    """
-    fit, rows = inference.fit, np.empty((5, len(batch)))
+def bands(inference: Inference, batch: Batch) -> Matrix:
+    """Five rows: ŷ, the interval for the mean, and the interval for a new observation."""
+    rows = np.empty((5, len(batch)))
     with np.errstate(all="ignore"):
-        rows[0] = centre = fit.fitted_in(batch)
-        near = inference.mean_variance(
-            fit.directions_in(batch) if directions is None else directions
-        )
-        w = 1.0 if batch.weights is None else batch.weights
-        far = near + (fit.sigma / fit.unit) ** 2 / np.where((w > 0) & (w < np.inf), w, np.nan)
-        for (low, high), variance in (rows[1:3], near), (rows[3:], far):
-            reach = np.sqrt(variance) * (inference.quantile * fit.unit)
-            np.subtract(centre, reach, out=low)
-            np.add(centre, reach, out=high)
-    rows[np.isinf(rows)] = np.nan
+        _fill_bands(rows, inference, batch, inference.fit.directions_in(batch))
     return rows
+
+
+def _fill_bands(rows: Matrix, inference: Inference, batch: Batch, directions: Matrix) -> None:
+    fit, w = inference.fit, 1.0 if batch.weights is None else batch.weights
+    rows[0], near = fit.fitted_in(batch), inference.mean_variance(directions)
+    far = near + (fit.sigma / fit.unit) ** 2 / np.where((w > 0) & (w < np.inf), w, np.nan)
+    for (low, high), variance in (rows[1:3], near), (rows[3:], far):
+        reach = np.sqrt(variance, out=variance)
+        reach *= inference.quantile * fit.unit
+        np.subtract(rows[0], reach, out=low)
+        np.add(rows[0], reach, out=high)
+    rows[np.isinf(rows)] = np.nan
 
 
 def intervals_of(model: Model) -> str:
@@ -106,7 +105,7 @@ def predict(inference: Inference, new: Table, progress: Progress = unwatched) ->
         at = slice(batch.rows[0], batch.rows[-1] + 1)
         with np.errstate(all="ignore"):
             directions = fit.directions_in(batch)
-        results[:, at] = bands(inference, batch, directions)
+            _fill_bands(results[:, at], inference, batch, directions)
         extrapolated[at] = hull.excludes(batch, directions)
     results[:, np.flatnonzero(~known)] = np.nan
     extrapolated &= ~np.isnan(results[0])
@@ -159,7 +158,7 @@ class Hull:
     def excludes(self, batch: Batch, directions: Matrix | None = None) -> Any:
         with np.errstate(all="ignore"):
             q = self._fit.directions_in(batch) if directions is None else directions
-            outside = np.einsum("ij,ij->j", q, q) > self._furthest * (1 + 1e-9)
+            outside = squared_lengths(q) > self._furthest * (1 + 1e-9)
             for name in self._fit.design.numeric_predictors:
                 low, high = self._fit.observations.ranges[name]
                 outside |= (batch.values[name] < low) | (batch.values[name] > high)

@@ -8,7 +8,7 @@ from typing import Self
 
 import numpy as np
 
-from linexplorer.arrays import Matrix, Vector, lengths
+from linexplorer.arrays import Matrix, Vector, lengths, squared_lengths
 from linexplorer.data.table import Table
 from linexplorer.doubled import Doubled
 from linexplorer.errors import InputError
@@ -176,7 +176,7 @@ class Fit:
     def remotest(self) -> float:
         """The largest x(XᵀWX)⁻¹xᵀ of any row."""
         directions = map(self.directions_in, self.observations.batches())
-        return max(float(np.einsum("ij,ij->j", q, q).max()) for q in directions)
+        return max(float(squared_lengths(q).max()) for q in directions)
 
     def in_units(self, working: Matrix) -> Matrix:
         """Quantities like coefficients, from working units to the data's."""
@@ -219,8 +219,7 @@ class Fit:
         """Least squares' hat values; exactly 1 where only rounding keeps one from it."""
         if self.estimate:
             return np.full(len(batch), np.nan)
-        q = batch.weigh(self.directions_in(batch))
-        h: Vector = np.einsum("ij,ij->j", q, q)
+        h = squared_lengths(batch.weigh(self.directions_in(batch)))
         h[np.abs(1 - h) < self._leverage_rounding] = 1.0
         return h
 

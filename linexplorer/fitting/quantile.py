@@ -132,10 +132,10 @@ def _among(
             start = free.searchsorted(corner)
         if not _is_firm(few_x[start]):
             return None
-        found = _descend(few_x, few_y[None], quantile, start, progress)[0]
+        found: Corner = _descend(few_x, few_y[None], quantile, start, progress)[0]
         if found.max() >= len(free):
             return None
-        corner = np.take(free, found.ravel())
+        corner = free[found]
         e = _residuals(x, y[None], corner[None], np.linalg.inv(x[corner])[None], reach)[0]
         crossed = sides * e < 0
         if not crossed.any():

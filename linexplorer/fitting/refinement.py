@@ -9,7 +9,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from linexplorer.arrays import Vector, lengths
+from linexplorer.arrays import Vector, lengths, squared_lengths
 from linexplorer.doubled import Doubled, exact_sum, leading, power_of_two
 from linexplorer.fitting.solution import EPSILON, Solution, onto_kept, side_by_side
 from linexplorer.model.observations import Batch, Observations
@@ -23,7 +23,9 @@ BITS = 26  # products of so many are exact, and so are their sums
 
 def needs_refining(solution: Solution) -> bool:
     """Whether a first-order bound leaves any reported number short of 13 digits."""
-    if not (solution.residual_length or solution.effects[solution.conversion.intercept :].any()):
+    if not (
+        solution.residual_length or solution.effects[int(solution.conversion.intercept) :].any()
+    ):
         return False  # the response is constant
     spread, sizes = lengths(solution.inverse, axis=1), solution.sizes
     condition = max((spread * sizes[:-1]).tolist(), default=1.0)
@@ -54,8 +56,9 @@ def corrected(
     """
     if solution.condition * EPSILON > TARGET:
         return None
-    reported = np.zeros_like(solution.reported)
-    reported[solution.kept] = solution.reported[solution.kept]
+    reported = solution.reported.copy()
+    if solution.rank < len(reported):
+        reported[solution.redundant] = 0.0
     root, residual_maker = reported[:, :-1], np.append(-reported[:, -1], 1.0)
     with np.errstate(all="ignore"):
         parts = [_gradient(a, weights, residual_maker) for a, weights in blocks]
@@ -83,7 +86,7 @@ def _gradient(a: Doubled, weights: Vector | None, b: Vector) -> tuple[Doubled, V
     if weights is not None:  # the rows take on all but a small part of their weights
         scale = power_of_two(np.sqrt(weights))
         a, weights = a.scaled(scale), weights / scale / scale
-    squares = np.einsum("ij,ij->i", a.high, a.high)
+    squares = squared_lengths(a.high, axis=1)
     sizes = power_of_two(np.sqrt(squares))
     a1 = leading(a.high, sizes[:, None], BITS)
     a2 = np.subtract(a.high, a1, out=a.high)
