@@ -7,6 +7,7 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMainWindow, QMenu, QToolBar, QToolButton, QWidget
 
 from linexplorer_app.controls.basic import action, row, screen_of, tool_button
+from linexplorer_app.controls.notice import Notice
 from linexplorer_app.panels.sidebar import Sidebar
 from linexplorer_app.state.snapshot import Snapshot
 from linexplorer_app.state.workspace import Workspace
@@ -17,6 +18,7 @@ ZOOMS = 1.0, 4.0
 LEAST_SCREEN = QSize(1024, 768)  # where the toolbar and the side panel just fit as they are
 VIEW_TYPE = """
 #view QWidget, QMenu {{ font-size: {controls}px; }}
+#titlebar QToolButton, #titlebar QComboBox {{ font-size: {fixed}px; }}
 #view QToolButton {{ padding: 3px; }}
 #view QTableView, #view QHeaderView, #view #notes, #view #sentence, #title {{
   font-size: {reading}px;
@@ -124,14 +126,14 @@ class Presenting(QObject):
         controls, screen = round(6 + 6 * zoom), screen_of(self._window).size()
         room = min(screen.width() / LEAST_SCREEN.width(), screen.height() / LEAST_SCREEN.height())
         self._fixed = min(max(int(12 * room), 12), controls)
-        style = VIEW_TYPE.format(controls=controls, reading=round(11 * zoom))
+        style = VIEW_TYPE.format(fixed=self._fixed, controls=controls, reading=round(11 * zoom))
         self._docks.stock.restyle(partial(self._docks.setStyleSheet, style if zoom > 1 else ""))
         self._workspace.agenda.add(partial(self._size_bars, controls), self._size_side_panel)
 
     def _size_bars(self, controls: int) -> None:
         window = self._window
         menus = window.findChildren(QMenu, options=Qt.FindChildOption.FindDirectChildrenOnly)
-        for widget in (window.menuBar(), window.statusBar(), *menus):
+        for widget in (window.menuBar(), window.statusBar(), *menus, *window.findChildren(Notice)):
             widget.setStyleSheet(self._frame_style(min(controls, self._fixed + 3), controls))
         for bar in window.findChildren(QToolBar):
             bar.setStyleSheet(self._frame_style(self._fixed, controls))
