@@ -61,7 +61,8 @@ class Doubled:
         a1, a2, a3 = _slices(self, bits, axis=1)
         b1, b2, b3 = _slices(other, bits, axis=0)
         small = a1 @ b3 + a2 @ (b2 + b3) + a3 @ other.high
-        return exact_sum(a1 @ b1, a1 @ b2) + exact_sum(a2 @ b1, small)
+        large = exact_sum(a1 @ b1, a1 @ b2 + a2 @ b1)  # the slices leave a bit spare for this sum
+        return exact_sum(large.high, large.low + small)
 
     def scaled(self, powers_of_two: Floats) -> "Doubled":
         return Doubled(self.high * powers_of_two, self.low * powers_of_two)

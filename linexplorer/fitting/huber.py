@@ -23,6 +23,7 @@ def huber(q: Matrix, y: Vector, progress: Progress = unwatched) -> Vector:
     n, p = q.shape
     coef: Vector = y @ q
     is_bold, last = True, np.inf
+    typical = mad_scale(y[y != 0]) if 0 < 2 * np.count_nonzero(y) <= n else 0.0
     for done in range(MOST_STEPS):
         progress(done / (done + 4))
         residuals = y - q @ coef
@@ -41,7 +42,9 @@ def huber(q: Matrix, y: Vector, progress: Progress = unwatched) -> Vector:
             inverse = np.linalg.inv(curvature)
         step, last = inverse @ pull, size
         coef += step
-        if math.hypot(*step) <= SETTLED * bound * math.sqrt(n) + 1e-15 * math.hypot(*coef):
+        # Where most of y is 0, the coefficients fall towards 0 with the scale, and never get there.
+        rounding = 1e-15 * (math.hypot(*coef) + typical)
+        if math.hypot(*step) <= SETTLED * bound * math.sqrt(n) + rounding:
             break
     return coef
 

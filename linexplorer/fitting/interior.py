@@ -21,11 +21,11 @@ def approach(x: Matrix, y: Vector, quantile: float, gap: float, progress: Progre
     # Below the fit and then above it: how far each force is from that limit, and the residual.
     room = np.array([[1 - quantile], [quantile]]) * np.ones(len(y))
     parts = np.maximum(-SIDES * e, 0) + np.abs(e).mean() / 4
+    least = 1e-3 * _middle(np.abs(e))  # for when most rows come to lie on the fit
     for done in range(MOST_STEPS):
         progress(done / (done + 6))
-        products = room * parts
-        total = products.sum()
-        if not total > gap * np.partition(parts.max(axis=0), len(y) // 2)[len(y) // 2]:
+        total = np.vdot(room, parts)
+        if not total > gap * max(_middle(parts.max(axis=0)), least):
             break
         stiffness = parts / room
         weights = 1 / stiffness.sum(axis=0)
@@ -43,6 +43,10 @@ def approach(x: Matrix, y: Vector, quantile: float, gap: float, progress: Progre
                 change = (aim - to_room * to_parts) / room - parts
         coef, room, parts = coef + stride * step, new_room, new_parts
     return coef
+
+
+def _middle(values: Vector) -> float:
+    return float(np.partition(values, len(values) // 2)[len(values) // 2])
 
 
 def _inverse(products: Matrix) -> Matrix:

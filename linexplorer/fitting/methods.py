@@ -7,7 +7,7 @@ import numpy as np
 
 from linexplorer.arrays import Matrix, Vector
 from linexplorer.fitting.huber import huber, huber_root
-from linexplorer.fitting.quantile import Corner, best_corner, has_level_edge, quantile_root
+from linexplorer.fitting.quantile import Corner, best_corner, evened, has_level_edge, quantile_root
 from linexplorer.fitting.solution import onto_kept
 from linexplorer.model.method import Method
 from linexplorer.model.observations import Batch
@@ -82,7 +82,8 @@ def _robust(fit: "Fit", method: Method, like: Estimate | None, progress: Progres
         if method.name == "huber":
             coef = huber(x, y, progress)
         else:
-            corner = best_corner(x, y, method.quantile, like.corner if like else None, progress)
+            q = evened(x) if fit.model.weights else x
+            corner = best_corner(q, y, method.quantile, like.corner if like else None, progress)
             coef = np.linalg.solve(x[corner], y[corner])
         gamma, conversion = solution.inverse @ coef, solution.conversion
         reported = conversion.matrix[:-1] @ np.append(gamma, -1.0)

@@ -61,8 +61,8 @@ def best_corner(
     size = int(n ** (2 / 3) * np.sqrt(p))
     if n > max(FEW_ROWS, 3 * size):
         reach = lengths(x, axis=1) + np.finfo(float).tiny
-        e = y - x @ _from_a_sample(x, y, quantile, size * reach / reach.sum(), progress)
         while 2 * size < n:
+            e = y - x @ _from_a_sample(x, y, quantile, size * reach / reach.sum(), progress)
             with np.errstate(over="ignore"):
                 sides = np.sign(e) * ~_least(np.abs(e) / reach, size)
             if (corner := _among(x, y, quantile, sides, reach, progress)) is not None:
@@ -71,6 +71,14 @@ def best_corner(
     if start is None or n > FEW_ROWS or len(start) != p or not _is_firm(x[start]):
         start = _good_start(x, y, quantile, progress)
     return np.asarray(_descend(x, y[None], quantile, start, progress)[0])
+
+
+def evened(x: Matrix) -> Matrix:
+    """Nearly orthonormal columns with the same span, and so the same best corner."""
+    products = x.T @ x
+    root = np.linalg.cholesky(products + np.diag(1e-10 * products.diagonal()))
+    columns: Matrix = np.linalg.inv(root) @ x.T
+    return columns.T
 
 
 def has_level_edge(x: Matrix, y: Vector, quantile: float, corner: Corner) -> bool:

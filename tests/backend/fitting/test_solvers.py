@@ -90,3 +90,11 @@ def test_the_interior_method_comes_close_to_the_optimum(tau):
     x, y = problem(2, 400, 12, False)
     loss = check_loss(y - x @ approach(x, y, tau, 1e-5, unwatched), tau)
     assert loss == pytest.approx(least_check_loss(x, y, tau), abs=1e-4)
+
+
+def test_huber_stops_where_most_rows_lie_on_the_fit():
+    rng, steps = np.random.default_rng(0), []
+    q = np.linalg.qr(np.column_stack([np.ones(500), rng.normal(size=500)])).Q
+    y = rng.exponential(size=500) * (rng.random(500) < 0.2)
+    assert huber(q, y, steps.append) == pytest.approx(0, abs=1e-12)
+    assert len(steps) < 200
