@@ -4,7 +4,10 @@ import numpy as np
 import pytest
 
 from linexplorer_app.controls.basic import Choice
+from linexplorer_app.plot.drawing.sketch import Sketch
 from linexplorer_app.plot.drawing.words import Words
+from linexplorer_app.theme import LIGHT
+from linexplorer_app.views import VIEWS
 from linexplorer_app.views.loss.floor import rise_names, round_rises
 from linexplorer_app.views.path.coefficients import _shortened
 from tests.app.driving import plane_data, settle
@@ -27,10 +30,18 @@ def test_short_names_of_curves_still_differ(qapp):
     assert max(name.width for name in names) <= 41
 
 
+@pytest.mark.parametrize(("width", "count"), [(150, 1), (300, 2), (900, 2)])
+def test_an_aside_is_left_out_rather_than_cut_to_a_scrap(qapp, width, count):
+    written, sketch = [], Sketch(None, LIGHT, 1)
+    sketch.text = lambda _, words: written.append(words.text)
+    sketch.line_of_text(0, 10, [Words("RSS = 12,345  ", ""), Words("an aside " * 9, "")], width)
+    assert len(written) == count
+
+
 def test_no_empty_drop_down_shows_while_the_fit_is_hidden(open_window):
     window, empty = open_window(plane_data(), "y ~ a", ["scatter"]), []
     window.workspace.set(hides_fit=True)
-    for name in ("scatter", "plane", "hat", "loss", "likelihood", "path", "profiler"):
+    for name, _ in VIEWS:
         window.docks.clear()
         controls = window.view(name).controls
         settle()

@@ -200,7 +200,14 @@ def test_a_search_that_runs_out_of_time_offers_to_go_on(opened, qtbot, monkeypat
     qtbot.waitUntil(lambda: view.scene.subsets.is_proven, timeout=20_000)
 
 
-def test_a_pool_that_cannot_be_searched_says_why(open_window):
+def test_terms_are_put_in_an_order_that_can_be_searched(open_window):
+    data = greedy_trap() | {"g": ["u", "v"] * 40}
+    view = open_window(data, "y ~ a:b + a:g", ["subsets"]).view("subsets")
+    assert view.scene.labels == ["a:g", "a:b"]
+
+
+def test_a_pool_that_cannot_be_searched_says_why(open_window, monkeypatch):
+    monkeypatch.setattr("linexplorer_app.views.subsets.origins.searchable", lambda model, _: model)
     data = greedy_trap() | {"g": ["u", "v"] * 40}
     view = open_window(data, "y ~ a:b + a:g", ["subsets"]).view("subsets")
     assert view.obstacle.sentence.endswith("Add its part a to the formula.")

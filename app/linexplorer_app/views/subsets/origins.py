@@ -4,7 +4,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
-from linexplorer.choosing.subsets.terms import spare_terms
+from linexplorer.choosing.subsets.terms import searchable, spare_terms
 from linexplorer.data.table import Table
 from linexplorer.errors import InputError
 from linexplorer.model.formula import Model, write_formula
@@ -42,7 +42,7 @@ class Origins:
         formula = write_formula(model.response, list(terms.values()), model.intercept)
         is_wider = len(terms) > len(among.terms)
         pool = among.with_formula(formula, table) if is_wider else among
-        return Offer(among.formula, pool, has_choice and bool(spare))
+        return Offer(among.formula, searchable(pool, table), has_choice and bool(spare))
 
     def _searched_for(self, model: Model, table: Table) -> Model:
         """The terms that it was chosen from, also if it has lost some since; or else itself."""
