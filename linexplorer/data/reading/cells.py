@@ -97,11 +97,21 @@ class Kind(IntEnum):  # quicker to count than an Enum
 
 # The full patterns take longer to compile than a small file to read, so quick tests come first.
 _is_plain = re.compile(r"[-+]?\d+(?:[.,]\d+)?(?:[eE][-+]?\d+)?|\d{4}-\d\d-\d\d").fullmatch
-_may_be_number = re.compile(rf"\W*(?:{CURRENCY}\W*)?\d|.?(?i:inf|infinity|∞)$").match
-_may_be_date = re.compile(r".*\d\d").match
+_starts_like_number = re.compile(rf"\W*(?:{CURRENCY}\W*)?\d|.?(?i:inf|infinity|∞)$").match
+_has_several = re.compile(r"[;\t|]|\..*,.*\.|,.*\..*,|,-|,[^\W\d]").search
+_has_numeric_date = re.compile(r"\d[-/mM年]\d|\d\. ?\d\d?\. ?\d").search
+_words = re.compile(r"[^\W\d_]+").findall
 _compiled = cache(re.compile)
 is_missing = re.compile(MISSING).match
 is_comment = re.compile(COMMENT).match
+
+
+def _may_be_number(cell: str) -> bool:
+    return bool(_starts_like_number(cell)) and not _has_several(cell)
+
+
+def _may_be_date(cell: str) -> bool:
+    return bool(_has_numeric_date(cell)) or any(word in MONTHS for word in _words(cell.lower()))
 
 
 def is_number(cell: str, mark: str) -> bool:

@@ -1,6 +1,8 @@
 """Leaves out the rows below the header that are not data: blanks, comments, notes and totals."""
 
 from collections.abc import Sequence
+from functools import reduce
+from operator import sub
 
 import numpy as np
 import polars as pl
@@ -95,11 +97,8 @@ def _facts(cells: pl.DataFrame, layout: Layout) -> pl.DataFrame:
 
 def _filled(columns: Sequence[pl.Series], length: int) -> pl.Series:
     """How many of them have a cell in each row."""
-    counts = np.full(length, len(columns), np.uint32)
-    for column in columns:
-        if column.has_nulls():
-            counts[column.is_null().arg_true().to_numpy()] -= 1
-    return pl.Series(counts)
+    gaps = (column.is_null().cast(pl.UInt32) for column in columns if column.has_nulls())
+    return reduce(sub, gaps, pl.repeat(len(columns), length, dtype=pl.UInt32, eager=True))
 
 
 def _is_value(cell: pl.Expr) -> pl.Expr:
