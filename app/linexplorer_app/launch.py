@@ -105,8 +105,8 @@ def open_window(
         window.open(path, options, formula, settings)
     gc.freeze()  # or each full collection would hold the window while it scans every module
     gc.set_threshold(2000)  # from here on, collections are to be short and not rare
-    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Qt's loop would swallow Ctrl+C
-    _run_until_closed(window)
+    with _closing_when_interrupted():
+        _run_until_closed(window)
 
 
 def _show(
@@ -176,6 +176,20 @@ def _display_required() -> Iterator[None]:
         if probe.returncode:
             reason = lines[-1] if lines[0].startswith("Traceback") else lines[0]
             raise InputError(NO_DISPLAY.format(detail=f"\nQt says: {reason}"))
+
+
+@contextmanager
+def _closing_when_interrupted() -> Iterator[None]:
+    """On Ctrl+C. The default action will not do, since importing polars replaces it."""
+    from PySide6.QtCore import QTimer
+
+    interrupts: list[int] = []
+    signal.signal(signal.SIGINT, lambda number, _: interrupts.append(number))
+    watch = QTimer(interval=250)  # Python only sees a signal while it has something to run
+    watch.timeout.connect(lambda: _shut_down() if interrupts else None)
+    watch.start()
+    yield
+    watch.stop()
 
 
 def _run_until_closed(window: "MainWindow") -> None:

@@ -21,6 +21,22 @@ window = explore(block=False)
 assert window.fit
 window.shut_down()
 """
+INTERRUPTED = """
+import os, signal, sys
+from PySide6.QtCore import QTimer
+from linexplorer_app import cli, launch
+
+def interrupt():
+    import polars
+    os.kill(os.getpid(), signal.SIGINT)
+
+def run(window, run=launch._run_until_closed):
+    QTimer.singleShot(0, interrupt)
+    run(window)
+
+launch._run_until_closed = run
+sys.exit(cli.main())
+"""
 
 
 def imported_by(code, *arguments):
@@ -58,3 +74,9 @@ def test_the_first_window_leaves_most_views_unimported():
 
 def test_the_menus_list_each_view_as_it_calls_itself():
     assert [(kind.name, kind.title) for kind in (view.load() for view in VIEWS)] == list(VIEWS)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="no SIGINT to send")
+def test_an_interrupt_closes_the_window_after_polars_is_imported():
+    done = subprocess.run([sys.executable, "-c", INTERRUPTED], timeout=60)
+    assert done.returncode == 0

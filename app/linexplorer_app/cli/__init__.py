@@ -31,6 +31,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     except MemoryError:
         print("linexplorer: There is not enough memory for that.", file=sys.stderr)
         return 2
+    except KeyboardInterrupt:
+        return 130
     except BrokenPipeError:  # the reader, such as `head`, has seen enough
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     return 0
