@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QLabel, QPushButton
 
 import linexplorer as lx
 from linexplorer_app.plot.drawing import words
+from linexplorer_app.state import commands
 from linexplorer_app.views import VIEWS
 from linexplorer_app.views.summary import OTHER_TABLES
 from tests.app.driving import (
@@ -21,6 +22,7 @@ from tests.app.driving import (
     pixels,
     plane_data,
     release,
+    settle,
     type_into,
 )
 from tests.reference import REFERENCE, load_cases
@@ -198,3 +200,15 @@ def test_the_profiler_predicts_from_sliders_and_typed_values(open_window):
     names = ("fit", "mean_low", "mean_high", "low", "high")
     assert_allclose(view.prediction, [getattr(expected, name)[0] for name in names])
     assert "Extrapolation" in view.caption()[0][1].text
+
+
+def test_the_profiler_keeps_its_sliders_when_rows_are_edited(open_window):
+    window = open_window(plane_data(), "y ~ a + g", ["profiler"])
+    view, a = window.view("profiler"), window.table["a"]
+    before = dict(view.sliders)
+    window.workspace.set(selection=np.array([a.argmax()]))
+    commands.toggle_exclusion(window.workspace)
+    settle()
+    assert view.sliders == before
+    (track := view.sliders["a"].track).setValue(track.maximum())
+    assert view.settings()["values"]["a"] == np.sort(a)[-2]

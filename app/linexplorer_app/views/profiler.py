@@ -31,7 +31,7 @@ from linexplorer_app.state.snapshot import Snapshot
 from linexplorer_app.state.workspace import Workspace
 from linexplorer_app.view import Obstacle
 
-MOST_SLIDERS, AT_ONCE = 100, 16  # more than that would hold the window while they are made
+MOST_SLIDERS, AT_ONCE = 100, 4  # more than that would hold the window while they are made
 
 
 class Profiler(PlotView):
@@ -45,6 +45,7 @@ class Profiler(PlotView):
         """ŷ, the interval for the mean, and that for a new observation."""
         self._chosen: dict[str, float] = {}
         self._built_for: Observations | None = None
+        self._kinds: object = None
         self._pages = Pages(self, _Panel)
         self._hull = Lagging(self, Hull, self.redraw)
         self._side = configured(QScrollArea(widgetResizable=True), objectName="beside")
@@ -127,6 +128,14 @@ class Profiler(PlotView):
         for name, scale in scales.items():
             if scale.levels and name in self._chosen and self._chosen[name] not in scale.codes:
                 del self._chosen[name]
+        document = self.snapshot.study.document
+        levels = [(s.levels.labels, s.codes.tolist()) for s in scales.values() if s.levels]
+        kinds = document.source, document.sheet, names, levels
+        if kinds == self._kinds and len(self.sliders) == len(scales):  # only rows were edited
+            for name, slider in self.sliders.items():
+                slider.set_stops(_stops(observations, scales[name]))
+            return
+        self._kinds = kinds
         layout = QVBoxLayout(holder := configured(QWidget(), objectName="view"))
         layout.addStretch()
         sliders: dict[str, Slider] = {}
@@ -145,11 +154,11 @@ class Profiler(PlotView):
 
     def _slider(self, observations: Observations, scale: Scale) -> Slider:
         name, column = scale.name, observations.table.column(scale.name)
-        stops = scale.codes if scale.levels else np.linspace(*observations.ranges[name], 201)
+        stops = _stops(observations, scale)
         is_number = not (scale.levels or column.kind == "date")
         write = partial(_write, like=stops[-1] - stops[0]) if is_number else column.spell
         choose = partial(self._choose, name, scale)
-        slider = Slider(name, stops.tolist(), choose, None, write, column.code, is_stacked=True)
+        slider = Slider(name, stops, choose, None, write, column.code, is_stacked=True)
         slider.show_value(self._chosen.get(name, observations.typical[name]))
         return slider
 
@@ -157,6 +166,11 @@ class Profiler(PlotView):
         if scale.levels is None or value in scale.codes:
             self._chosen[name] = value
         self.redraw()
+
+
+def _stops(observations: Observations, scale: Scale) -> list[float]:
+    stops = scale.codes if scale.levels else np.linspace(*observations.ranges[scale.name], 201)
+    return list(map(float, stops))
 
 
 def _write(value: float, like: float) -> str:
