@@ -41,6 +41,7 @@ class Notice(QFrame):
         self.answers = [button(words, answer) for words, answer in answers]
         for place, answer in enumerate(self.answers, 1):
             self._row.insertWidget(place, answer)
+            answer.show()  # now, so that it counts when the text is wrapped
         self.message.setText(text if len(text) < 500 else text[:500] + "…")
         self.setVisible(bool(text))
 

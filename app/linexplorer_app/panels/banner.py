@@ -98,9 +98,8 @@ class Banner(Notice):
         if twins := [name for name in table.columns if has_case_twins(table.column(name))]:
             answers.append(("Merge the labels", partial(self._merge, twins)))
         if document.set_aside:
-            remarks.append(
-                f"Set aside {count(len(document.set_aside), 'edit')} of the earlier data"
-            )
+            edits = count(len(document.set_aside), "edit")
+            remarks.insert(0, f"Set aside {edits} of the earlier data")
             answers.append(("List them", partial(self.list_set_aside)))
         if table.notes and document.source.origin:
             answers.append(("Import options…", partial(self.options_wanted.emit)))

@@ -116,7 +116,7 @@ def test_a_calibration(open_window, tmp_path):
     rest(window)
     assert_allclose(window.fit.coef, (line := Line(rows)).coef)
     assert_copies(dialog, expected_unknowns(line, rows))
-    assert "set aside 2 edits" in window.banner.message.text()
+    assert "Set aside 2 edits" in window.banner.message.text()
 
     command(window, "Edit", "Undo")
     assert window.fit.n == 22
