@@ -116,7 +116,7 @@ def test_long_work_shows_progress_and_can_be_cancelled(open_window, qtbot):
     assert (window.fit, window.menus.undo.isEnabled()) == (fit, False)
 
 
-def test_scoring_another_file(open_window, tmp_path):
+def test_scoring_another_file(open_window, tmp_path, monkeypatch):
     (new := tmp_path / "new.csv").write_text(text := "a,g,remark\n2,red,=1+1\n3,pink,ok\n")
     window = open_window(plane_data(), "y ~ a + g")
     window.menus.score.trigger()
@@ -124,10 +124,15 @@ def test_scoring_another_file(open_window, tmp_path):
     dialog.score(new)
     dialog.worker.wait()
     assert "“pink”" in dialog.notes.text()
-    for target in (new, out := tmp_path / "out.csv"):
-        dialog.save(target)
-        dialog.writer.wait()
-    saved = lx.read_table(out)
+    dialog.save(new)
+    dialog.writer.wait()
+    monkeypatch.setattr(
+        QFileDialog, "getSaveFileName", lambda _, __, proposed, kinds: (proposed, "")
+    )
+    click(dialog.save_button)
+    dialog.writer.wait()
+    assert "“pink”" in dialog.notes.text()
+    saved = lx.read_table(tmp_path / "new predicted.csv")
     assert saved["predicted y"][0] == window.fit.predict({"a": [2], "g": ["red"]}).fit[0]
     assert (saved["remark"][0], new.read_text()) == ("'=1+1", text)
 

@@ -35,9 +35,9 @@ def ask_for_target(
     return ask_for_target(parent, title, path, kinds) if path.exists() else path
 
 
-def beside(source: Source, ending: str) -> Path:
+def beside(data: Source | Path, ending: str) -> Path:
     """A name to propose for what is made from the data, in their folder if they have one."""
-    near = source.path or Path(Path(source.name).name or "Data")
+    near = data if isinstance(data, Path) else data.path or Path(Path(data.name).name or "Data")
     return near.with_name(near.stem + ending)
 
 

@@ -15,7 +15,13 @@ from linexplorer.export.tables import TextTable, prediction_table
 from linexplorer.progress import Progress
 from linexplorer.wording import count
 from linexplorer_app.controls.basic import button, configured, label, row
-from linexplorer_app.controls.files import TABLE_KINDS, ask_for_file, ask_for_target, protect
+from linexplorer_app.controls.files import (
+    TABLE_KINDS,
+    ask_for_file,
+    ask_for_target,
+    beside,
+    protect,
+)
 from linexplorer_app.controls.progress import WorkIndicator
 from linexplorer_app.controls.table import TableView
 from linexplorer_app.state.snapshot import Snapshot
@@ -88,8 +94,9 @@ class ScoringDialog(QDialog):
             protect(target, sources)
             write_table(target, with_predictions(*result), progress)
 
+        said = "\n".join([*result[1].notes, f"Saved as {target.name}."])
         self.writer.wait()
-        self.writer.run(work, lambda _: self.notes.setText(f"Saved as {target.name}."), self._fail)
+        self.writer.run(work, lambda _: self.notes.setText(said), self._fail)
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
@@ -124,7 +131,6 @@ class ScoringDialog(QDialog):
             self.score(path)
 
     def _choose_target(self) -> None:
-        if path := ask_for_target(
-            self, "Save the predictions", Path("predictions.csv"), TABLE_KINDS
-        ):
+        proposed = beside(self._path or self._workspace.document.source, " predicted.csv")
+        if path := ask_for_target(self, "Save the predictions", proposed, TABLE_KINDS):
             self.save(path)
