@@ -9,6 +9,7 @@ from tests.app.driving import (
     CONTROL,
     choose,
     click,
+    finish_work,
     key,
     move,
     pixels,
@@ -150,3 +151,25 @@ def test_diagnostics_become_columns_that_dot_leaves_out(open_window):
     assert "dfbetas_a" in window.table.columns
     type_into(window.sidebar.model.formula, "y ~ .")
     assert window.fit.formula == "y ~ a + b + g"
+
+
+def test_the_predictors_keep_still_under_the_mouse(open_window):
+    data = {f"a rather long name {k}": np.random.default_rng(k).normal(size=2500) for k in range(4)}
+    data["code"] = [f"c{k % 2400}" for k in range(2500)]
+    names = list(data)
+    window = open_window(data, f"`{names[0]}` ~ `{names[1]}`")
+    listed = window.sidebar.model.predictors.list
+    place = listed.mapTo(window, QPoint())
+    for name in names[2:]:
+        tick(window, name)
+        finish_work(window)
+        assert listed.mapTo(window, QPoint()) == place
+    assert "code has 2,400 levels" in window.banner.message.text()
+    assert len(window.fit.coef) == 4
+
+
+def test_the_banner_is_tall_enough_for_text_that_its_buttons_make_wrap(open_window):
+    banner = open_window().banner
+    banner.say("Something " * 14, [("A long answer", print)] * 3)
+    settle()
+    assert banner.message.height() >= banner.message.heightForWidth(banner.message.width())

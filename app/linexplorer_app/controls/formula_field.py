@@ -23,11 +23,17 @@ class FormulaField(QPlainTextEdit):
         self.document().setDocumentMargin(1)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self._fullest = ""
         self.textChanged.connect(self._fit_height)
 
     @property
     def is_edited(self) -> bool:
         return self.document().isModified()
+
+    def keep_room_for(self, formula: str) -> None:
+        """So that it need not grow, and push what is below it from under the mouse."""
+        self._fullest = formula
+        self._fit_height()
 
     def present(self, formula: str) -> None:
         if formula != self.toPlainText():
@@ -86,4 +92,7 @@ class FormulaField(QPlainTextEdit):
         while block.isValid() and lines < MOST_LINES:
             layout.blockBoundingRect(block)  # which lays it out
             lines, block = lines + block.lineCount(), block.next()
-        self.setFixedHeight(min(lines, MOST_LINES) * (self.fontMetrics().lineSpacing() + 1) + 14)
+        metrics, room = self.fontMetrics(), self.viewport().rect().adjusted(1, 0, -1, 0)
+        fullest = metrics.boundingRect(room, Qt.TextFlag.TextWordWrap, self._fullest)
+        lines = max(lines, round(fullest.height() / metrics.lineSpacing()))
+        self.setFixedHeight(min(lines, MOST_LINES) * (metrics.lineSpacing() + 1) + 14)

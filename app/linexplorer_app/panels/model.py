@@ -44,15 +44,15 @@ class ModelPanel(QWidget):
         self._study: Study | None = None
         self.response = Choice("Response", self._choose_response)
         self.transform = Choice("Transform of the response", self._choose_transform)
-        self.predictors = PredictorList(workspace, self._write)
+        self.predictors = PredictorList(workspace, self._write_from_list)
         self.intercept = QCheckBox("Intercept")
         self.intercept.clicked.connect(
             lambda on: self._write(lambda m: building.with_intercept(m, on))
         )
         self.interactions = menu_button("Interactions")
-        self.interactions.menu().aboutToShow.connect(self._list_interactions)
+        self.interactions.menu().aboutToShow.connect(self.list_interactions)
         self.weights = Choice("Weights", self._choose_weights)
-        self.method = Choice("What the coefficients minimise", self._choose_method)
+        self.method = Choice("Method: what the coefficients minimise", self._choose_method)
         self.setting = Choice("Penalty λ", self._choose_setting)
         self.setting.allow_typing()
         self.errors = Choice(
@@ -115,6 +115,8 @@ class ModelPanel(QWidget):
         shape = building.shape_of([model.response], response)
         self.transform.offer(building.TRANSFORMS, shape.kind if shape else TYPED)
         self.predictors.present(study)
+        others = [Name(name).text for name in table.columns[:MOST_IN_MENU] if name != response]
+        self.formula.keep_room_for(f"{model.response.text} ~ {' + '.join(others)}")
         self.intercept.setChecked(model.intercept)
         self.interactions.setEnabled(len(model.predictors) > 1)
         inverses = [
@@ -168,6 +170,15 @@ class ModelPanel(QWidget):
     def _write(self, write: Callable[[Model], str]) -> None:
         commands.change_formula(self._workspace, write, self._refuse)
 
+    def _write_from_list(self, write: Callable[[Model], str]) -> None:
+        """A refusal goes to the banner. Here it would push the list from under the mouse."""
+
+        def refuse(error: InputError) -> None:
+            self._workspace.refused.emit(error)
+            self._show_controls()
+
+        commands.change_formula(self._workspace, write, refuse)
+
     def _change(self, change: Callable[[Model], Model]) -> None:
         commands.change_model(self._workspace, change, self._refuse)
 
@@ -208,7 +219,7 @@ class ModelPanel(QWidget):
         else:
             self._set(level=level / 100 if level >= 1 or "%" in text else level)
 
-    def _list_interactions(self) -> None:
+    def list_interactions(self) -> None:
         """Those in the model, and those that one more predictor would make of any term."""
         menu, model = self.interactions.menu(), self._workspace.document.model
         present = list(dict.fromkeys(map(columns_of, model.terms)))
