@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 from PySide6.QtCore import QEvent, QPoint, Qt
 from PySide6.QtTest import QTest
@@ -9,6 +10,7 @@ from PySide6.QtWidgets import (
     QHeaderView,
     QLineEdit,
     QPlainTextEdit,
+    QPushButton,
     QSlider,
     QToolButton,
 )
@@ -18,7 +20,8 @@ from linexplorer.export import tables
 from linexplorer.export.glossary import explain, meanings
 from linexplorer_app.dialogs.palette import Palette, commands_in
 from linexplorer_app.views import VIEWS
-from tests.app.driving import CONTROL, key, plane_data, settle
+from tests.app.driving import CONTROL, key, plane_data, settle, type_into
+from tests.app.jobs.hands import come_back, command
 
 DATA = plane_data()
 
@@ -111,3 +114,55 @@ def test_the_list_of_commands_outlives_the_views(open_window):
     palette = window.findChild(Palette)
     QTest.keyClicks(palette.search, "residuals as")
     assert palette.list.topLevelItemCount() == 0
+
+
+def search(window, words):
+    key(window, Qt.Key.Key_K, CONTROL)
+    palette = next(each for each in window.findChildren(Palette) if each.isVisible())
+    QTest.keyClicks(palette.search, words)
+    return palette
+
+
+def run(window, words):
+    key(search(window, words).search, Qt.Key.Key_Return)
+    come_back(window)
+
+
+def test_the_drop_downs_are_among_the_commands(open_window):
+    window = open_window(DATA, "y ~ a + b")
+    for words in ("robust hc2", "log response", "interaction", "analysis of variance"):
+        run(window, words)
+    assert (window.fit.model.formula, window.fit.model.se) == ("log(y) ~ a + b + a:b", "HC2")
+    assert window.view("summary").shown.currentText() == "Analysis of variance"
+
+
+def test_commands_are_found_by_the_words_of_the_trade(open_window):
+    window = open_window(DATA, "y ~ a")
+    wanted = {"stepwise": "Subsets", "pdf": "Report", "score": "Predict other", "calibr": "Read"}
+    for words, name in wanted.items():
+        palette = search(window, words)
+        assert palette.list.topLevelItem(0).text(0).startswith(name)
+        assert not palette.nothing.isVisible()
+        key(palette, Qt.Key.Key_Escape)
+        come_back(window)
+    assert search(window, "frobnicate").nothing.isVisible()
+
+
+def test_the_filter_is_a_key_away_and_its_example_can_be_typed_as_it_is(open_window):
+    days = np.datetime64("2024-03-01") + np.array([5, 1, 6, 7, 8, 9])
+    data = {"y": [1, 3, 2, 5, 4, 7], "sold on": days, "the site": list("nnnsnn")}
+    window = open_window(data, "y ~ `sold on`")
+    key(window, Qt.Key.Key_F, CONTROL)
+    example = (field := window.focusWidget()).placeholderText().removeprefix("such as ")
+    assert example == '`the site` == "n" & `sold on` >= "2024-03-06"'
+    type_into(field, example)
+    assert window.fit.n == 4
+
+
+def test_a_computed_column_is_added_from_the_menu(open_window):
+    window = open_window(DATA, "y ~ a")
+    command(window, "Edit", "Add a computed")
+    prompt = QApplication.activeModalWidget()
+    assert all(each.icon().isNull() for each in prompt.findChildren(QPushButton))
+    type_into(prompt.fields[1], "2 * a")
+    assert window.table["new"].tolist() == (2 * DATA["a"]).tolist()

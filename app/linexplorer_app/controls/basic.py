@@ -180,6 +180,12 @@ class Choice(QComboBox):
         self.offer(options, chosen)
         return chosen
 
+    def choose(self, option: str) -> None:
+        """As if the user had."""
+        if option in self.options:
+            self.offer(self.options, option)
+            self._chosen(option)
+
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()  # scrolling past it must not change the model
 

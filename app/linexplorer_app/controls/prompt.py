@@ -36,7 +36,7 @@ class Prompt(QDialog):
         for name, field in zip(fields, self.fields, strict=True):
             form.addRow(name, field)
         form.addRow(self.problem)
-        form.addRow(buttons := QDialogButtonBox(Button.Ok | Button.Cancel))
+        form.addRow(buttons := QDialogButtonBox(Button.Ok | Button.Cancel, self))
         buttons.accepted.connect(self._try)
         buttons.rejected.connect(self.reject)
         self.fields[0].selectAll()

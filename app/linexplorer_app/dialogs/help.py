@@ -51,6 +51,7 @@ DOCUMENT = {
 }
 SHEET = {
     "Ctrl+1, Ctrl+2, …": "Choose a layout; Data has the sheet",
+    "Ctrl+F": "Filter the rows",
     "Type, or double-click": "Edit a cell",
     "Ctrl+C, Ctrl+V": "Copy or paste a block of cells",
     "Delete": "Empty the cells, or delete rows that are selected whole",

@@ -70,7 +70,7 @@ class ImportDialog(QDialog):
         self.preview.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
         self.preview.verticalHeader().setDefaultSectionSize(24)
         self.preview.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
-        self.buttons = QDialogButtonBox(Button.Ok | Button.Cancel)
+        self.buttons = QDialogButtonBox(Button.Ok | Button.Cancel, self)
         self.buttons.accepted.connect(self._confirm)
         self.buttons.rejected.connect(self.reject)
         self.finished.connect(self._stop)

@@ -1,6 +1,7 @@
 """Every command in one list, found by typing."""
 
 from collections.abc import Iterable, Iterator
+from functools import partial
 
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QAction, QKeyEvent, QKeySequence
@@ -16,9 +17,10 @@ from PySide6.QtWidgets import (
 )
 from shiboken6 import isValid
 
-from linexplorer_app.controls.basic import RIGHT, configured
+from linexplorer_app.controls.basic import RIGHT, Choice, action, configured, label, menu_text
 
 BROWSING = Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown
+MOST_OPTIONS = 40
 
 
 def commands_in(actions: Iterable[QAction], where: str = "") -> Iterator[tuple[str, QAction]]:
@@ -31,12 +33,22 @@ def commands_in(actions: Iterable[QAction], where: str = "") -> Iterator[tuple[s
 
 
 class Palette(QDialog):
-    def __init__(self, parent: QWidget, commands: Iterable[tuple[str, QAction]]) -> None:
+    """`choices` are drop-downs, each with where it is. Their options count as commands."""
+
+    def __init__(
+        self,
+        parent: QWidget,
+        commands: Iterable[tuple[str, QAction]],
+        choices: Iterable[tuple[str, Choice]],
+    ) -> None:
         super().__init__(parent)
         self.setWindowTitle("Commands")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.resize(620, 440)
+        self.resize(700, 440)
         self._commands = list(commands)
+        for where, choice in choices:
+            self._add_options(f"{where} › {choice.accessibleName()}", choice)
+        self.nothing = label("No command has those words.", "aside")
         self.search = configured(
             QLineEdit(placeholderText="Type to find a command"), accessibleName="Find a command"
         )
@@ -56,6 +68,7 @@ class Palette(QDialog):
         self.search.installEventFilter(self)
         column = QVBoxLayout(self)
         column.addWidget(self.search)
+        column.addWidget(self.nothing)
         column.addWidget(self.list)
         self._find("")
         self.open()
@@ -67,6 +80,16 @@ class Palette(QDialog):
             return True
         return False
 
+    def _add_options(self, where: str, choice: Choice) -> None:
+        for option in choice.options[:MOST_OPTIONS] if choice.isVisible() else ():
+            is_chosen = option == choice.currentText()
+            each = action(
+                choice, menu_text(option), partial(choice.choose, option), checked=is_chosen
+            )
+            each.setIconText(option)
+            self.destroyed.connect(each.deleteLater)
+            self._commands.append((where, each))
+
     def _find(self, typed: str) -> None:
         words = typed.casefold().split()
 
@@ -74,13 +97,15 @@ class Palette(QDialog):
             return all(word in " ".join(texts).casefold() for word in words)
 
         def rank(where: str, each: QAction) -> tuple[bool, ...]:
-            """First the usable, those so named, those that begin so, and those in no submenu."""
+            """First the usable, the so named, true commands, those that begin so, the unnested."""
             begins = each.iconText().casefold().startswith(" ".join(words))
-            return not each.isEnabled(), not holds(each.iconText()), not begins, "›" in where
+            is_named, is_option = holds(each.iconText()), isinstance(each.parent(), Choice)
+            return not each.isEnabled(), not is_named, is_option, not begins, "›" in where
 
         alive = (c for c in self._commands if isValid(c[1]))  # a scene takes its views with it
         found = [c for c in alive if holds(c[0], c[1].iconText(), c[1].toolTip())]
         self._found = sorted(found, key=lambda command: rank(*command))
+        self.nothing.setVisible(not found)
         self.list.clear()
         for where, each in self._found:
             keys = each.shortcut().toString(QKeySequence.SequenceFormat.NativeText)

@@ -10,6 +10,7 @@ from linexplorer.document import cells, columns
 from linexplorer.document.document import Document
 from linexplorer.document.sheet import has_case_twins
 from linexplorer.errors import InputError, expected
+from linexplorer.wording import count
 from linexplorer_app.controls.basic import action, fill_menu, menu_text
 from linexplorer_app.controls.prompt import Prompt
 from linexplorer_app.sheet.grid import Grid
@@ -23,11 +24,14 @@ EXAMPLES = 'For example: log(dose / mass), or ifelse(age >= 65, "old", "young").
 def ask_for_reason(parent: QWidget, workspace: Workspace) -> None:
     ids = commands.selected_ids(workspace)
     earlier = workspace.document.edits.reason_for(int(ids[0])) if len(ids) else ""
+    table, rows = workspace.snapshot.study.table, workspace.snapshot.selection
+    which = table.name_of_row(int(rows[0])) if len(rows) == 1 else count(len(rows), "row")
     Prompt(
         parent,
         "Exclude from the fit",
         {"Reason": earlier or ""},
         partial(commands.exclude_selection, workspace),
+        f"{which} will stay in the table, and the report will give the reason.",
     )
 
 
@@ -37,7 +41,7 @@ class SheetMenus:
         self.adding = [
             action(grid, "Row", self._add_row),
             action(grid, "Empty column…", self._add_column),
-            action(grid, "Computed column…", self._compute),
+            action(grid, "Computed column…", self.compute),
         ]
 
     def for_column(self, name: str) -> QMenu:
@@ -56,7 +60,7 @@ class SheetMenus:
 
         menu.addAction(action(menu, "Rename…", partial(self._rename, name)))
         if sheet.plan(name).expression:
-            menu.addAction(action(menu, "Change the expression…", partial(self._compute, name)))
+            menu.addAction(action(menu, "Change the expression…", partial(self.compute, name)))
         else:
             types = [
                 action(
@@ -143,7 +147,7 @@ class SheetMenus:
             "It holds numbers, until its type is changed.",
         )
 
-    def _compute(self, name: str | None = None) -> None:
+    def compute(self, name: str | None = None) -> None:
         expression = self._workspace.document.sheet.plan(name).expression if name else ""
         fields = {
             "Name": name or self._workspace.snapshot.study.table.unused_name("new"),

@@ -7,6 +7,8 @@ from typing import Any
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QLineEdit, QVBoxLayout
 
+from linexplorer.data.table import Table
+from linexplorer.document.columns import conditions_at
 from linexplorer.errors import AmbiguousInput, InputError
 from linexplorer.wording import count
 from linexplorer_app.controls.basic import action, label, menu_button, reason_of, row
@@ -17,6 +19,7 @@ from linexplorer_app.state.workspace import Workspace
 from linexplorer_app.view import Obstacle, View
 
 FEW_COLUMNS = 4  # they are in sight as they are
+FEW_LABELS = 50
 
 
 class Data(View):
@@ -33,7 +36,7 @@ class Data(View):
         unsort = action(self, "Rows in the table's order", partial(grid.sheet.sort_by, None))
         self.controls.append(menu_button("Arrange", [self.gather, unsort, None, self.model_first]))
         self.controls.append(menu_button("Add", self.menus.adding))
-        self.filter = QLineEdit(placeholderText='a condition, such as x > 0 & site != "north"')
+        self.filter = QLineEdit()
         self.filter.setAccessibleName("Filter")
         self.filter.editingFinished.connect(self._apply_filter)
         self.problem = label(role="problem", wrap=True)
@@ -59,6 +62,8 @@ class Data(View):
         self.grid.sheet.is_model_first = self.model_first.isChecked()
         self.grid.present(snapshot)
         self.gather.setEnabled(bool(len(snapshot.selection)))
+        if not snapshot.is_moving:
+            self.filter.setPlaceholderText(_example_of_a_filter(snapshot.study.table))
         if (filters := snapshot.study.document.sheet.filters) != self._filters:
             self._filters = filters
             self.filter.setText(" & ".join(f"({f})" if len(filters) > 1 else f for f in filters))
@@ -125,3 +130,15 @@ class Data(View):
 
     def _cell_menu(self, at: QPoint) -> None:
         self.menus.for_cells().popup(self.grid.viewport().mapToGlobal(at))
+
+
+def _example_of_a_filter(table: Table) -> str:
+    """From the table's first row, to show how its own names, labels and dates are written."""
+    of_kind: dict[str, str] = {}
+    for name in table.columns if len(table) else ():
+        column = table.column(name)
+        if not column.is_index and len(column.levels) <= FEW_LABELS:
+            of_kind.setdefault(column.kind, name)
+    names = [of_kind[kind] for kind in ("text", "date", "number") if kind in of_kind][:2]
+    example = " & ".join(conditions_at(name, table.column(name), 0)[0] for name in names)
+    return f"such as {example or 'x > 0'}"

@@ -52,6 +52,18 @@ CHOOSING = {
     "Compare": in_columns((66, {"compare": 100}), (34, {FIT: 55, "residuals": 45})),
 }
 LAYOUTS = EVERYDAY | THEORY | CHOOSING
+PURPOSES = {
+    "Explore": "The fit, its numbers and its residuals",
+    "Geometry": "The fit as a projection",
+    "Diagnose": "Check the assumptions, and look for outliers",
+    "Predict": "Predictions and their intervals",
+    "Data": "The table as a sheet, to edit, sort and filter",
+    "Subsets": "Select a model, by best subsets or stepwise selection",
+    "Shrinkage": "The paths of ridge and the lasso",
+    "Flexibility": "Overfitting and cross-validation",
+    "Compare": "Models side by side",
+}
+"""In the words that someone would search for."""
 
 
 def side_by_side(names: Sequence[str]) -> Places:

@@ -12,14 +12,15 @@ from PySide6.QtWidgets import QMainWindow, QMenu, QWidget
 from linexplorer.analysis.influence import MEASURES
 from linexplorer.arrays import common
 from linexplorer_app import theme
-from linexplorer_app.controls.basic import action, fill_menu, menu_button
+from linexplorer_app.controls.basic import Choice, action, fill_menu, menu_button
 from linexplorer_app.figures.catalogue import VIEW_TYPES
+from linexplorer_app.panels.sidebar import Sidebar
 from linexplorer_app.state import commands
 from linexplorer_app.state.snapshot import Snapshot, Tool
 from linexplorer_app.state.workspace import Workspace
 from linexplorer_app.views import GROUPS
 from linexplorer_app.window.docks import Docks
-from linexplorer_app.window.layouts import CHOOSING, EVERYDAY, LAYOUTS, THEORY
+from linexplorer_app.window.layouts import CHOOSING, EVERYDAY, LAYOUTS, PURPOSES, THEORY
 from linexplorer_app.window.menus.file import FileMenu
 from linexplorer_app.window.menus.finding import Finding
 from linexplorer_app.window.menus.toolbar import Toolbar
@@ -113,7 +114,7 @@ class Menus(QObject):
                 partial(docks.prepare_layout, name, partial(self._use_layout, name)),
                 keys=[f"Ctrl+{k}"] * (name in EVERYDAY),
                 checked=False,
-                tip=f"The {name} layout",
+                tip=PURPOSES.get(name, f"The {name} layout"),
             )
             for k, name in enumerate(LAYOUTS, 1)
         }
@@ -142,12 +143,15 @@ class Menus(QObject):
         bar = self._window.menuBar()
         bar.addMenu(self.file)
         edit = [self.undo, self.redo, None, *self.tools.values(), None, self.select_all, self.stack]
-        fill_menu(bar.addMenu("&Edit"), [*edit, *self._on_selection, None, self.revert, self.lock])
+        edit += [*self._on_selection, None, self.finding.filter, self.finding.compute]
+        fill_menu(bar.addMenu("&Edit"), [*edit, None, self.revert, self.lock])
 
         self.score = self._dialog("&Predict other rows…", "scoring:ScoringDialog")
+        self.score.setToolTip("Score another file, or the rows that lack a response")
         self.calibrate = self._dialog(
             "Read off unknowns (&inverse prediction)…", "calibration:CalibrationDialog"
         )
+        self.calibrate.setToolTip("Use the fit as a calibration curve")
         by_hand = action(self, "Predict by &hand", partial(self._docks.open, "profiler"))
         model = fill_menu(bar.addMenu("&Model"), [by_hand, self.score, self.calibrate, None])
         model.addAction(self.finding.influential)
@@ -198,13 +202,21 @@ class Menus(QObject):
         bar.addWidget(menu_button("Views", [each for group in grouped for each in group][1:]))
 
     def _list_commands(self) -> None:
-        """Those of the menus, and the switches of the views on screen."""
+        """Those of the menus, and the switches and drop-downs that are on screen."""
         from linexplorer_app.dialogs.palette import Palette, commands_in
 
         found = list(commands_in(self._window.menuBar().actions()))
+        choices: list[tuple[str, Choice]] = []
         for view in self._docks.on_screen:
             found += commands_in(view.findChildren(QAction, options=DIRECT), view.title)
-        Palette(self._window, found)
+            choices += [(view.title, each) for each in view.controls if isinstance(each, Choice)]
+        if (sidebar := self._window.findChild(Sidebar)) and sidebar.isVisible():
+            sidebar.model.list_interactions()
+            found += commands_in(
+                sidebar.model.interactions.menu().actions(), "Model › Interactions"
+            )
+            choices += [("Model", each) for each in sidebar.findChildren(Choice)]
+        Palette(self._window, found, choices)
 
     def _focus_next(self, step: int) -> None:
         views, current = list(self._docks.on_screen), self._docks.current

@@ -1,6 +1,8 @@
-"""Leads from points in a plot to their rows in the sheet."""
+"""Commands that lead to the sheet, whether it is open or not."""
 
-from PySide6.QtCore import QObject
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, Qt
 
 from linexplorer.analysis.profiles import most_influential
 from linexplorer.arrays import Rows
@@ -10,6 +12,9 @@ from linexplorer_app.state.snapshot import Snapshot
 from linexplorer_app.state.workspace import Workspace
 from linexplorer_app.window.docks import Docks
 
+if TYPE_CHECKING:
+    from linexplorer_app.views.data import Data
+
 
 class Finding(QObject):
     def __init__(self, parent: QObject, workspace: Workspace, docks: Docks) -> None:
@@ -17,7 +22,16 @@ class Finding(QObject):
         self._workspace, self._docks = workspace, docks
         self._worst: Lagging[Rows] = Lagging(self, most_influential, self._find_influential)
         self.in_sheet = action(self, "Show in the s&heet", self._show, keys=["Ctrl+D"])
-        self.influential = action(self, "&Most influential rows", self._find_influential)
+        self.influential = action(
+            self,
+            "&Most influential rows",
+            self._find_influential,
+            tip="Find the outliers that move the fit most",
+        )
+        self.filter = action(self, "&Filter the rows…", self._filter, keys=["Ctrl+F"])
+        self.compute = action(
+            self, "Add a &computed column…", lambda: self._sheet().menus.compute()
+        )
         workspace.changed.connect(self._follow)
 
     def _find_influential(self) -> None:
@@ -32,6 +46,12 @@ class Finding(QObject):
             self._show()
 
     def _show(self) -> None:
+        self._sheet().gather_selection()
+
+    def _filter(self) -> None:
+        self._sheet().filter.setFocus(Qt.FocusReason.ShortcutFocusReason)
+
+    def _sheet(self) -> "Data":
         from linexplorer_app.views.data import Data
 
         docks = self._docks
@@ -40,7 +60,7 @@ class Finding(QObject):
         sheet = docks.open(Data.name)
         assert isinstance(sheet, Data)
         self._workspace.flush()
-        sheet.gather_selection()
+        return sheet
 
     def _follow(self, snapshot: Snapshot) -> None:
         self.influential.setEnabled(_has_influence(snapshot))

@@ -23,7 +23,10 @@ class HandoverMenu(QObject):
         super().__init__(window)
         self._window, self._workspace, self._session = window, workspace, session
         self.report = action(self, "&Report…", self._choose_report, keys=["Ctrl+Shift+R"])
-        self.script = action(self, "&Script in Python or R…", self._show_script)
+        self.report.setToolTip("Export a report as PDF or HTML")
+        self.script = action(
+            self, "&Script in Python or R…", self._show_script, tip="Export the analysis as code"
+        )
         self.tables = {
             k: action(self, f"As {k}", partial(self._copy_table, k)) for k in TABLE_FORMS
         }
