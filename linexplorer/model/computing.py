@@ -1,5 +1,8 @@
 """Computed columns and filters: a formula's arithmetic, with comparisons and choices added."""
 
+from contextlib import suppress
+from itertools import permutations
+
 import numpy as np
 
 from linexplorer.arrays import Mask, Vector
@@ -15,16 +18,20 @@ from linexplorer.model.arithmetic import (
 )
 from linexplorer.model.expression import Call, Chain, Dot, Expression, FormulaError, Name, Text
 from linexplorer.model.variables import resolve, unknown_function
+from linexplorer.wording import listing
 
 
 class Computation:
-    """With `strict`, comparing a category with a level that it does not have is a mistake."""
+    """With `strict`, it is a mistake to compare with a level that is not there, or a bare date."""
 
     def __init__(self, text: str, table: Table, strict: bool = False) -> None:
         from linexplorer.model.parser import parse_expression
 
         self._table, self._strict = table, strict
-        self._written = resolve(parse_expression(text), table)
+        parsed = parse_expression(text)
+        if strict:
+            _require_quotes(parsed, table)
+        self._written = resolve(parsed, table)
         self.text = self._written.text
         results = _results(self._written)
         self._levels: list[str] = []
@@ -106,7 +113,29 @@ class Computation:
         except InputError as error:
             if column.kind == "text" and not self._strict:
                 return -1.0  # other data may well lack a level
-            raise FormulaError(f"For {name.name}, {error}", text.position) from None
+            known = f" They are {listing(column.levels, most=6)}." * (column.kind == "text")
+            raise FormulaError(f"For {name.name}, {error}{known}", text.position) from None
+
+
+def _require_quotes(expression: Expression, table: Table) -> None:
+    """Without them 2024-06-01 would pass for a subtraction, and a label for a missing column."""
+    for node in expression.walk():
+        is_comparison = isinstance(node, Chain) and node.operators[0] in COMPARISONS
+        for name, value in permutations(node.operands if is_comparison else (), 2):
+            if not (isinstance(name, Name) and _is_column(name, table)):
+                continue
+            column = table.column(table.find(name.name))
+            if column.kind == "date" and not any(isinstance(v, Name | Text) for v in value.walk()):
+                raise FormulaError('Write a date in quotes, as in "2020-12-31".', value.position)
+            if isinstance(value, Name) and column.kind == "text" and not _is_column(value, table):
+                reason = f"Write a label in quotes, as in {Text(value.name)}."
+                raise FormulaError(reason, value.position)
+
+
+def _is_column(name: Name, table: Table) -> bool:
+    with suppress(InputError):
+        return bool(table.find(name.name))
+    return False
 
 
 def _results(node: Expression) -> list[Expression]:

@@ -19,6 +19,16 @@ from linexplorer.model.expression import (
 )
 
 SPELLINGS = {"−": "-", "&&": "&", "||": "|"}
+HABITS = {
+    "=": "To compare, write “==”.",
+    "and": "For “and”, write “&”.",
+    "or": "For “or”, write “|”.",
+    **dict.fromkeys(
+        ("<", "<=", ">", ">=", "==", "!="),
+        "A filter or a computed column compares two things at a time, as in a > 1 & a != 5.",
+    ),
+}
+"""What to say of a sign or a word that other languages would take."""
 MAX_DEPTH = 100
 MAX_LENGTH = 200_000
 
@@ -88,8 +98,8 @@ def _parse(text: str, start: str) -> Any:
 def _unexpected(found: str, position: int) -> FormulaError:
     if found == "`":
         return FormulaError("This backtick is never closed.", position)
-    if found == "=":
-        return FormulaError("To compare, write “==”.", position)
+    if advice := HABITS.get(found.lower()):
+        return FormulaError(advice, position)
     hint = "" if found in "+-*/:^~,)" else " Put a name with spaces or signs in `backticks`."
     return FormulaError(f"“{found}” does not belong here.{hint}", position)
 

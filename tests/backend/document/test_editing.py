@@ -82,6 +82,28 @@ def test_a_faulty_filter_is_refused(text):
         columns.with_filters(trial(), [text])
 
 
+@pytest.mark.parametrize(
+    ("text", "advice"),
+    [
+        ("day >= 2024-06-01", "date in quotes"),
+        ("x > 0 & 1/6/2024 < Day", "date in quotes"),
+        ("day > 2023", "date in quotes"),
+        ("site == north", 'in quotes, as in "north"'),
+        ("site == 'North'", "They are north and south"),
+        ("x > 0 and x < 5", "write “&”"),
+        ("x > 0 OR x < 5", "write “\\|”"),
+        ("0 < x < 5", "two things at a time"),
+    ],
+)
+def test_a_filter_written_by_habit_is_refused_with_advice(text, advice):
+    days = np.datetime64("2024-05-31") + np.arange(3)
+    table = as_table({"x": [1, 2, 3], "day": days, "site": ["north", "south", "north"]})
+    document = Document.of(Source(table, ""), "x ~ 1")
+    assert len(columns.with_filters(document, ['day >= "2024-06-01" & day < day + 1']).table()) == 2
+    with pytest.raises(lx.InputError, match=advice):
+        columns.with_filters(document, [text])
+
+
 def test_filters_and_computed_columns_follow_edits_and_renaming():
     document = columns.with_computed(trial("yield ~ dose"), "double", "2 * dose")
     document = columns.with_filters(document, ["double > 5"])
