@@ -1,11 +1,11 @@
 """Every row that is not in the fit as it came from the source."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from linexplorer.arrays import without
+from linexplorer.arrays import Rows, without
 from linexplorer.data.table import Column, Table
 from linexplorer.document.document import Document
 from linexplorer.document.sheet import base_column
@@ -20,6 +20,7 @@ from linexplorer.wording import count
 TITLE = "Rows changed or left out"
 MOST_CELLS = 300
 """How many edited cells are shown with their values. Beyond that, only their rows are listed."""
+MOST_DESCRIBED, MOST_COLUMNS = 20, 5
 
 
 def caution(study: Study) -> str:
@@ -94,10 +95,21 @@ def _removed(study: Study, whole: Table) -> Iterator[Block]:
     for reason, ids in edits.exclusions.items():
         why = f"(“{reason}”)" if reason else "with no reason given"
         yield RowList(f"{count(len(ids), 'row')} excluded {why}", ids + 1)
+        if len(ids) <= MOST_DESCRIBED:
+            yield _described(whole, ids, document.model.inputs[:MOST_COLUMNS])
     if document.set_aside:
         yield Paragraph(
             "Edits that were made to earlier data have been set aside, and play no part."
         )
+
+
+def _described(whole: Table, ids: Rows, names: Sequence[str]) -> Tabled:
+    """Their labels and values, since a row's number need not be that in the file."""
+    lines = [
+        [whole.name_of_row(i), *(_spelled(whole.column(name), i) for name in names)]
+        for i in ids.tolist()
+    ]
+    return Tabled("", TextTable(["Excluded", *names], lines), is_prose=True)
 
 
 def _unused(study: Study, fit: Regression) -> Iterator[Block]:

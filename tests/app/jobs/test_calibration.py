@@ -101,6 +101,10 @@ def test_a_calibration(open_window, tmp_path):
     if shutil.which("pdftotext"):
         text = text_of(report)
         assert f"1 row excluded (“{REASON}”): row {SPOILED + 1}." in text
+        assert (
+            f"Excluded {' '.join(window.fit.model.inputs)} {window.table.name_of_row(SPOILED)}"
+            in text
+        )
         assert f"p = {line.lack_of_fit_p():.4f}" in text
         assert all(" ".join(row).strip() in text for row in shown)
 
