@@ -3,7 +3,7 @@ import threading
 import pytest
 from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QFontMetrics
-from PySide6.QtWidgets import QApplication, QFileDialog
+from PySide6.QtWidgets import QAbstractItemDelegate, QApplication, QFileDialog
 
 import linexplorer as lx
 from linexplorer_app.dialogs.calibration import CalibrationDialog
@@ -11,6 +11,7 @@ from linexplorer_app.dialogs.scoring import ScoringDialog
 from linexplorer_app.theme import font
 from linexplorer_app.window.layouts import LAYOUTS
 from tests.app.driving import cells, click, pixels, plane_data, settle
+from tests.app.jobs.hands import command
 from tests.mouse import LEFT, PLAIN
 from tests.samples import sample_path
 
@@ -156,3 +157,12 @@ def test_the_sheet_has_room_for_a_long_name_also_when_sorted(open_window):
     click(grid.horizontalHeader().viewport(), QPoint(30, 10))
     assert grid.sheet.sorting == (name, False)
     assert grid.columnWidth(0) >= needed
+
+
+def test_a_change_of_theme_leaves_nothing_behind_in_the_drop_downs(open_window):
+    window, counts = open_window(), []
+    for name in ("Dark", "Light", "Dark"):
+        command(window, "View", "Theme", name)
+        window.workspace.agenda.finish()
+        counts.append(len(window.findChildren(QAbstractItemDelegate)))
+    assert counts[0] == counts[2]

@@ -14,6 +14,7 @@ from PySide6.QtWidgets import (
     QLabel,
     QMenu,
     QPushButton,
+    QStyledItemDelegate,
     QToolButton,
     QWidget,
 )
@@ -152,6 +153,7 @@ class Choice(QComboBox):
         self.setMinimumWidth(48)
         self.setMaximumWidth(210)
         self.setMaxVisibleItems(20)
+        self.setItemDelegate(QStyledItemDelegate(self))  # Qt would leak its own at each restyling
         self.options: list[str] = []
         self._chosen = chosen
         self.textActivated.connect(chosen)
