@@ -25,6 +25,7 @@ from tests.app.driving import (
     plane_data,
     settle,
     trace,
+    type_into,
 )
 from tests.samples import sample_path
 
@@ -340,3 +341,14 @@ def test_replaced_data_are_saved_under_a_new_name(
     save()
     assert len(asked) == 3
     assert len(linx.load(tmp_path / proposed)[0].source.table) == 4
+
+
+@pytest.mark.parametrize("way", ["closed", "behind a maximised view"])
+def test_a_view_out_of_sight_is_not_saved_with_the_axes_of_other_data(open_window, tmp_path, way):
+    window = open_window(plane_data(), "y ~ a", ["scatter", "observed"])
+    window.docks.toggle("observed") if way == "closed" else window.docks.maximise("scatter")
+    type_into(window.sidebar.model.formula, "I(1000 * y) ~ a")
+    window.save(path := tmp_path / "work.linx")
+    view = open_window(path).view("observed")
+    settle()
+    assert view.rect().contains(view.position_of(0))

@@ -21,6 +21,7 @@ from tests.app.driving import (
     settle,
     tap,
 )
+from tests.app.jobs.hands import command
 from tests.app.lessons.playing import finish
 
 ADD = Qt.Key.Key_A, Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.ShiftModifier
@@ -250,3 +251,12 @@ def test_a_lesson_without_a_title_takes_the_name_of_its_file(open_window, monkey
     finish(window)
     assert files.load(path).title == "Week 3"
     assert not window.teaching.course.is_unsaved
+
+
+def test_other_data_end_a_bundled_lesson_but_not_one_that_is_being_written(open_lesson):
+    window = open_lesson(next(iter(files.bundled().values())))
+    command(window, "File", "Samples", "Palmer")
+    assert (window.teaching.band.isVisible(), window.sidebar.isVisible()) == (False, True)
+    command(window, "Lessons", "Add this")
+    command(window, "File", "Samples", "Black cherry")
+    assert (window.fit.n, window.teaching.course.count) == (31, 1)

@@ -60,6 +60,8 @@ def _load_copy(path: Path, progress: Progress) -> Opened:
 class Session(QObject):
     changed = Signal()
     """The path, or whether there is unsaved work."""
+    other_opened = Signal()
+    """A document that is no scene."""
     lesson_to_save = Signal(object)
     """With what is to be done afterwards."""
 
@@ -115,9 +117,12 @@ class Session(QObject):
         return (self._is_scene or is_untouched) and not (self.path or self.has_unsaved_work)
 
     def screen(self) -> linx.Screen:
-        snapshot = self._workspace.snapshot
+        snapshot, docks = self._workspace.snapshot, self._docks.describe()
+        drawn = [view.name for view in self._docks.on_screen if not view.obstacle]
+        for name in docks["views"].keys() - drawn:  # their axes may be those of other data
+            docks["views"][name] = {k: v for k, v in docks["views"][name].items() if k != "frames"}
         return {
-            **self._docks.describe(),
+            **docks,
             "locked": snapshot.is_locked,
             "shows_truth": snapshot.shows_truth,
             "hides_fit": snapshot.hides_fit,
@@ -169,6 +174,8 @@ class Session(QObject):
             )
             self._workspace.flush()
             self._docks.restore(screen)
+        if not is_scene:
+            self.other_opened.emit()
 
     def recover(self, copy: Copy, then: Callable[[], None]) -> None:
         def recovered(screen: linx.Screen | None) -> None:

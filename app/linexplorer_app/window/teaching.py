@@ -94,6 +94,7 @@ class Teaching(QObject):
         fill_menu(self.menu, [*self.bundled, choose, None, self.back, self.next, self.reset, None])
         fill_menu(self.menu, [self.add, self.update, self.edit, self.save, self.close])
         session.lesson_to_save.connect(self._save_again)
+        session.other_opened.connect(self._close_unless_writing)
         self.recovery.failed.connect(workspace.remarked)
         workspace.changed.connect(self._follow_undo)
         self._follow()
@@ -258,6 +259,12 @@ class Teaching(QObject):
                 self._side_panel.trigger()
 
         self.after_asking(close)
+
+    def _close_unless_writing(self) -> None:
+        """A student has moved on, but an author may want the new data for a scene."""
+        course, is_editing = self.course, self.editor and self.editor.isVisible()
+        if course.count and not (course.path or course.is_unsaved or is_editing):
+            self._close()
 
     def _open_sequel(self) -> None:
         if self._sequel:
