@@ -141,23 +141,30 @@ def renamed(document: Document, old: str, new: str) -> Document:
 
 
 def with_kind(document: Document, name: str, kind: str) -> Document:
+    from linexplorer.data.reading.numerals import as_dates, holds_dates
     from linexplorer.data.reading.retyping import retyped
 
     plan, edits, column = document.sheet.plan(name), document.edits, document.table().column(name)
     if plan.expression or plan.is_derived:
         raise InputError(f"{name} is computed, and has the type that its computation gives it.")
+    source, stored = document.source, None
+    if plan.origin and (column.kind, kind) == ("number", "date"):
+        stored = source.table.column(plan.origin)
+        # A plan takes numbers for days since 1970, so 20240131 is a matter of how it is read.
+        source = source.typed(plan.origin, kind) if holds_dates(stored) else source
     if patch := edits.cells.get(name):
         old = (
             as_column(name, patch.values)
             if column.kind == "text"
             else Column(patch.values.copy(), column.kind, strays=patch.strays_by_place)
         )
-        new = retyped(name, old, kind)
+        new = retyped(name, old, kind) if source is document.source else as_dates(old, stored)
         for text in new.strays.values():
             raise InputError(f"“{text}”, which was typed into {name}, is not a {kind}.")
         edits = edits.with_patches({name: Patch(patch.ids, new.cells())})
     sheet = document.sheet.replacing(name, replace(plan, kind=kind))
-    changed = checked(_without_references(replace(document, sheet=sheet, edits=edits), [name]))
+    changed = replace(document, source=source, sheet=sheet, edits=edits)
+    changed = checked(_without_references(changed, [name]))
     if np.isnan(changed.table().column(name).values).all() and not np.isnan(column.values).all():
         raise InputError(f"No cell of {name} can be read as a {kind}.")
     return changed

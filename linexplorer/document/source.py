@@ -66,13 +66,37 @@ class Source:
         )
         return fresh if is_same else self
 
+    def read_alike(self, path: Path | str, progress: Progress = unwatched, **given: Any) -> Table:
+        """Another file that is written like this one, with dates where this has them."""
+        positions = ("sheet", "range", "header_row", "last_row", "types")
+        options = {k: value for k, value in self.options.items() if k not in positions} | given
+        new = read_table(path, progress=progress, **options)
+        types = []
+        for name in filter(new.has, self.table.columns):
+            kind, other = self.table.column(name).kind, new.column(name)
+            is_open = other.doubt and other.doubt.option == "types"
+            if "date" in (kind, other.kind) and (kind != other.kind or is_open):
+                types.append(f"{name}={kind}")
+        if not types or "types" in given:
+            return new
+        return read_table(path, progress=progress, **options, types=",".join(types))
+
     def answered(self, question: Question, value: str) -> "Source":
         """It needs no file, so it also serves a document that was saved with the question open."""
-        from linexplorer.data.reading.retyping import settled
-
         if question.option == "missing" and (earlier := self.options.get("missing")):
             value = f"{earlier},{value.rpartition(',')[2]}"
-        options, table = {**self.options, question.option: value}, self.table
+        if question.option == "types":
+            return self.typed(*[*ReadOptions(types=value).column_types.items()][-1])
+        return self._under(question.option, value)
+
+    def typed(self, name: str, kind: str) -> "Source":
+        """With a column in doubt, or of numbers that stand for dates, read as that kind."""
+        return self._under("types", ReadOptions.named(self.options).types_with(name, kind))
+
+    def _under(self, option: str, value: str) -> "Source":
+        from linexplorer.data.reading.retyping import settled
+
+        options, table = {**self.options, option: value}, self.table
         chosen = ReadOptions.named(options)
         columns = {name: settled(name, table.column(name), chosen) for name in table.columns}
         table = Table(columns, table.notes, sheets=table.sheets, placement=table.placement)

@@ -2,10 +2,8 @@
 
 import sys
 
-import linexplorer as lx
 from linexplorer.analysis.prediction import predict
 from linexplorer.document.replacing import prepared
-from linexplorer.document.source import for_another_file
 from linexplorer.export.records import PREDICTION_KEYS, as_json
 from linexplorer.export.summary import DIGITS, plain
 from linexplorer.export.tables import prediction_table
@@ -19,11 +17,9 @@ def run(arguments: list[str]) -> None:
     given = parser.parse_intermixed_args(arguments)
     study, fit = fitted(given)
     document = study.document
-    options = for_another_file(document.source.options)
-    if document.source.origin is None:
-        options |= reading_from(given)
+    options = {} if document.source.origin else reading_from(given)
     prediction = predict(
-        fit.inference, prepared(document, lx.read_table(given.new_file, **options))
+        fit.inference, prepared(document, document.source.read_alike(given.new_file, **options))
     )
     if given.json:
         print(as_json(prediction, PREDICTION_KEYS))

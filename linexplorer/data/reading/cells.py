@@ -6,7 +6,9 @@ from functools import cache
 
 Row = list[str]
 
-CURRENCY = r"(?:[A-Z]{0,2}\$|[€£¥₹₩₽₺]|USD|EUR|GBP|CHF|kr|zł|Kč)"
+CURRENCY = (
+    r"(?:[A-Z]{0,2}\$|[€£¥₹₩₽₺]|USD|EUR|GBP|CHF|[SN][EO]K|DKK|PLN|(?:Fr|kr)\. |kr\.$|kr|zł|Kč)"
+)
 _SPACE = "[ \u00a0\u2009\u202f]"
 _EXPONENT = r"(?:[eE][-+−]?\d+|[dD][-+]\d+)?"
 _THOUSANDS = rf"[1-9]\d{{0,2}}(?:(?:{_SPACE}|['’MARK])\d{{3}})+"
@@ -18,12 +20,16 @@ DIGITS = {
 """A number without its sign, by decimal mark."""
 
 
+FOOTNOTE = r"(?:[*#†]+| ?\[\w\w?\]| ?\([epr]\)| (?:b?[ep][ep]?|[ru]))"
+"""After a number. The letters are how statistics offices flag an estimate and the like."""
+
+
 def _dressed(digits: str) -> str:
     """With a sign in any usual place, a currency or percent sign, and footnote marks."""
     sign, money = rf"(?:[-+−–]{_SPACE}?)?", rf"(?:{CURRENCY}{_SPACE}*)?"
-    suffix = rf"(?:{_SPACE}?(?:%|{CURRENCY}))?"
+    suffix = rf"(?:[.,][-–]+)?(?:{_SPACE}?(?:%|{CURRENCY}))?"
     signed = rf"(?:{sign}{money}|{money}{sign}){digits}{suffix}"
-    return rf"(?:{signed}|{money}{digits}-|{money}\({money}{digits}{suffix}\){suffix})[*#†]*"
+    return rf"(?:{signed}|{money}{digits}-|{money}\({money}{digits}{suffix}\){suffix}){FOOTNOTE}?"
 
 
 NUMBER = {
@@ -37,9 +43,9 @@ MEASURED = rf"^(?P<amount>{_AMOUNT})(?P<unit>{_UNIT})$"
 _MONTH_NAMES = (  # English, German, French, Spanish, Italian, Portuguese and Dutch
     "jan january januar jän jänner janv janvier ene enero gen gennaio janeiro januari",
     "feb february februar fév févr février febrero febbraio fev fevereiro februari",
-    "mar march mär mrz märz mars marzo março mrt maart",
+    "mar march mär mrz märz mars marzo março mrt maart marts",
     "apr april avr avril abr abril aprile",
-    "may mai mayo mag maggio maio mei",
+    "may maj mai mayo mag maggio maio mei",
     "jun june juni juin junio giu giugno junho",
     "jul july juli juil juill juillet julio lug luglio julho",
     "aug august aoû août ago agosto augustus",
@@ -49,42 +55,67 @@ _MONTH_NAMES = (  # English, German, French, Spanish, Italian, Portuguese and Du
     "dec december dez dezember déc décembre dic diciembre dicembre dezembro",
 )
 MONTHS = {name: str(n) for n, names in enumerate(_MONTH_NAMES, 1) for name in names.split()}
-_MONTH = rf"(?:de )?(?P<m>{'|'.join(MONTHS)})\.?(?: de)?"
+MONTH = rf"(?:de )?(?P<m>{'|'.join(MONTHS)})\.?(?: de)?"
 _DAY = r"(?P<d>\d\d?)(?:st|nd|rd|th|er|\.)?"
 _YEAR = r"(?P<y>\d{4}|\d\d)"
-_WEEKDAY = r"(?:(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*|[a-z]+(?:[td]ag|woch|di|manche)),? )?"
-TIME = (
-    r"(?P<hour>\d\d?):(?P<minute>[0-5]\d)(?::(?P<second>[0-6]\d(?:[.,]\d+)?))?\s?(?P<half>[ap]m)?"
-    r" ?(?:z|utc|gmt)?(?:(?P<zone_hour>[-+]\d\d):?(?P<zone_minute>\d\d)?)?"
+_WEEKDAY = (
+    r"(?:(?:(?:mon|tue|wed|thu|fri|sat|sun|s[aá]b|dom)[a-z]*|mo|di|mi|do|fr|sa|so"
+    r"|[a-zçéåö]+(?:[td]ag|woch|d[iì]|manche|-feira)|lunes|martes|miércoles|jueves|viernes)\.?,? )?"
 )
+HALF = r"(?:\s?(?P<half>[ap])\.? ?m\.?)?"
+ZONE = r"(?: ?(?P<zone>z|utc|[a-z]{1,4}t|mes?z|msk|wib|[a-z]{4,}/[a-z_]+))?"
+TIME = (
+    rf"(?P<hour>\d\d?):(?P<minute>[0-5]\d)(?::(?P<second>[0-6]\d(?:[.,]\d+|:\d{{3}})?))?"
+    rf"{HALF}(?: uhr)?{ZONE}(?: ?(?P<zone_hour>[-+]\d\d?):?(?P<zone_minute>\d\d)?)?"
+    r"(?: ?[(\[][a-z][^)\]]*[)\]]| [a-z]+[tc])?"
+)
+BEFORE_TIME = r"(?:t|_|,? +(?:at |- )?)"
 DAYS = [
     f"{_WEEKDAY}{day}"
     for day in (
-        r"(?P<y>\d{4})[-/.](?P<m>\d\d?)[-/.](?P<d>\d\d?)",
+        r"(?P<y>\d{4})(?:[-/]|\. ?)(?P<m>\d\d?)(?:[-/]|\. ?)(?P<d>\d\d?)\.?",
         r"(?P<first>\d\d?)[-/](?P<middle>\d\d?)[-/](?P<last>\d{4}|\d\d)",
-        r"(?P<first>\d\d?)\. ?(?P<middle>\d\d?)\. ?(?P<last>\d{4})",
-        r"(?P<first>\d\d)\.(?P<middle>\d\d)\.(?P<last>\d\d)",
-        rf"{_DAY}[-/ ]?{_MONTH}[-/, ]*{_YEAR}",
-        rf"{_MONTH}[-/ ]{_DAY}[-/, ]+{_YEAR}",
-        rf"(?P<y>\d{{4}})[-/ ]{_MONTH}(?:[-/ ]{_DAY})?",
-        rf"{_MONTH}[-/, ]+(?P<y>\d{{4}})",
+        r"(?P<first>\d\d?)\. ?(?P<middle>\d\d?)\. ?(?P<last>\d{4})\.?",
+        r"(?P<first>\d\d?)\.(?P<middle>\d\d?)\.(?P<last>\d\d)",
+        rf"{_DAY}[-/ ]?{MONTH}[-/, ]*{_YEAR}",
+        rf"{MONTH}[-/ ]{_DAY}[-/, ]+{_YEAR}",
+        rf"(?P<y>\d{{4}})[-/ ]{MONTH}(?:[-/ ]{_DAY})?",
+        rf"{MONTH}[-/, ]+(?P<y>\d{{4}})",
         r"(?P<y>\d{4})年(?P<m>\d\d?)月(?:(?P<d>\d\d?)日)?",
         r"(?P<y>[12]\d{3})[-/m](?P<m>0[1-9]|1[0-2])",
-        r"(?P<m>0?[1-9]|1[0-2])/(?P<y>(?:19|20)\d\d)",
+        r"(?P<m>0?[1-9]|1[0-2])[-/](?P<y>(?:19|20)\d\d)",
     )
 ]
-DATE = re.sub(r"\?P<\w+>", "?:", rf"^(?i:(?:{'|'.join(DAYS)})(?:(?:t|,? +){TIME})?)$")
+RESPELLINGS = {
+    r"^(\w{3} \w{3}) +(\d\d?) (\d\d:\d\d:\d\d(?: [A-Z]+)?) (\d{4})$": "$1 $2 $4 $3",  # Unix, Java
+    r"^(\d\d/?[A-Za-z]{3}/?\d{2,4}):(\d\d:[-+.:\d ]+)$": "$1 $2",  # SAS, web servers
+    r"^([12]\d{3})([01]\d)([0-3]\d)[T_ ](\d\d):?(\d\d):?(\d\d)(Z?)$": "$1-$2-$3 $4:$5:$6$7",
+    r"^([12]\d{3})([01]\d)([0-3]\d)[T_ ](\d\d):?(\d\d)$": "$1-$2-$3 $4:$5",
+    r"^(\d\d?[-./]\d\d?[-./]\d{4} \d\d?)\.(\d\d)\.(\d\d)$": "$1:$2:$3",
+    r"^(\d\d?[-./]\d\d?[-./]\d{4} \d\d?)[.h](\d\d)$": "$1:$2",
+    r"^(\d{4}-\d\d-\d\d[T ][0-2]\d)$": "$1:00",
+}
+"""Moments that are not a day and then a time, and how to make them so."""
+
+
+def one_of(patterns: list[str]) -> str:
+    return re.sub(r"\?P<\w+>", "?:", rf"^(?i:{'|'.join(patterns)})$")
+
+
+DATE = one_of([rf"(?:{'|'.join(DAYS)})(?:{BEFORE_TIME}{TIME})?", *RESPELLINGS])
 VALUE = "|".join([*NUMBER.values(), DATE])
 
 MISSING_LABELS = ("NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "null", "\\N", "?", ".")
 """What is missing even among words, where “None”, “Na” and “-” are levels."""
 MISSING = (
-    r"^(?i:[-–—−.*?_:/]+|n\.?/?a\.?|#n/a|#nv|<na>|[-+]?nan|nat|null|none|nil|missing|\\n|k\.a\."
-    rf"|{CURRENCY} *-+)$"
+    r"^(?i:[-–—−.*?_:/]+|n\.?/?a\.?|#n/a|#nv|<na>|[-+]?nan|nat|null|none|nil|missing|\\n"
+    rf"|: [a-z]+|k\.a\.|{CURRENCY} *-+|- *{CURRENCY})$"
 )
 """What is missing among numbers and dates."""
+ACCOUNTING_ZERO = rf"^(?:{CURRENCY}\s*-\s*|-\s*{CURRENCY})$"
+"""How a spreadsheet's accounting format shows 0."""
 CENSORED = r"^[<>≤≥]"
-COMMENT = r"^(?:#+(?:$|[^A-Z#]|[A-Z][^A-Z/]|[A-Z]+(?:$|[ :=_,]))|%(?:$|[ %])|//)"
+COMMENT = r"^(?:#+(?:$|[^A-Z#]|[A-Z][^A-Z/]|[A-Z]+(?:$|[ :=_,]))|%(?:$|[ %])|//|_{5,}$)"
 """The start of a comment, but not of a spreadsheet's #N/A or #DIV/0!."""
 
 
@@ -98,8 +129,8 @@ class Kind(IntEnum):  # quicker to count than an Enum
 # The full patterns take longer to compile than a small file to read, so quick tests come first.
 _is_plain = re.compile(r"[-+]?\d+(?:[.,]\d+)?(?:[eE][-+]?\d+)?|\d{4}-\d\d-\d\d").fullmatch
 _starts_like_number = re.compile(rf"\W*(?:{CURRENCY}\W*)?\d|.?(?i:inf|infinity|∞)$").match
-_has_several = re.compile(r"[;\t|]|\..*,.*\.|,.*\..*,|,-|,[^\W\d]").search
-_has_numeric_date = re.compile(r"\d[-/mM年]\d|\d\. ?\d\d?\. ?\d").search
+_has_several = re.compile(r"[;\t|]|\..*,.*\.|,.*\..*,|,-.*\d|,[^\W\d]").search
+_has_numeric_date = re.compile(r"\d[-/mM年]\d|\d\. ?\d\d?\. ?\d|\d{8}[T_ ]").search
 _words = re.compile(r"[^\W\d_]+").findall
 _compiled = cache(re.compile)
 is_missing = re.compile(MISSING).match
@@ -122,10 +153,12 @@ def is_measured(cell: str) -> bool:
     return bool(_may_be_number(cell) and _compiled(MEASURED).match(cell))
 
 
-def _is_value(cell: str) -> bool:
-    if _is_plain(cell) or is_number(cell, ".") or is_number(cell, ","):
-        return True
+def is_date(cell: str) -> bool:
     return bool(_may_be_date(cell) and _compiled(DATE).match(cell))
+
+
+def _is_value(cell: str) -> bool:
+    return bool(_is_plain(cell)) or is_number(cell, ".") or is_number(cell, ",") or is_date(cell)
 
 
 def kind_of(cell: str) -> Kind:

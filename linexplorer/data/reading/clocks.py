@@ -2,25 +2,27 @@
 
 import polars as pl
 
-from linexplorer.data.reading.cells import MISSING
+from linexplorer.data.reading.cells import HALF, MISSING, ZONE
 
 CLOCK = (
     r"^(?i)(?P<sign>[-−])?(?P<whole>\d{1,6}):(?P<sixtieths>[0-5]\d)(?::(?P<rest>[0-5]\d))?"
-    r"(?:[.,](?P<fraction>\d+))? ?(?P<half>[ap]m)?$"
+    rf"(?:[.,](?P<fraction>\d+))?{HALF}{ZONE}$"
 )
 
 
 def are_clock_times(cells: pl.Series) -> bool:
-    """Dilutions such as 1:10, 1:20 are not."""
+    """Dilutions such as 1:10, 1:20 are not, nor are times in several zones."""
     if not cells.drop_nulls().head(50).str.contains(CLOCK).any():
         return False
     present = cells.filter(~cells.str.contains(MISSING))
-    return present.str.contains(CLOCK).all() and not present.str.contains(r"^1:\d\d$").all()
+    if not present.str.contains(CLOCK).all() or present.str.contains(r"^1:\d\d$").all():
+        return False
+    return present.str.extract(r"(?i)([a-z]+[^m.\d])$").drop_nulls().n_unique() < 2
 
 
 def from_midnight(hour: pl.Expr, half: pl.Expr) -> pl.Expr:
-    """`half` is am, pm or null."""
-    is_pm = half.str.to_lowercase() == "pm"
+    """`half` is the a of am, the p of pm, or null."""
+    is_pm = half.str.to_lowercase() == "p"
     return pl.when(half.is_null()).then(hour).otherwise(hour % 12 + 12 * is_pm)
 
 

@@ -10,11 +10,19 @@ import polars as pl
 from linexplorer.arrays import Vector
 from linexplorer.data.levels import distinct, places_of, sorted_levels
 from linexplorer.data.reading import numbers
-from linexplorer.data.reading.cells import CENSORED, DATE, MISSING, MISSING_LABELS, NUMBER
+from linexplorer.data.reading.cells import (
+    ACCOUNTING_ZERO,
+    CENSORED,
+    DATE,
+    MISSING,
+    MISSING_LABELS,
+    NUMBER,
+)
 from linexplorer.data.reading.clocks import are_clock_times, parse_clock_times
 from linexplorer.data.reading.dates import parse_dates
 from linexplorer.data.reading.missing import ask_about_codes, without_codes
 from linexplorer.data.reading.options import ReadOptions
+from linexplorer.data.reading.periods import PERIOD, may_lack_year
 from linexplorer.data.table import Column
 from linexplorer.data.twins import case_note
 from linexplorer.errors import Question
@@ -42,11 +50,11 @@ def kind_of_column(cells: pl.Series) -> str:
     if not present.str.contains("(?i)[0-9∞]|inf").any():  # the patterns are slow to compile
         return "text"
     if (
-        present.str.contains("(?i)^(set|gen|out|mag) ").all()
+        present.str.contains("(?i)^(set|gen|out|mag)[- ]").all()
         and present.str.head(3).n_unique() == 1
     ):
         return "text"  # Set 2001 is a label, unless other months stand beside it
-    for kind, pattern in ("number", ANY_NUMBER), ("date", DATE):
+    for kind, pattern in ("number", ANY_NUMBER), ("date", f"{DATE}|{PERIOD}"):
         fits = present.str.contains(pattern)
         if fits.any() and _are_strays(present.filter(~fits), present.filter(fits)):
             return kind
@@ -78,6 +86,9 @@ class Typist:
         if are_clock_times(cells):
             self.notes.append(f"Times in “{name}” are numbers: 12:30 is 12.5")
             return Column(_vector(parse_clock_times(cells)))
+        if (zeros := cells.str.contains(ACCOUNTING_ZERO)).any():
+            self.notes.append(f"A dash beside a currency sign in “{name}” is 0")
+            cells = cells.zip_with(~zeros, cells.str.replace(r"\s*-\s*", "0"))
         chosen = self.options.decimal_mark
         mark, question = numbers.choose_mark(name, evidence, in_file, chosen, self.separator)
         parsed = numbers.parse_numbers(cells, mark)
@@ -99,12 +110,24 @@ class Typist:
         question = question or ask_about_codes(name, values, self.options)
         return Column(values, unit=unit, strays=strays or {}, question=question)
 
-    def dates(self, name: str, cells: pl.Series) -> Column:
+    def dates(self, name: str, cells: pl.Series, is_chosen: bool = True) -> Column:
         days, notes, question = parse_dates(name, cells, self.options.date_order)
+        if not (question or is_chosen) and may_lack_year(cells, days):
+            question, notes = self._ask_about_year(name, cells, days), []
         self.notes += notes
         return Column(
             _vector(days), "date", strays=_strays(cells, days, question), question=question
         )
+
+    def _ask_about_year(self, name: str, cells: pl.Series, days: pl.Series) -> Question:
+        at = days.is_not_null().arg_true()[0]
+        month = days.cast(pl.Int32).cast(pl.Date).slice(at, 1).dt.strftime("%B %Y")[0]
+        answers = tuple(
+            (words, self.options.types_with(name, kind))
+            for words, kind in (("month and year", "date"), ("keep as labels", "text"))
+        )
+        text = f"In “{name}”, {cells[at]} can be {month}, or a day whose year is not given."
+        return Question(text, "types", answers)
 
     def labels(self, name: str, cells: pl.Series) -> Column:
         missing = [code for code in MISSING_LABELS if code not in self.options.kept_codes]

@@ -8,7 +8,7 @@ from itertools import accumulate, islice, pairwise
 from statistics import median_low, mode
 
 from linexplorer import wording
-from linexplorer.data.reading.cells import CENSORED, Kind, Row, is_comment, kind_of
+from linexplorer.data.reading.cells import CENSORED, Kind, Row, is_comment, is_date, kind_of
 from linexplorer.errors import InputError
 
 _is_unit = re.compile(
@@ -70,7 +70,9 @@ class _Sample:
 
     def is_wide(self, at: int) -> bool:
         columns, filled = self.numeric | self.labels, self.filled[at]
-        return len(filled & columns) > len(columns) / 2 or filled >= (columns - {0} or columns)
+        # The columns that say which row it is, on the left, often have no names.
+        named = columns - ({0, 1} if len(columns) > 3 else {0})
+        return len(filled & columns) > len(columns) / 2 or filled >= (named or columns)
 
     def has_numerals_for_names(self, at: int) -> bool:
         """Whether it is like “Country, 2019, 2020”, or has dates or 0, 1, 2 above measurements."""
@@ -196,6 +198,8 @@ def _look_like_units(row: Row) -> bool:
 
 def _holds_units(sample: _Sample, at: int) -> bool:
     words = sample.words(at)
+    if set(sample.rows[at]) == {"", "-"}:
+        return True
     if not words or set(sample.cells(at, Kind.VALUE)) - {"1"}:
         return False
     below = {word for row in sample.typical if row > at for word in sample.words(row)}
@@ -273,7 +277,7 @@ def _are_years(values: Row) -> bool:
 
 
 def _are_dates(values: Row) -> bool:
-    return len(values) > 1 and all(re.search(r"\d[-/]\d", value) for value in values)
+    return len(values) > 1 and all(map(is_date, values))
 
 
 def _count_up(values: Row) -> bool:

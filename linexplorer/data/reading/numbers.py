@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from linexplorer.data.reading.cells import CURRENCY, DIGITS, NUMBER
+from linexplorer.data.reading.cells import CURRENCY, DIGITS, FOOTNOTE, NUMBER
 from linexplorer.errors import Question
 
 SAMPLE = 1000
@@ -25,7 +25,7 @@ def parse_numbers(cells: pl.Series, mark: str) -> pl.Series:
         .str.replace_many([",", "−", "d", "D"], [".", "-", "e", "e"])
     )
     size = digits.fill_null("inf").cast(pl.Float64, strict=False)
-    signed = pl.when(cell.str.contains(r"^\D*[-−–(]|-[*#†]*$")).then(-size).otherwise(size)
+    signed = pl.when(cell.str.contains(r"^\D*[-−–(]|\d-[*#†]*$")).then(-size).otherwise(size)
     dressed = cells[rest].to_frame().select(pl.when(cell.str.contains(NUMBER[mark])).then(signed))
     return numbers.scatter(rest, dressed.to_series())
 
@@ -105,12 +105,12 @@ def describe(name: str, cells: pl.Series, mark: str) -> tuple[str, list[str]]:
     dressed = cells.filter(cells.str.contains(rf"[^-+0-9eE{mark}]"))
     found = {
         "Thousands separators": r"\d[\s'’" + ("," if mark == "." else ".") + r"]\d",
-        f"Brackets mean negative in “{name}”": r"\(",
-        f"Ignored marks such as * after numbers in “{name}”": "[*#†]$",
+        f"Brackets mean negative in “{name}”": r"\(\D*\d",
+        f"Ignored marks such as * after numbers in “{name}”": f"{FOOTNOTE}$",
     }
     notes += [note for note, pattern in found.items() if dressed.str.contains(pattern).any()]
     signs = dressed.str.extract(f"%|{CURRENCY}", 0).drop_nulls()
-    units = signs.unique().sort().to_list()
+    units = signs.str.strip_chars().unique().sort().to_list()
     if len(units) > 1 or (units == ["%"] and len(signs) < len(cells)):
         return "", [*notes, f"Only some numbers in “{name}” have {' or '.join(units)}"]
     return "".join(units), notes

@@ -117,6 +117,9 @@ class ReadOptions:
         pairs = (item.rpartition("=") for item in items)
         return {name.strip(): kind.strip() for name, _, kind in pairs}
 
+    def types_with(self, name: str, kind: str) -> str:
+        return ",".join(map("=".join, (self.column_types | {name: kind}).items()))
+
 
 def cell_position(reference: str) -> tuple[int, int]:
     """The row and column of a cell such as B3, from 0; −1 for a part that is left out."""

@@ -10,7 +10,9 @@ import polars as pl
 from linexplorer.data.placement import Placement
 from linexplorer.data.reading.columns import Typist, is_index, kind_of_column
 from linexplorer.data.reading.grid import Grid
+from linexplorer.data.reading.notations import in_usual_notation
 from linexplorer.data.reading.numbers import Evidence, weigh
+from linexplorer.data.reading.numerals import dated
 from linexplorer.data.reading.options import ReadOptions
 from linexplorer.data.reading.rows import data_rows
 from linexplorer.data.reading.units import without_unit
@@ -45,15 +47,19 @@ def table_from_grid(grid: Grid, options: ReadOptions, progress: Progress) -> Tab
     }
     grid.cells = frame = pl.DataFrame()
 
-    kinds = {name: kind_of_column(cells[name]) for name in names}
     chosen = _chosen_kinds(names, options)
+    for name in names:
+        if cells[name].dtype == pl.String and chosen.get(name) != "text":
+            cells[name] = in_usual_notation(name, cells[name], notes)
+    kinds = {name: kind_of_column(cells[name]) for name in names}
     for name, at in zip(names, used, strict=True):
         if kinds[name] == "text" and chosen.get(name, "number") == "number":
             cells[name], unit = without_unit(cells[name])
             if unit:
                 kinds[name], units[at] = "number", unit
                 notes.append(f"Took {unit} for the unit of “{name}”")
-    kinds |= chosen
+    # Numbers that are to be dates are read as numbers first.
+    kinds |= {k: kind for k, kind in chosen.items() if (kinds[k], kind) != ("number", "date")}
     evidence = {
         name: weigh(cells[name]) if cells[name].dtype == pl.String else Evidence(grid.decimal)
         for name in names
@@ -65,9 +71,11 @@ def table_from_grid(grid: Grid, options: ReadOptions, progress: Progress) -> Tab
         if kinds[name] == "number":
             marks = {its.mark for other, its in evidence.items() if its.mark and other != name}
             column = typist.numbers(name, cells.pop(name), evidence[name], marks)
+            column = dated(name, column, chosen.get(name), notes)
+        elif kinds[name] == "date":
+            column = typist.dates(name, cells.pop(name), name in chosen)
         else:
-            build = typist.dates if kinds[name] == "date" else typist.labels
-            column = build(name, cells.pop(name))
+            column = typist.labels(name, cells.pop(name))
         columns[name] = replace(
             column,
             unit=_bare(units[at]) or column.unit,

@@ -10,6 +10,7 @@ from linexplorer.data.reading.columns import Typist
 from linexplorer.data.reading.grid import trimmed
 from linexplorer.data.reading.missing import ask_about_codes, without_codes
 from linexplorer.data.reading.numbers import weigh
+from linexplorer.data.reading.numerals import dated
 from linexplorer.data.reading.options import ReadOptions
 from linexplorer.data.table import Column
 
@@ -47,18 +48,21 @@ def retyped(name: str, column: Column, kind: str, options: ReadOptions | None = 
 
 def settled(name: str, column: Column, options: ReadOptions) -> Column:
     """A column read again from what it holds, under options that may answer its question."""
+    chosen = options.column_types.get(name)
     if column.doubt:
-        again = column_from_texts(name, spelled(column), column.kind, options)
-        return replace(again, unit=column.unit, is_index=column.is_index)
-    if column.kind != "number":
-        return column
-    values = without_codes(column.values, options)
-    question = column.question
-    if question:
-        code = question.answers[0][1].rpartition(",")[2]
-        is_answered = code in (*options.missing_codes, *options.kept_codes)
-        question = ask_about_codes(name, values, options) if is_answered else question
-    return replace(column, values=values, question=question)
+        kind = chosen if column.doubt.option == "types" else column.kind
+        if kind:
+            again = column_from_texts(name, spelled(column), kind, options)
+            column = replace(again, unit=column.unit, is_index=column.is_index)
+    elif column.kind == "number":
+        values = without_codes(column.values, options)
+        question = column.question
+        if question:
+            code = question.answers[0][1].rpartition(",")[2]
+            is_answered = code in (*options.missing_codes, *options.kept_codes)
+            question = ask_about_codes(name, values, options) if is_answered else question
+        column = replace(column, values=values, question=question)
+    return dated(name, column, chosen, []) if chosen else column
 
 
 def spelled(column: Column) -> pl.Series:

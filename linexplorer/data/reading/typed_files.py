@@ -15,6 +15,7 @@ from linexplorer.data.reading.columns import is_index
 from linexplorer.data.reading.grid import MAX_CELLS, check_size
 from linexplorer.data.reading.isolation import isolated
 from linexplorer.data.reading.missing import ask_about_codes, ask_about_labelled, without_codes
+from linexplorer.data.reading.numerals import dated
 from linexplorer.data.reading.options import ReadOptions
 from linexplorer.data.reading.retyping import retyped
 from linexplorer.data.reading.source import damage_reported
@@ -68,6 +69,7 @@ def _table(
     if frame.is_empty():
         raise InputError("The file has no rows of data.")
     columns, unusable, as_stored = {}, [], {}
+    notes: list[str] = []
     for done, series in enumerate(frame):
         progress(0.5 + 0.5 * done / frame.width)
         name = series.name or f"V{done + 1}"
@@ -90,10 +92,14 @@ def _table(
             column, is_index=is_pandas_index or is_index(name, column, not done, True)
         )
     table = Table(columns)
-    for name, kind in options.column_types.items():
-        columns[table.find(name)] = retyped(name, table.column(name), kind, options)
-    left_out = f"Left out {listing(unusable)}: not numbers, dates or text"
-    return Table(columns, [left_out] * bool(unusable), placement=Placement(form, as_stored))
+    chosen = {table.find(name): kind for name, kind in options.column_types.items()}
+    for name, column in columns.items():
+        if (read := dated(name, column, chosen.get(name), notes)) is not column:
+            as_stored.pop(name, None)
+        columns[name] = retyped(name, read, chosen.get(name, read.kind), options)
+    if unusable:
+        notes.append(f"Left out {listing(unusable)}: not numbers, dates or text")
+    return Table(columns, notes, placement=Placement(form, as_stored))
 
 
 def _is_as_stored(

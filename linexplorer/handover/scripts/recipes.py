@@ -20,7 +20,7 @@ STORED_DATES = "ISO8601"
 
 _DAYS = (
     *(mark.join(order) for order in ("Ymd", "dmy", "mdy", "dmY", "mdY", "ymd") for mark in "-/."),
-    *("d-b-y", "d-b-Y", "d b Y", "d B Y", "b d, Y", "B d, Y"),
+    *("d-b-y", "d-b-Y", "d b Y", "d B Y", "b d, Y", "B d, Y", "Ymd"),
 )
 _TIMES = ("", " H:M:S", " H:M", "TH:M:S", "TH:M:SZ", "TH:M", " I:M:S p", " I:M p")
 DATE_FORMATS = [re.sub("[^TZ\\W]", r"%\g<0>", day + time) for time, day in product(_TIMES, _DAYS)]
