@@ -10,7 +10,8 @@ from typing import Any, Self, TypeVar
 import numpy as np
 
 from linexplorer.arrays import NO_ROWS, Mask, Matrix, Rows, Vector, lengths, or_one
-from linexplorer.choosing.subsets.terms import parts, separate
+from linexplorer.choosing.subsets.rough import MOST_TERMS
+from linexplorer.choosing.subsets.terms import ALWAYS, parts, separate
 from linexplorer.fitting.factor import triangular
 from linexplorer.fitting.fit import Fit
 from linexplorer.fitting.solution import DATA_ROUNDING, EPSILON, Solution, solve
@@ -33,8 +34,7 @@ class Candidate:
     rss: float
     rank: int
     columns: Rows
-    gamma: Vector
-    """The coefficients of the pool's `columns`, the last of which is the response, with −1."""
+    """Those of the pool's that it uses, the last of which is the response."""
 
 
 def remembered(work: Callable[["Pool", Subset], T]) -> Callable[["Pool", Subset], T]:
@@ -57,21 +57,21 @@ class Pool:
     def __init__(self, fit: Fit, forced: Iterable[int] = ()) -> None:
         self.has_intercept, self.unit = fit.model.intercept, fit.unit
         self.needs: Mask = parts(fit.model)
+        self.everything: Subset = frozenset(range(len(self)))
         self.forced: Subset = frozenset(
             int(part) for term in forced for part in (term, *np.flatnonzero(self.needs[term]))
         )
         self.free = [term for term in range(len(self)) if term not in self.forced]
         self.basis, self.owners = separate(fit.design, fit.observations.table)
         self._columns = [np.flatnonzero(self.owners == term) for term in range(len(self))]
+        self.is_plain = len(self.free) <= MOST_TERMS and not self.needs.any()
+        self.is_plain &= set(self.widths_of(self.free)) == {1}
+        """Whether the free terms are few, and each a column that needs no other."""
         self._rounding = fit.solution.conversion.rounding @ np.abs(self.basis)
         self._read(fit.solution.factor, fit.n)
 
     def __len__(self) -> int:
         return len(self.needs)
-
-    @property
-    def everything(self) -> Subset:
-        return frozenset(range(len(self)))
 
     def on(self, factor: Matrix, n: int) -> Self:
         """The same terms on other rows, given as a factor in the fit's working basis."""
@@ -96,18 +96,29 @@ class Pool:
     def widths_of(self, terms: Iterable[int]) -> tuple[int, ...]:
         return tuple(len(self._columns[term]) for term in terms)
 
+    @remembered
     def fitted(self, subset: Subset) -> Candidate:
-        return self.solved(subset)[0]
+        """Where nothing is redundant and no fit is exact, the factor alone tells all."""
+        whole = self.solved(self.everything)[0] if self.is_plain else None
+        if not (whole and whole.rss and whole.rank == len(self.owners) - 1):
+            return self.solved(subset)[0]
+        columns = self._with_response(subset)
+        rank = len(columns) - 1
+        length = np.linalg.qr(self.matrix[:, columns], mode="raw")[0][rank, rank]
+        return Candidate(subset, float(length) ** 2, rank, columns)
 
     @remembered
     def solved(self, subset: Subset) -> tuple[Candidate, Solution]:
         """Fits as a model is fitted, so the same columns count as redundant."""
-        columns = np.flatnonzero(np.append(self.mask(subset), True)[self.owners])
+        columns = self._with_response(subset)
         unchanged, rounding = np.eye(len(columns)), np.diag(self._magnified[columns])
         conversion = Conversion(unchanged, rounding, np.ones(len(columns)), self.has_intercept)
         solution = solve(conversion, triangular(self.matrix[:, columns]), self.n)
-        rss, gamma = solution.residual_length**2, np.append(solution.gamma, -1.0)
-        return Candidate(subset, rss, solution.rank, columns, gamma), solution
+        return Candidate(subset, solution.residual_length**2, solution.rank, columns), solution
+
+    def _with_response(self, subset: Subset) -> Rows:
+        owners = enumerate(self.owners.tolist())
+        return np.array([k for k, owner in owners if owner == ALWAYS or owner in subset])
 
     def _read(self, factor: Matrix, n: int) -> None:
         self.n = n

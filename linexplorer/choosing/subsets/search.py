@@ -43,8 +43,10 @@ def search(pool: Pool, seconds: float | None = None, is_greedy: bool = False) ->
                 leaders.offer(candidate.terms, candidate.rss)
                 if len(leaders.best) > 1:  # the first step forward has tried every term
                     leaders.settle(pool.sizes[1])
-                    yield 0.0
+                    if not pool.is_plain:  # or the whole path takes only milliseconds
+                        yield 0.0
             paths[name] = tuple(path)
+            yield 0.0
         if is_hard(pool):
             yield from _polish(leaders)
         if len(pool.free) <= 2 or len(pool.sizes) <= 2:

@@ -9,7 +9,7 @@ import numpy as np
 from linexplorer.arrays import Matrix, Vector, lengths
 from linexplorer.choosing.subsets.pool import TIE, Candidate, Pool, Subset, remembered
 from linexplorer.choosing.subsets.projecting import fit_each, orthonormalise, squares, starts
-from linexplorer.choosing.subsets.rough import MOST_TERMS, ROUGHNESS, every_rss
+from linexplorer.choosing.subsets.rough import ROUGHNESS, every_rss
 
 REDUNDANT = 1e10
 """How much longer a dual vector is made for a column that others can stand in for."""
@@ -67,24 +67,24 @@ class Moves(NamedTuple):
 
 @remembered
 def additions(pool: Pool, subset: Subset) -> Moves:
+    if moves := _looked_up(pool, subset, 1):
+        return moves
     is_out = ~pool.mask(subset)
     allowed = np.flatnonzero(is_out & ~(pool.needs @ is_out)).tolist()
     if not allowed:
         return Moves(subset)
-    if moves := _looked_up(pool, subset, allowed, 1):
-        return moves
     rss, gained = fit_each(*remainders(pool, subset, allowed), pool.widths_of(allowed))
     return Moves(subset, allowed, rss.tolist(), (pool.fitted(subset).rank + gained).tolist())
 
 
 @remembered
 def removals(pool: Pool, subset: Subset) -> Moves:
+    if moves := _looked_up(pool, subset, -1):
+        return moves
     is_in = pool.mask(subset)
     allowed = np.flatnonzero(is_in & ~(is_in @ pool.needs) & ~pool.mask(pool.forced)).tolist()
     if not allowed:
         return Moves(subset)
-    if moves := _looked_up(pool, subset, allowed, -1):
-        return moves
     fitted, widths = pool.fitted(subset), pool.widths_of(allowed)
     vectors, target = duals(pool, subset, allowed)
     rss = fitted.rss + np.add.reduceat((vectors @ target) ** 2, starts(widths))
@@ -95,20 +95,18 @@ def removals(pool: Pool, subset: Subset) -> Moves:
 
 @remembered
 def rough_rss(pool: Pool, forced: Subset) -> Vector:
-    """`every_rss` over the free terms; empty unless they are few, and each a plain column."""
-    is_plain = set(pool.widths_of(pool.free)) == {1} and not pool.needs.any()
-    if is_plain and len(pool.free) <= MOST_TERMS:
-        return every_rss(*remainders(pool, forced, pool.free))
-    return np.empty(0)
+    """`every_rss` over the free terms; empty unless the pool is plain."""
+    return every_rss(*remainders(pool, forced, pool.free)) if pool.is_plain else np.empty(0)
 
 
-def _looked_up(pool: Pool, subset: Subset, terms: list[int], step: int) -> Moves | None:
+def _looked_up(pool: Pool, subset: Subset, step: int) -> Moves | None:
     """None unless the rough figures leave no doubt about which move is best."""
-    if not len(table := rough_rss(pool, pool.forced)):
-        return None
     bits = {term: 1 << k for k, term in enumerate(pool.free)}
+    terms = [term for term in bits if (term in subset) == (step < 0)]
+    if not (terms and len(table := rough_rss(pool, pool.forced))):
+        return None
     here = sum(bits.get(term, 0) for term in subset)
-    rss = table[[here ^ bits[term] for term in terms]].tolist()
+    rss = [table.item(here ^ bits[term]) for term in terms]
     first, second, *_ = sorted([*rss, math.inf])
     ranks = [pool.fitted(subset).rank + step] * len(terms)
     return Moves(subset, terms, rss, ranks) if second > first * (1 + 3 * ROUGHNESS) else None

@@ -5,6 +5,7 @@ is coded against the terms before it, which a subset may lack.
 """
 
 from collections.abc import Iterable
+from functools import lru_cache
 
 import numpy as np
 
@@ -23,6 +24,7 @@ ALWAYS = -1
 """The owner of the intercept and of the response."""
 
 
+@lru_cache(maxsize=1024)
 def term_label(term: Term) -> str:
     return unquoted(term_text(term))
 

@@ -54,7 +54,9 @@ def validate(
             progress((k + found.progress) / len(folds))
         is_proven &= len(found.proven) == len(training.sizes)
         testing = folds.testing[k] @ pool.basis
-        squares.append([np.sum((testing[:, c.columns] @ c.gamma) ** 2) for c in found.best])
+        fits = (training.solved(each.terms) for each in found.best)
+        misses = (testing[:, c.columns] @ np.append(s.gamma, -1.0) for c, s in fits)
+        squares.append([each @ each for each in misses])
     count = min(map(len, squares))
     errors = np.array([each[:count] for each in squares]) / folds.weights[:, None]
     error, se = over_folds(errors, folds)

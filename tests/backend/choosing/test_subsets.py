@@ -139,7 +139,7 @@ def test_rough_figures_change_no_result(seed, monkeypatch):
     monkeypatch.setattr(steps, "every_rss", lambda *a: made.append(every_rss(*a)) or made[-1])
     quick = outcome()
     assert len(made[0]) if seed < 4 else seed < 8 or not len(made[0])
-    monkeypatch.setattr(steps, "MOST_TERMS", 0)
+    monkeypatch.setattr("linexplorer.choosing.subsets.pool.MOST_TERMS", 0)
     assert quick == outcome()
 
 
@@ -266,7 +266,7 @@ def test_few_nodes_wait(monkeypatch):
         most.append(max((nodes.duals.size for nodes in tree._waiting.values()), default=0))
 
     monkeypatch.setattr(bounding.Tree, "_keep", watched)
-    monkeypatch.setattr(steps, "MOST_TERMS", 0)
+    monkeypatch.setattr("linexplorer.choosing.subsets.pool.MOST_TERMS", 0)
     lx.best_subsets("y ~ .", correlated(18, 16, 0, signal=0))
     assert 2000 < max(most) < 3.5 * 2000
 

@@ -47,6 +47,7 @@ class Subsets(PlotView):
         self._origins = Origins()
         self._offer: Memo[Offer] = Memo()
         self._among = ""
+        self._stalled: object = None
         self._is_waiting = False
         """Whether an obstacle on screen is only the state of the search, which must be kept."""
 
@@ -91,6 +92,15 @@ class Subsets(PlotView):
         if searching.search.latest is None:
             return Obstacle(f"Searching among {count(len(model.terms), 'term')}.")
         return None
+
+    def draw(self, snapshot: Snapshot) -> None:
+        """A search that waits for the end of a drag has nothing new to show until then."""
+        searching, last, self._stalled = self.searching, self._stalled, None
+        if snapshot.drag and searching.is_behind and not snapshot.is_figure:
+            results = searching.search.latest, searching.validation.latest, searching.is_unfinished
+            self._stalled = results, snapshot.theme, snapshot.zoom
+        if not self._stalled or self._stalled != last:
+            super().draw(snapshot)
 
     def panels(self, snapshot: Snapshot) -> Sequence[Panel]:
         searching, outcome = self.searching, self.searching.search.latest
@@ -187,7 +197,7 @@ class Subsets(PlotView):
 
     def rest(self) -> None:
         super().rest()
-        self.scene = None
+        self.scene = self._stalled = None
         if not (self._is_waiting and self.isVisible()):
             self._go_on.hide()
             self.searching.forget()

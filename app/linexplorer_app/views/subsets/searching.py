@@ -115,7 +115,8 @@ class Searching:
                 self.validation.ask(key, partial(_validate, *key))
         elif is_live and (moved := self._moved(pooled, snapshot)):
             self.is_behind = False
-            self.search.ask((key, snapshot.drag), partial(_search, moved, terms, None), True)
+            work = partial(_search, moved, terms, None, earlier=self.search.latest)
+            self.search.ask((key, snapshot.drag), work, True)
 
     def stop(self) -> None:
         for stage in self.stages:
@@ -178,9 +179,17 @@ class Searching:
 
 
 def _search(
-    pooled: Pooled, forced: tuple[int, ...], seconds: float | None, progress: Progress
+    pooled: Pooled,
+    forced: tuple[int, ...],
+    seconds: float | None,
+    progress: Progress,
+    earlier: Outcome | None = None,
 ) -> Iterator[Outcome]:
-    pool = Pool(pooled.fit, forced)
+    fit = pooled.fit
+    if earlier and earlier.pooled.fit.design is fit.design and earlier.pool.forced == set(forced):
+        pool = earlier.pool.on(fit.solution.factor, fit.n)
+    else:
+        pool = Pool(fit, forced)
     dots = every_subset(pool) if len(pool.free) <= DOTTED_TERMS else None
     for found in search(pool, seconds):
         progress(found.progress)
