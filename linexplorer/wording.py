@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import lru_cache
 
 UNDEFINED = "–"
 
@@ -19,13 +20,19 @@ def number(value: float, digits: int = 4, like: float | None = None) -> str:
     if math.isinf(value):
         return "∞" if value > 0 else "−∞"
     size = abs(like) if like is not None and math.isfinite(like) and like else abs(value)
-    exponent = int(f"{size:.{digits - 1}e}".partition("e")[2])
+    exponent = _exponent(size, digits)
     decimals = max(digits - 1 - exponent, 0)
     if -5 < exponent < max(9, digits) and abs(value) < 1e15:
         text = f"{value:z,.{decimals}f}" if abs(value) >= 1e4 else f"{value:z.{decimals}f}"
     else:
         text = f"{value:z.{digits - 1}e}"
     return text.replace("-", "−")
+
+
+@lru_cache(maxsize=1024)
+def _exponent(size: float, digits: int) -> int:
+    """The power of ten after rounding. A drag asks for the same ones in every frame."""
+    return int(f"{size:.{digits - 1}e}".partition("e")[2])
 
 
 def share(value: float, like: float | None = None, decimals: int = 3) -> str:

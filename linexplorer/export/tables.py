@@ -46,7 +46,8 @@ def coefficient_table(
     scale = np.fmax(np.abs(like.fit.coef), like.se)
 
     def column(values: Vector, likes: Vector, shown: int = digits) -> list[str]:
-        return [number(value, shown, k) for value, k in zip(values, likes, strict=True)]
+        pairs = zip(values.tolist(), likes.tolist(), strict=True)
+        return [number(value, shown, k) for value, k in pairs]
 
     fit = inference.fit
     estimates: dict[str, Sequence[str]] = {
@@ -65,7 +66,7 @@ def coefficient_table(
             **estimates,
             f"{kind or 'Std.'} error": column(inference.se, like.se),
             "t": column(inference.t, np.fmax(np.abs(like.t), 1), 4),
-            "p": [p_value(p) for p in inference.p],
+            "p": [p_value(p) for p in inference.p.tolist()],
             f"{level} low": column(inference.low, scale),
             f"{level} high": column(inference.high, scale),
         }
