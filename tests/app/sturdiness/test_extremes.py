@@ -8,8 +8,10 @@ from PySide6.QtGui import QImage, QPainter
 from linexplorer.data.generator import Recipe
 from linexplorer.errors import InputError
 from linexplorer_app.controls.slider import Slider
+from linexplorer_app.plot.drawing.labels import Labels
 from linexplorer_app.plot.drawing.memo import Memo
 from linexplorer_app.plot.drawing.sketch import Sketch
+from linexplorer_app.plot.drawing.words import Words
 from linexplorer_app.plot.space.axes import Axes
 from linexplorer_app.plot.space.ticks import Ruler
 from linexplorer_app.theme import LIGHT
@@ -26,6 +28,19 @@ def test_a_backdrop_without_room_is_not_painted(qapp, qtlog):
     with QPainter(image) as painter:
         Sketch(painter, LIGHT, 1).backdrop(Memo(), 0, QRectF(0, 0, 9, -4), lambda _: None)
     assert not qtlog.records
+
+
+@pytest.mark.parametrize("at", [(np.nan, 4.0), (np.inf, np.nan), (4.0, 4.0)])
+def test_a_label_bears_an_undefined_place_or_direction(qapp, at):
+    image, words = QImage(99, 99, QImage.Format.Format_RGB32), Words("y", "#000000")
+    with QPainter(image) as painter:
+        Labels(Sketch(painter, LIGHT, 1), QRectF(image.rect())).put(at, words, (np.nan, 1))
+
+
+def test_numbers_too_small_to_scale_are_drawn_at_zero(open_window):
+    data = plane_data()
+    view = open_window(data | {"y": data["y"] * 1e-312}, "y ~ a", ["scatter"]).view("scatter")
+    assert view.panel.position_of(0)[1] == pytest.approx(view.panel.frame.area.center().y())
 
 
 def test_axes_that_were_never_arranged_bear_the_mouse():

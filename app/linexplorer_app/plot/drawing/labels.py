@@ -34,7 +34,7 @@ class Labels:
         self, at: Vector, words: Words, direction: Pair, gap: float = 7.0, backed: bool = False
     ) -> None:
         x, y = map(float, at)
-        if not self._area.contains(x, y):
+        if math.isnan(x + y) or not self._area.contains(x, y):  # Qt finds NaN everywhere
             return
         preferred = math.atan2(direction[1], direction[0])
         best, least = QRectF(), math.inf

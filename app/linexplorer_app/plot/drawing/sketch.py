@@ -239,7 +239,7 @@ class Sketch:
 def text_box(at: Pair, words: Words, anchor: Pair) -> QRectF:
     width, height = words.width, 1.25 * words.size
     left, top = at[0] - anchor[0] * width, at[1] - anchor[1] * height
-    return QRectF(round(float(left)), round(float(top)), width, height)
+    return QRectF(round(float(left), 0), round(float(top), 0), width, height)  # NaN stays NaN
 
 
 def edges_of(box: QRectF) -> tuple[float, float, float, float]:

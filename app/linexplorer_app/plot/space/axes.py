@@ -11,7 +11,7 @@ from linexplorer.arrays import Matrix, Vector
 from linexplorer_app.plot.drawing.memo import Memo
 from linexplorer_app.plot.drawing.sketch import Sketch, Stroke, edges_of
 from linexplorer_app.plot.drawing.words import Words
-from linexplorer_app.plot.space.frame import Frame
+from linexplorer_app.plot.space.frame import TINY, Frame
 from linexplorer_app.plot.space.ticks import Ruler, Ticks
 
 TITLE_ROOM, TICK_ROOM, RIGHT_ROOM = 22, 20, 14
@@ -100,7 +100,7 @@ class Axes(Frame):
         centre = self.point_at(at)[:, None]
         box = centre + (self.box - centre) / factor
         span, size = box[:, 1] - box[:, 0], np.abs(box).max(axis=1)
-        if (span > np.maximum(1e-14 * size, 1e-290)).all() and (size < 1e290).all():
+        if (span > np.maximum(1e-14 * size, TINY)).all() and (size < 1e290).all():
             self.box, self.is_users = box, True
 
     def _paint_titles(self, sketch: Sketch) -> None:

@@ -11,6 +11,7 @@ from PySide6.QtCore import QRectF, Qt
 from linexplorer.arrays import Matrix, Vector
 
 MARGIN = 0.07
+TINY = 1e-290  # what is smaller is drawn as zero, since the pixels for each unit would overflow
 
 
 class Follow(Enum):
@@ -83,5 +84,7 @@ class Frame(ABC):
 
 def _padded(low: float, high: float) -> tuple[float, float]:
     size = max(abs(low), abs(high))
-    margin = MARGIN * (high - low) if high - low > 1e-14 * size else (0.5 * size or 1.0)
+    if size < TINY:
+        return -1.0, 1.0
+    margin = MARGIN * (high - low) if high - low > 1e-14 * size else 0.5 * size
     return low - margin, high + margin
