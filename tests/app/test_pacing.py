@@ -2,14 +2,15 @@ import threading
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QEvent, QObject, QRectF
+from PySide6.QtCore import QEvent, QObject, QPoint, QRectF
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication
 
 from linexplorer_app.plot.rows import census
 from linexplorer_app.plot.rows.density import Grid, Tally
+from linexplorer_app.state import commands
 from linexplorer_app.state.worker import Motion, Worker
-from tests.app.driving import hold, plane_data, release
+from tests.app.driving import finish_work, hold, hold_handle, move, plane_data, release
 
 AREA = QRectF(30, 20, 200, 120)
 
@@ -87,3 +88,50 @@ def test_the_loss_surface_is_only_kept_if_a_drag_changes_it_unseen(open_window, 
     end = hold(view := window.view("residuals"), 3, 0, -60)
     assert window.view("loss").canvas.panels[0].is_as_at_rest() == is_kept
     release(view, end)
+
+
+def at_rest(window, name, qtbot):
+    view = window.view(name)
+    qtbot.waitUntil(lambda: bool(view.grab()) and view.canvas.is_complete)
+    return view
+
+
+def test_a_switch_is_obeyed_while_a_picture_is_kept(open_window, qtbot):
+    view = at_rest(open_window(plane_data(100_000), "y ~ a", ["scatter"]), "scatter", qtbot)
+    end = hold(view, 3, 0, -30)
+    before = view.canvas.grab().toImage()
+    view.shows.means.trigger()
+    assert view.canvas.grab().toImage() != before
+    release(view, end)
+
+
+def test_points_stay_as_they_were_drawn_while_only_their_line_moves(open_window, qtbot):
+    window = open_window(plane_data(100_000), "y ~ a", ["scatter"])
+    commands.set_guess(window.workspace, window.fit.coef)
+    view = at_rest(window, "scatter", qtbot)
+    cloud = view.panel.points.used
+    whole = cloud.picture
+    end = hold_handle(view, "Your line, handle 1", 0, -60)
+    assert cloud.picture is not whole
+    assert cloud._points is whole
+    view.panel.frame.zoom(2, np.array([200.0, 200.0]))
+    view.canvas.stir(view.panel)
+    view.grab()
+    assert cloud._points is cloud.picture
+    release(view, end)
+
+
+def test_a_search_that_waits_for_a_drag_is_drawn_once_and_then_left(open_window, qtbot):
+    columns = np.random.default_rng(0).normal(size=(17, 40))
+    data = dict(zip(["y", *(f"x{j}" for j in range(16))], columns, strict=True))
+    window = open_window(data, "y ~ .", ["observed", "subsets"])
+    finish_work(window)
+    view, subsets = window.view("observed"), window.view("subsets")
+    end = hold(view, 3, 0, -30)
+    scene = subsets.scene
+    move(view, end - QPoint(0, 10))
+    assert subsets.scene is scene
+    assert scene.validation_remark == "updating…"
+    release(view, end)
+    finish_work(window)
+    assert subsets.scene.subsets.best.rss[-1] == pytest.approx(window.fit.rss)

@@ -95,6 +95,8 @@ class PointPanel(Panel):
         return self.snapshot.ghost or self.fit
 
     def show(self, snapshot: Snapshot) -> None:
+        if self.points and snapshot.drag is self.snapshot.drag:  # so something else has changed
+            self._still = Memo()
         self.snapshot = snapshot
         self.is_dragged_in &= snapshot.drag is not None
         if self.points is None or self.points.observations is not self.observations:

@@ -9,7 +9,7 @@ import numpy as np
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QImage
 
-from linexplorer.arrays import Matrix, Rows, common, contains, union
+from linexplorer.arrays import Matrix, Rows, common, contains, thinned, union, without
 from linexplorer.model.observations import Batch, Observations
 from linexplorer_app.plot.drawing.memo import Memo, is_near
 from linexplorer_app.plot.drawing.pacing import SLICES
@@ -29,6 +29,16 @@ class Picture:
     """What it was made from, unless that was a sample."""
     patches: dict[object, Patch] = field(default_factory=dict)
 
+    def has_the_points_of(self, other: "Picture") -> bool:
+        """Whether the two differ only in their stalks."""
+        grid, but_feet = self.tally.grid, [0, 1, -1]
+        return (
+            grid.has_stalks
+            and replace(other.tally.grid, cells_per_pixel=grid.cells_per_pixel) == grid
+            and other.hidden is self.hidden
+            and is_near(other.probed[but_feet], self.probed[but_feet], 0.5)
+        )
+
     def paint(self, sketch: Sketch, shade: Callable[..., Patch], *how: object) -> None:
         if (key := (how, sketch.is_figure)) not in self.patches:
             self.patches[key] = patch = shade(*how)
@@ -46,6 +56,8 @@ class Cloud:
         self._look = Look(())
         self._census: Census | None = None
         self.picture: Picture | None = None
+        self._points: Picture | None = None
+        """`picture`, or an earlier one if only the line that the stalks reach has moved since."""
         self._sample: Sample | None = None
         self._drawn: Memo[tuple[tuple[Batch, Counts], Rows]] = Memo()
 
@@ -77,6 +89,8 @@ class Cloud:
             if len(batch):
                 pixels, kinds = place(batch)
                 tally.add(pixels.astype(np.float32), kinds, weights)
+        if survey or not (self._points and self._points.has_the_points_of(self.picture)):
+            self._points = self.picture
 
     def paint_stalks(self, sketch: Sketch, kind: int) -> None:
         if (picture := self.picture) and picture.tally.grid.has_stalks and kind == 0:
@@ -84,7 +98,7 @@ class Cloud:
             picture.paint(sketch, picture.tally.stalks, colour, len(self.rows) / 500)
 
     def paint_points(self, sketch: Sketch, kind: int) -> None:
-        if picture := self.picture:
+        if picture := self._points:
             marker, area, theme = self._look.markers[kind], picture.tally.grid.area, sketch.theme
             depth = {theme.data: 1.0, theme.selection: 0.45}.get(marker.colour, 0.0)
             deep = mixed(marker.colour, theme.dense, depth)
@@ -97,11 +111,13 @@ class Cloud:
         return census.pixels[:2] if census else None
 
     @cached_property
+    def _rare(self) -> Rows:
+        """The places of rows that may move by themselves, and that a sample would miss."""
+        return common(self.rows, self._observations.extreme_rows)
+
+    @cached_property
     def _probe(self) -> Batch:
-        """Rows spread through the table, and the extremes of its columns."""
-        extremes = self._observations.extreme_rows
-        spread = self.rows[:: len(self.rows) // 100 + 1]
-        return self._observations.batch(union(spread, extremes[common(extremes, self.rows)]))
+        return self._observations.batch(union(thinned(self.rows, 100), self.rows[self._rare]))
 
     def _probed(self, place: Place) -> Matrix:
         pixels, kinds = place(self._probe)
@@ -132,5 +148,8 @@ class Cloud:
             runs = np.arange(n // step) * step
             places = runs + np.random.default_rng(0).integers(step, size=len(runs))
             weights = np.full(len(runs), step, np.int32)
+        missed = without(self._rare, places)
+        weights = np.insert(weights, np.searchsorted(places, missed), 1)
+        places = union(places, missed)
         is_shown = ~contains(hidden, rows := self.rows[places])
         return self._observations.batch(rows[is_shown]), weights[is_shown]
