@@ -6,10 +6,8 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QDialog, QScrollArea, QVBoxLayout, QWidget
 
 from linexplorer.analysis.prediction import Prediction, intervals_of, predict
-from linexplorer.data.reading import read_table
 from linexplorer.data.table import Table
 from linexplorer.document.replacing import prepared
-from linexplorer.document.source import for_another_file
 from linexplorer.errors import InputError, expected
 from linexplorer.export.tables import TextTable, prediction_table
 from linexplorer.progress import Progress
@@ -72,10 +70,9 @@ class ScoringDialog(QDialog):
         def work(progress: Progress) -> tuple[Result, TextTable]:
             if fit is None:
                 raise InputError(str(study.problem))
-            options = for_another_file(study.document.source.options)
             new = study.table
             if path:
-                new = prepared(study.document, read_table(path, progress=progress, **options))
+                new = prepared(study.document, study.document.source.read_alike(path, progress))
             prediction = predict(fit.inference, new, progress)
             names = [name for name in new.columns if new.column(name).is_index][:1]
             names = names or fit.model.predictors[:6]
