@@ -10,7 +10,7 @@ from linexplorer_app.dialogs.calibration import CalibrationDialog
 from linexplorer_app.dialogs.scoring import ScoringDialog
 from linexplorer_app.theme import font
 from linexplorer_app.window.layouts import LAYOUTS
-from tests.app.driving import cells, click, pixels, plane_data, settle
+from tests.app.driving import cells, click, pixels, plane_data, settle, type_into
 from tests.app.jobs.hands import command
 from tests.mouse import LEFT, PLAIN
 from tests.samples import sample_path
@@ -166,3 +166,14 @@ def test_a_change_of_theme_leaves_nothing_behind_in_the_drop_downs(open_window):
         window.workspace.agenda.finish()
         counts.append(len(window.findChildren(QAbstractItemDelegate)))
     assert counts[0] == counts[2]
+
+
+def test_unknowns_that_a_filter_hides_are_accounted_for(open_window):
+    window = open_window({"x": [1, 2, 3, float("nan")], "y": [2, 4.1, 6, 5]}, "y ~ x", ["data"])
+    type_into(window.view("data").filter, "x > 0")
+    command(window, "Model", "Read off")
+    dialog = window.findChild(CalibrationDialog)
+    assert "filter hides" in dialog.prompt.text()
+    type_into(window.view("data").filter, "y > 0")
+    assert "filter hides" not in dialog.prompt.text()
+    assert "1 row without x" in dialog.from_table.text()

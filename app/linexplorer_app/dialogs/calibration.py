@@ -29,6 +29,7 @@ from linexplorer_app.state.worker import Worker
 from linexplorer_app.state.workspace import Workspace
 
 EACH_ALONE = "(each row alone)"
+FILTERED = "Rows that the filter hides are not taken. Clear it if they are the unknowns.\n"
 MOST_FIELDS, MOST_NOTES = 20, 6
 TYPING_PAUSE = 300  # milliseconds
 
@@ -144,8 +145,9 @@ class CalibrationDialog(QDialog):
         ).named_by
         self.named_by.offer([EACH_ALONE, *names], named_by if named_by in names else EACH_ALONE)
         self.named_by.setEnabled(self.from_table.isChecked())
+        is_hiding = not rows and study.document.filtered_from(study.table)
         self.prompt.setText(
-            f"Type or paste readings of {calibrator.response}: "
+            f"{FILTERED if is_hiding else ''}Type or paste readings of {calibrator.response}: "
             "a line for each unknown, with spaces between replicates."
         )
         if not self._pause.isActive():
