@@ -212,3 +212,16 @@ def test_the_profiler_keeps_its_sliders_when_rows_are_edited(open_window):
     assert view.sliders == before
     (track := view.sliders["a"].track).setValue(track.maximum())
     assert view.settings()["values"]["a"] == np.sort(a)[-2]
+
+
+def test_the_projection_of_a_vanishing_response_has_a_place_on_screen(open_window):
+    view = open_window(DATA | {"y": DATA["y"] * 1e-312}, "y ~ a", ["projection"]).view("projection")
+    assert np.isfinite(view.panel.pixels_of(view.panel.picture.y)).all()
+
+
+def test_terms_that_differ_only_at_the_end_look_different_in_a_narrow_summary(open_window):
+    name = "a name that is much too long to be shown whole in any column of the summary"
+    window = open_window(DATA | {name: DATA["g"]}, f"y ~ 0 + `{name}`", ["summary"])
+    table = window.view("summary").table
+    first, second = (table.viewport().grab(table.visualItemRect(table.item(i, 0))) for i in (0, 1))
+    assert first.toImage() != second.toImage()

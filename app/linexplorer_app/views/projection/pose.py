@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 from linexplorer.analysis.geometry import Projection
 from linexplorer.arrays import Matrix, Vector
 from linexplorer_app.plot.space.camera import directions
+from linexplorer_app.plot.space.frame import TINY
 
 SHEET = np.array([[-0.17, 1.17], [-0.46, 0.46]])  # along ŷ and across it, in lengths of ŷ
 SLANT = 0.18  # a parallelogram reads as a plane even when it is seen from the front
@@ -22,7 +23,7 @@ class Pose:
     """
 
     def __init__(self, picture: Projection) -> None:
-        self.unit = math.hypot(*picture.y) or 1.0
+        self.unit = length if (length := math.hypot(*picture.y)) > TINY else 1.0
         normal = np.cross(*picture.span) if len(picture.span) == 2 else np.eye(3)[2]
         right = direction([picture.fitted / self.unit, *picture.span, *np.eye(3)])
         up = direction([picture.residual / self.unit, normal, *np.eye(3)], avoiding=right)
