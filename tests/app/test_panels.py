@@ -170,6 +170,7 @@ def test_the_predictors_keep_still_under_the_mouse(open_window):
 
 def test_the_banner_is_tall_enough_for_text_that_its_buttons_make_wrap(open_window):
     banner = open_window().banner
+    banner.say("Something")
     banner.say("Something " * 14, [("A long answer", print)] * 3)
     settle()
     assert banner.message.height() >= banner.message.heightForWidth(banner.message.width())
