@@ -1,4 +1,5 @@
 import threading
+import time
 
 import numpy as np
 import pytest
@@ -6,6 +7,7 @@ from PySide6.QtCore import QEvent, QObject, QPoint, QRectF
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication
 
+from linexplorer_app.plot.drawing.pacing import CROWDED_SECONDS, LEAST_SECONDS, Slices
 from linexplorer_app.plot.rows import census
 from linexplorer_app.plot.rows.density import Grid, Tally
 from linexplorer_app.state import commands
@@ -45,6 +47,14 @@ def test_a_sample_keeps_the_stragglers_and_the_density_everywhere(size):
     radii, rings = np.hypot(pixels[0] - 130, pixels[1] - 80), [0, 10, 20, 27, 34, 41]
     sampled = np.histogram(radii[places], rings, weights=weights)[0]
     assert sampled == pytest.approx(np.histogram(radii, rings)[0], rel=0.25)
+
+
+@pytest.mark.parametrize("seed", [0, 1, 42])
+def test_a_sample_does_not_follow_data_that_were_drawn_with_a_common_seed(seed):
+    shares = np.random.default_rng(seed).random((2, 100_000))
+    pixels = (shares * [[200], [120]] + [[30], [20]]).astype(np.float32)
+    *_, survey = census._surveying(pixels, np.zeros(100_000, np.uint8), Grid(AREA, 1))
+    assert shares[0, survey.sample.first(5000)[0]].mean() == pytest.approx(0.5, abs=0.03)
 
 
 @pytest.mark.parametrize("is_asked_in_motion", [False, True])
@@ -90,8 +100,19 @@ def test_the_loss_surface_is_only_kept_if_a_drag_changes_it_unseen(open_window, 
     release(view, end)
 
 
+def test_many_plots_share_the_time_of_one_turn(qapp):
+    slices, granted = Slices(), []
+    for then in (lambda: None, qapp.processEvents, qapp.processEvents):
+        with slices.share() as seconds:
+            granted.append(seconds)
+            time.sleep(CROWDED_SECONDS)
+        then()
+    assert granted == [LEAST_SECONDS, 0, LEAST_SECONDS]
+
+
 def at_rest(window, name, qtbot):
     view = window.view(name)
+    finish_work(window)
     qtbot.waitUntil(lambda: bool(view.grab()) and view.canvas.is_complete)
     return view
 

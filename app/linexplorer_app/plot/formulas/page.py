@@ -75,8 +75,9 @@ class Page(Panel):
             time.sleep(IDLE_SECONDS)  # or repainting would hold the loader up
             return
         parts = (part for each in self.sections for line in each.lines for part in leaves(line))
-        seconds = math.inf if self.snapshot.is_figure else SLICES.seconds_left
-        self._is_ready = prepare(filter(None, map(latex_in, parts)), SIZE, seconds)
+        with SLICES.share() as granted:
+            seconds = math.inf if self.snapshot.is_figure else granted
+            self._is_ready = prepare(filter(None, map(latex_in, parts)), SIZE, seconds)
 
     @property
     def is_complete(self) -> bool:

@@ -16,6 +16,7 @@ from linexplorer_app.plot.rows.swarm import Kinds, Place
 
 CHUNK = 65_536
 MOST_SAMPLED = 40_000
+SEED = 0x5CA77E12  # not one that data are drawn with, or the sample would follow their values
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,7 +86,7 @@ def _surveying(pixels: Pixels, kinds: Kinds, grid: Grid) -> Iterator[Survey | No
         tally.add(pixels[:, chunk], kinds[chunk], 1)
         cells.append(coarse.cells(pixels[:2, chunk])[0])
         crowding += np.bincount(cells[-1], minlength=len(crowding))
-    rates, chance = _rates(crowding), np.random.default_rng(0)
+    rates, chance = _rates(crowding), np.random.default_rng(SEED)
     found: list[tuple[Rows, Vector, Vector]] = []
     for chunk, each in zip(chunks, cells, strict=True):
         if found:

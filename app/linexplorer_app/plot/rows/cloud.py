@@ -14,7 +14,7 @@ from linexplorer.model.observations import Batch, Observations
 from linexplorer_app.plot.drawing.memo import Memo, is_near
 from linexplorer_app.plot.drawing.pacing import SLICES
 from linexplorer_app.plot.drawing.sketch import Sketch
-from linexplorer_app.plot.rows.census import Census, Sample, Survey
+from linexplorer_app.plot.rows.census import SEED, Census, Sample, Survey
 from linexplorer_app.plot.rows.density import FINEST, Counts, Grid, Patch, Pixels, Tally
 from linexplorer_app.plot.rows.swarm import Look, Place, Stage
 from linexplorer_app.theme import mixed
@@ -64,11 +64,12 @@ class Cloud:
     def update(self, place: Place, look: Look, stage: Stage, hidden: Rows) -> None:
         self._look = look
         probed, layers = self._probed(place), len(look.markers)
-        seconds = 0.0 if stage.is_moving else np.inf if stage.is_figure else SLICES.seconds_left
-        deadline = time.perf_counter() + seconds
         grid = Grid(QRectF(stage.area), min(stage.pixel_ratio, FINEST), layers, look.dense_stalks)
-        census = self._counted(place, probed, seconds)
-        survey = census.survey(grid, deadline) if census else None
+        with SLICES.share() as granted:
+            seconds = 0.0 if stage.is_moving else np.inf if stage.is_figure else granted
+            deadline = time.perf_counter() + seconds
+            census = self._counted(place, probed, seconds)
+            survey = census.survey(grid, deadline) if census else None
         self.is_complete = stage.is_moving or survey is not None
         if not survey:
             grid = replace(grid, cells_per_pixel=1.0 if layers <= 2 else 0.5)
@@ -146,7 +147,7 @@ class Cloud:
             places, weights = self._sample.first(size)
         else:  # one from each run of `step`, at random, so that data with a period is not misdrawn
             runs = np.arange(n // step) * step
-            places = runs + np.random.default_rng(0).integers(step, size=len(runs))
+            places = runs + np.random.default_rng(SEED).integers(step, size=len(runs))
             weights = np.full(len(runs), step, np.int32)
         missed = without(self._rare, places)
         weights = np.insert(weights, np.searchsorted(places, missed), 1)

@@ -28,7 +28,10 @@ class Extent:
         return not self._rows_left
 
     def go_on(self, coordinates: Callable[[Batch], Matrix]) -> None:
-        deadline = time.perf_counter() + SLICES.seconds_left
+        with SLICES.share() as seconds:
+            self._measure(coordinates, time.perf_counter() + seconds)
+
+    def _measure(self, coordinates: Callable[[Batch], Matrix], deadline: float) -> None:
         low, high = self.bounds.T
         for batch in self._batches:
             with np.errstate(all="ignore"):
