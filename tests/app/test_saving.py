@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QToolButton
 
@@ -352,3 +352,15 @@ def test_a_view_out_of_sight_is_not_saved_with_the_axes_of_other_data(open_windo
     view = open_window(path).view("observed")
     settle()
     assert view.rect().contains(view.position_of(0))
+
+
+def test_the_copy_waits_for_the_agenda_and_does_not_rush_it(edited, home, qtbot):
+    turns, seen = [], []
+    timer = QTimer(interval=0, timeout=lambda: turns.append(None))
+    timer.start()
+    edited.session.recovery.discard()
+    edited.session.recovery.schedule(0)
+    edited.workspace.agenda.add(*[lambda: seen.append(len(turns))] * 20)
+    qtbot.waitUntil(lambda: bool(copies(home)))
+    timer.stop()
+    assert len(set(seen)) > 10

@@ -14,6 +14,7 @@ from PySide6.QtCore import QLockFile, QObject, QTimer, Signal
 
 from linexplorer.lessons.lesson import SUFFIX
 from linexplorer.progress import Progress
+from linexplorer_app.state.agenda import Agenda
 from linexplorer_app.state.home import home
 from linexplorer_app.state.worker import Worker
 
@@ -56,14 +57,16 @@ def orphan() -> Copy | None:
 class Recovery(QObject):
     failed = Signal(str)
 
-    def __init__(self, parent: QObject, suffix: str, unsaved: Callable[[], Write | None]) -> None:
+    def __init__(
+        self, parent: QObject, agenda: Agenda, suffix: str, unsaved: Callable[[], Write | None]
+    ) -> None:
         """`unsaved` gives a function that writes the work as it now is, if there is any."""
         super().__init__(parent)
         self.worker = Worker(self)
-        self._suffix, self._unsaved = suffix, unsaved
+        self._agenda, self._suffix, self._unsaved = agenda, suffix, unsaved
         self._copy: Copy | None = None
         self._pause = QTimer(self, singleShot=True)
-        self._pause.timeout.connect(self.write)
+        self._pause.timeout.connect(self._write_when_free)
 
     def schedule(self, milliseconds: int) -> None:
         """Soon, but not at every step of a quick run of edits."""
@@ -102,3 +105,7 @@ class Recovery(QObject):
             lambda error: self.failed.emit(f"No copy is being kept for recovery. {error}"),
             interrupt=False,
         )
+
+    def _write_when_free(self) -> None:
+        """Describing the screen would first do all that is on the agenda, at once."""
+        self.schedule(50) if self._agenda.is_busy else self.write()

@@ -68,7 +68,7 @@ class Session(QObject):
     def __init__(self, window: QWidget, workspace: Workspace, docks: Docks) -> None:
         super().__init__(window)
         self.writer, self.course = Worker(self), Course(self)
-        self.recovery = Recovery(self, ".linx", self._unsaved)
+        self.recovery = Recovery(self, workspace.agenda, ".linx", self._unsaved)
         self._window, self._workspace, self._docks = window, workspace, docks
         self._saved: Document | None = workspace.document
         """As it was opened or last saved; None for recovered work, which is in no file yet."""

@@ -60,7 +60,7 @@ class Teaching(QObject):
         self.course, self.reader = session.course, Worker(self)
         self._visits: WeakKeyDictionary[Document, _Visit] = WeakKeyDictionary()
         """Where each document began or was left, for undo and redo to lead back there."""
-        self.recovery = Recovery(self, SUFFIX, self._copy_for_recovery)
+        self.recovery = Recovery(self, workspace.agenda, SUFFIX, self._copy_for_recovery)
         self.editor: LessonEditor | None = None
         self.back = action(
             self, "Back", partial(self._step, -1), keys=["PgUp"], tip="The scene before"
