@@ -4,9 +4,9 @@ A model column is a product of members of such families. Whatever a family learn
 fixed when it is made, so moving one row never changes the columns of another.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -14,6 +14,8 @@ import numpy as np
 from linexplorer.arrays import Matrix, Vector
 from linexplorer.doubled import Doubled
 from linexplorer.model.expression import Expression
+
+BLOCK = 16_384  # values whose polynomials are held at once
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,17 +53,12 @@ class Orthogonal:
     @staticmethod
     def over(source: Expression, x: Vector, degree: int, is_standardised: bool) -> "Orthogonal":
         n, mean = len(x), float(x.mean())
-        recurrence = np.zeros((degree + 1, degree))
-        q = np.ones((degree + 1, n))
-        for k in range(degree):
-            remainder = (x - mean) * q[k]
-            for _ in range(2):  # the second round removes what rounding left of the first
-                shares = q[: k + 1] @ remainder / n
-                remainder -= shares @ q[: k + 1]
-                recurrence[: k + 1, k] += shares
-            size = np.abs(remainder).max()
-            recurrence[k + 1, k] = size * np.linalg.norm(remainder / size) / np.sqrt(n)
-            q[k + 1] = remainder / recurrence[k + 1, k]
+        blocks = np.split(x, range(BLOCK, n, BLOCK))
+        own = [_arnoldi(partial(np.multiply, b - mean), np.ones(len(b)), degree) for b in blocks]
+        # In a block's own polynomials, its recurrence is what multiplies by x − mean.
+        stacked, ones = np.array(own), np.zeros((len(blocks), degree + 1, 1))
+        ones[:, 0, 0] = np.sqrt([len(block) for block in blocks])
+        recurrence = _arnoldi(lambda q: stacked @ q[:, :-1], ones, degree)
         length = np.sqrt((n - 1 if is_standardised else 1) / n)
         return Orthogonal(source, n, mean, recurrence, float(length))
 
@@ -70,10 +67,30 @@ class Orthogonal:
         return int(self.recurrence.shape[1])
 
     def members(self, x: Vector) -> Matrix:
-        q = np.ones((self.degree + 1, len(x)))
+        q, x = np.empty((self.degree + 1, len(x))), x - self.mean
+        q[0] = self.length
         for k, shares in enumerate(self.recurrence.T):
-            q[k + 1] = ((x - self.mean) * q[k] - shares[: k + 1] @ q[: k + 1]) / shares[k + 1]
-        return q[1:] * self.length
+            member = np.multiply(x, q[k], out=q[k + 1])
+            member -= shares[: k + 1] @ q[: k + 1]
+            member /= shares[k + 1]
+        return q[1:]
+
+
+def _arnoldi(times_x: Callable[[Matrix], Matrix], ones: Matrix, degree: int) -> Matrix:
+    """The recurrence of the orthonormal polynomials, and 0 once the values allow no more."""
+    recurrence, q = np.zeros((degree + 1, degree)), np.empty((degree + 1, ones.size))
+    q[0] = ones.ravel() / np.linalg.norm(ones)
+    for k, column in enumerate(recurrence.T):
+        remainder = times_x(q[k].reshape(ones.shape)).ravel()
+        for _ in range(2):  # the second round removes what rounding left of the first
+            shares = q[: k + 1] @ remainder
+            remainder -= shares @ q[: k + 1]
+            column[: k + 1] += shares
+        if (size := np.abs(remainder).max()) <= 1e-26 * np.abs(column).max():
+            break
+        column[k + 1] = size * np.linalg.norm(remainder / size)
+        q[k + 1] = remainder / column[k + 1]
+    return recurrence
 
 
 @dataclass(frozen=True, eq=False)

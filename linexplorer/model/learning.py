@@ -78,8 +78,10 @@ class Learner:
         return Powers(family.source, family.degree, *locate(sample, family.degree, centred))
 
     def _defined(self, source: Expression, at_least: int, wanted_by: str) -> Vector:
-        x = np.delete(evaluate(source, self._values), self._excluded)
-        x = x[np.isfinite(x)]
+        x = evaluate(source, self._values)
+        is_used = np.isfinite(x)
+        is_used[self._excluded] = False
+        x = x if is_used.all() else x[is_used]
         if len(np.unique(x[:1000])) < at_least and (found := len(np.unique(x))) < at_least:
             raise InputError(
                 f"{wanted_by} needs {count(at_least, 'different value')}, and the data has {found}."
