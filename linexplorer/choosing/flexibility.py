@@ -116,7 +116,7 @@ def flexibility(
                 raise
             return
         fit, folds = _fitted(observations, not len(test), report)
-        fewest = fit.n - (len(folds.rows[0]) if folds else 0)
+        fewest = fit.n - (folds.sizes[0] if folds else 0)
         if size > 1 and not rank < fit.rank <= fewest:
             return
         rank = fit.rank

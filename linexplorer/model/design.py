@@ -1,7 +1,7 @@
 """The recipe that turns rows of a table into rows of the design matrix."""
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Container, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -96,7 +96,10 @@ class Design:
     def matrix(self, values: Values, size: int) -> Matrix:
         """[X y] for `size` rows, transposed: each model column is a contiguous row, y the last."""
         matrix = np.empty((len(self.columns) + 1, size))
-        self._fill(matrix, values, lambda x: x)
+        with np.errstate(all="ignore"):
+            for j, family in self._plain.items():
+                np.subtract(evaluate(family.source, values), family.centre, out=matrix[j])
+        self._fill(matrix, values, lambda x: x, but=self._plain)
         return matrix
 
     def precise_matrix(self, values: Values, size: int, centred: bool = True) -> Doubled:
@@ -119,12 +122,25 @@ class Design:
         parts = [sorted(c.product, key=lambda part: order[part[0]]) for c in self.columns]
         return [*parts, [(self.response, 1)]]
 
+    @cached_property
+    def _plain(self) -> dict[int, Powers]:
+        """The columns that are only centred, which takes one pass and no copy."""
+        alone = ((j, *parts[0]) for j, parts in enumerate(self._parts) if len(parts) == 1)
+        return {j: f for j, f, _ in alone if isinstance(f, Powers) and f.degree == f.unit == 1}
+
     def _fill(
-        self, matrix: Any, values: Values, lift: Callable[[Any], Any], centred: bool = True
+        self,
+        matrix: Any,
+        values: Values,
+        lift: Callable[[Any], Any],
+        centred: bool = True,
+        but: Container[int] = (),
     ) -> None:
         members: dict[Basis, Any] = {}
         with np.errstate(all="ignore"):
             for j, parts in enumerate(self._parts):
+                if j in but:
+                    continue
                 column: Any = 1.0
                 for position, (family, k) in enumerate(parts):
                     if family not in members:
