@@ -48,7 +48,7 @@ class Screening:
             more = f", and unusable in {len(bad) - 1:,} more" if len(bad) > 1 else ""
             raise InputError(
                 f"The weight {weights.label} is {what} in row {row}{more}. "
-                "Weights must be finite and not negative."
+                "Exclude such rows, or use other weights."
             )
         for name in weights.inputs:
             self.require_present(name)
