@@ -21,6 +21,7 @@ ROUNDING = 1e-13
 FLAT = 1e-9  # an edge that falls less steeply than this is level
 CELLS_AT_ONCE = 60_000
 FEW_ROWS = 5000
+SEED = 0x5EED_CAFE  # unusual, or the sample could follow data that was drawn with the same one
 FEW_COLUMNS = 4  # up to which the simplex is quick from anywhere
 
 
@@ -35,13 +36,13 @@ def quantile_regression(
     >>> quantile_regression(x, np.array([1.0, 3, 50, 7, 9]))
     array([1., 2.])
     """
-    q, responses = np.linalg.qr(x).Q, np.atleast_2d(y.T)
+    responses = np.atleast_2d(y.T)
     if len(x) > FEW_ROWS:
-        corners = np.array([best_corner(q, each, quantile, None, progress) for each in responses])
+        corners = np.array([best_corner(x, each, quantile, None, progress) for each in responses])
     else:
-        start, step = _independent_rows(q), CELLS_AT_ONCE // len(x)
+        start, step = _independent_rows(x), CELLS_AT_ONCE // len(x)
         groups = (responses[i : i + step] for i in range(0, len(responses), step))
-        corners = np.concatenate([_descend(q, each, quantile, start, progress) for each in groups])
+        corners = np.concatenate([_descend(x, each, quantile, start, progress) for each in groups])
     heights = np.take_along_axis(responses, corners, axis=1)
     coef: Matrix = np.linalg.solve(x[corners], heights[..., None])[..., 0]
     return coef.T if y.ndim > 1 else coef[0]
@@ -116,7 +117,7 @@ def _from_a_sample(
     x: Matrix, y: Vector, quantile: float, chances: Vector, progress: Progress
 ) -> Vector:
     """Rough coefficients. Each row that is drawn also stands for those like it that are not."""
-    drawn = np.flatnonzero(np.random.default_rng(0).random(len(y)) < chances)
+    drawn = np.flatnonzero(np.random.default_rng(SEED).random(len(y)) < chances)
     scale = 1 / np.minimum(chances[drawn], 1)
     sample = (x.T.take(drawn, axis=1) * scale).T
     return approach(sample, y[drawn] * scale, quantile, x.shape[1], progress)

@@ -1,6 +1,8 @@
 import gc
 import json
+import tracemalloc
 import weakref
+from collections import deque
 from dataclasses import replace
 
 import numpy as np
@@ -8,8 +10,12 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from PySide6.QtCore import QPoint
 
+import linexplorer as lx
+from linexplorer.data.generator import Recipe, generate
+from linexplorer.progress import unwatched
 from linexplorer.theory.sampling.gauss_markov import THEOREM, Scenario
 from linexplorer_app.state import commands
+from linexplorer_app.views.sampling import request
 from linexplorer_app.views.sampling.request import Source
 from tests.app.driving import (
     choose,
@@ -183,3 +189,28 @@ def test_a_hidden_sampling_view_lets_go_of_its_samples(open_window, tab):
     window.docks.side_by_side(["summary"])
     gc.collect()
     assert space() is None
+
+
+@pytest.mark.parametrize(
+    ("source", "scenario"), [*((each, None) for each in Source), (Source.FIT, Scenario.CORRELATED)]
+)
+def test_a_simulation_holds_no_more_than_it_is_allowed_for(source, scenario):
+    recipe = Recipe(n=200_000)
+    fit = lx.fit(f"y ~ {' + '.join(recipe.predictors)}", generate(recipe))
+    results = request.Request(fit, source, recipe, scenario, 1, 3, 0).results
+    deque(results(unwatched), 0)  # which imports what it needs
+    tracemalloc.start()
+    deque(results(unwatched), 2)  # one on screen, and one on its way there
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak <= 8 * request.numbers_held(fit, source, scenario is not None)
+
+
+def test_a_bootstrap_that_is_too_large_offers_samples_from_the_fit(open_window, monkeypatch):
+    window = open_window(views=["sampling"])
+    view = window.view("sampling")
+    monkeypatch.setattr(request, "MOST_HELD", request.numbers_held(window.fit, Source.FIT, False))
+    view.redraw()
+    assert "too large" in view.obstacle.sentence
+    view.obstacle.apply()
+    assert not view.obstacle

@@ -233,8 +233,11 @@ def from_generator(fit: Fit, recipe: Recipe) -> Population:
     """
     space, rows, typical = Space(fit), fit.observations.rows, SPREADS[recipe.spread].mean
     columns = (take(fit.observations.table.column(name).values, rows) for name in recipe.predictors)
-    predictors = [np.where(np.isfinite(x), x, typical) for x in columns]  # an added row lacks some
+    predictors = [  # an added row lacks some
+        x if (is_known := np.isfinite(x)).all() else np.where(is_known, x, typical) for x in columns
+    ]
     x, signal = predictors[0], recipe.truth(predictors)
+    del predictors  # before the basis is made, which is as large
     mean = (signal - fit.fitted) * space.scale
     centre = space.basis @ mean
     rounding = 1e-9 * np.linalg.norm(signal * space.scale)

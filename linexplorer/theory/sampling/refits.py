@@ -24,8 +24,8 @@ class Samples:
     shifts: Matrix
     se: Matrix
     """Each sample's own standard errors, of the kind that the model asks for."""
-    latest_residuals: Vector
-    """Those of the last fit, in the data's units; NaN for a row that its sample lacks."""
+    latest: Vector
+    """The residuals of the last fit, weighted; NaN for a row that its sample lacks."""
 
     def __len__(self) -> int:
         return len(self.shifts)
@@ -37,6 +37,11 @@ class Samples:
     @property
     def space(self) -> Space:
         return self.population.space
+
+    @property
+    def latest_residuals(self) -> Vector:
+        """In the data's units."""
+        return self.latest / self.space.scale
 
     @property
     def coverage_margin(self) -> float:
@@ -116,13 +121,15 @@ def sample(population: Population, count: int, seed: int = 0) -> Iterator[Sample
     shifts, se = np.empty((count, fit.rank)), np.empty((count, len(fit.coef)))
     drawn, fitted, latest = 0, 0, np.full(fit.n, np.nan)
     for rng, size, wanted in blocks(fit.n, count, seed):
-        y = population.responses(rng, size)[:wanted]
-        repeats = population.repeats(rng, size)[:wanted] if population.repeats else None
-        new_shifts, new_se, residuals = refit(space, y, repeats)
+        new_shifts, new_se, residuals = refit(
+            space,
+            population.responses(rng, size)[:wanted],
+            population.repeats(rng, size)[:wanted] if population.repeats else None,
+        )
         new = slice(fitted, fitted := fitted + len(new_shifts))
         shifts[new], se[new], drawn = new_shifts, new_se, drawn + wanted
         if len(residuals):
-            latest = residuals[-1] / space.scale
+            latest = residuals[-1]
         yield Samples(population, drawn, shifts[:fitted], se[:fitted], latest)
 
 
@@ -137,16 +144,16 @@ def refit(space: Space, y: Matrix, repeats: Matrix | None) -> tuple[Matrix, Matr
         can_fit = np.linalg.eigvalsh(grams)[:, 0] > SINGULAR
         y, repeats, inverses = y[can_fit], repeats[can_fit], np.linalg.inv(grams[can_fit])
         shifts = np.einsum("sij,sj->si", inverses, (repeats * y) @ basis.T)
-    residuals = y - shifts @ basis
-    squares = residuals * residuals
-    if repeats is not None:
-        squares *= repeats
-        residuals[repeats == 0] = np.nan
+    residuals = shifts @ basis
+    np.subtract(y, residuals, out=residuals)
+    counted = residuals if repeats is None else residuals * repeats
     if fit.model.se:
-        variances = _robust_variances(space, inverses, squares)
+        variances = _robust_variances(space, inverses, counted * residuals)
     else:
         multiples = (space.directions @ inverses * space.directions).sum(axis=2)
-        variances = multiples * (squares.sum(axis=1, keepdims=True) / fit.df_residual)
+        variances = multiples * (np.vecdot(counted, residuals)[:, None] / fit.df_residual)
+    if repeats is not None:
+        residuals[repeats == 0] = np.nan
     return shifts, np.sqrt(variances) * space.reach, residuals
 
 

@@ -1,6 +1,7 @@
 """What other samples would have given, and the race that the Gauss–Markov theorem is about."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -120,9 +121,13 @@ class Sampling(PlotView):
             return self.lack_of_predictors("This needs a predictor that varies.")
         if not fit.df_residual:
             return Obstacle("New samples need more rows than the model has columns.")
-        if fit.n * fit.rank > request.MOST_CELLS:
-            return Obstacle("This model is too large to simulate. Use fewer rows or columns.")
         source = self._source(snapshot, fit)
+        if request.numbers_held(fit, source, self.is_racing) > request.MOST_HELD:
+            sentence = "This is too large to simulate. Use fewer rows or columns."
+            if request.numbers_held(fit, Source.FIT, self.is_racing) > request.MOST_HELD:
+                return Obstacle(sentence)
+            choose = partial(self._choose_source, Source.FIT.value)
+            return Obstacle(sentence, "Draw from the fit instead", choose)
         recipe = snapshot.study.document.source.recipe if source is Source.GENERATOR else None
         has_noise = recipe.noise or recipe.outliers if recipe else not fit.is_exact
         if not has_noise:

@@ -13,7 +13,7 @@ from linexplorer.theory.sampling.gauss_markov import Race, Scenario, line_up, ru
 from linexplorer.theory.sampling.refits import Samples, sample
 
 LIVE_CELLS, QUICK_CELLS = 60_000, 600_000
-MOST_CELLS = 64_000_000  # of the basis, which is held whole
+MOST_HELD = 140_000_000  # numbers; with ten million rows open, that keeps the window under 3 GB
 DEARER = 12  # a race or a bootstrap, cell for cell
 
 
@@ -62,6 +62,12 @@ class Request:
             case Source.SHUFFLE:
                 return populations.shuffling(self.fit, self.column)
         return populations.from_fit(self.fit)
+
+
+def numbers_held(fit: Fit, source: Source, is_race: bool) -> int:
+    """At most: the basis, and the vectors that drawing and fitting a sample take."""
+    vectors = 21 if is_race else 6 if source is Source.FIT else 11
+    return fit.n * (fit.rank + vectors)
 
 
 def recipe_behind(document: Document, fit: Fit) -> Recipe | None:
