@@ -1,13 +1,16 @@
 """Views can be rearranged, by a key or by a result that arrives, while the mouse is on a dock."""
 
+import gc
+import weakref
 from functools import partial
 
 import pytest
-from PySide6.QtCore import QPoint
+from PySide6.QtCore import QEvent, QPoint
 from PySide6.QtWidgets import QApplication
 
+from linexplorer_app.state import commands
 from linexplorer_app.view import View
-from tests.app.driving import pixels, settle
+from tests.app.driving import finish_work, pixels, plane_data, settle
 from tests.app.sturdiness.hands import Mouse, pause
 
 CHANGES = {
@@ -105,3 +108,23 @@ def test_a_change_of_theme_and_back_leaves_all_as_it_was(open_window):
         settle()
     assert window.updatesEnabled()
     assert (pixels(window) == before).all()
+
+
+def test_hidden_views_let_go_of_huge_data_and_come_back_as_they_were(open_window, monkeypatch):
+    monkeypatch.setattr("linexplorer_app.window.stock.HUGE_ROWS", 5)
+    window = open_window(plane_data(), "y ~ a", ["flexibility", "qq"])
+    window.view("flexibility").kind.setCurrentText("spline")
+    window.docks.maximise("qq")
+    window.view("flexibility")
+    finish_work(window)
+    rows = weakref.ref(window.fit.observations.rows)
+    window.docks.side_by_side(["data"])
+    commands.change_formula(window.workspace, lambda _: "y ~ a + g")
+    settle()
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    gc.collect()
+    assert rows() is None
+    window.docks.maximise("data")
+    assert window.view("flexibility").kind.currentText() == "spline"
+    settle()
+    assert set(window.docks.open_names) == {"data", "flexibility"}

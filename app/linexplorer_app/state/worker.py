@@ -100,6 +100,11 @@ class Worker(QObject):
     def is_busy(self) -> bool:
         return bool(self._waiting or (self._running and not self._running[0].is_cancelled))
 
+    @property
+    def is_idle(self) -> bool:
+        """Whether even a cancelled job has ended."""
+        return not self._threads
+
     def run(
         self,
         work: Callable[[Progress], Any],

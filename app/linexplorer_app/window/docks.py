@@ -133,9 +133,9 @@ class Docks(QMainWindow):
 
     def open(self, name: str) -> View:
         self._workspace.agenda.finish()
-        dock = self.stock[name]
         if name != self.maximised:
             self.maximise(None)
+        dock = self.stock[name]
         if dock.isHidden():
             self._let_go()
             shown = [self.stock[other] for other in self.open_names]
@@ -257,6 +257,7 @@ class Docks(QMainWindow):
 
     def _settle(self, layout_name: str | None) -> None:
         self.layout_name = layout_name
+        self.stock.shed()
         self._empty.setVisible(not self.open_names)
         QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
         self.rearranged.emit()
@@ -284,6 +285,7 @@ class Docks(QMainWindow):
 
     def _follow(self, snapshot: Snapshot) -> None:
         """A layout swaps the scatter plot for the plane, and back, as the model needs."""
+        self.stock.shed()
         if self.layout_name and self._is_outdated():
             self.prepare_layout(self.layout_name, self._swap)
 

@@ -15,6 +15,8 @@ from linexplorer_app.state.worker import Worker
 from linexplorer_app.state.workspace import Workspace
 from linexplorer_app.view import View
 
+HUGE_ROWS = 2_000_000
+
 
 class Dock(QDockWidget):
     closed = Signal()
@@ -48,7 +50,7 @@ class Dock(QDockWidget):
 
 
 class Stock(QObject):
-    """A view is made when it is first needed, and after that only hidden, until `clear`."""
+    """A view is made when it is first needed, and then only hidden, until `clear` or `shed`."""
 
     made = Signal(Dock)
 
@@ -73,6 +75,8 @@ class Stock(QObject):
         names, agenda = list(names), self._workspace.agenda
 
         def use() -> None:
+            self._room.setUpdatesEnabled(False)  # to paint them all takes a turn of its own
+            agenda.add(partial(self._room.setUpdatesEnabled, True))
             then()
             for name in self._spares.keys() & names:  # the user may have thought better of it
                 self._spares.pop(name).deleteLater()
@@ -90,11 +94,23 @@ class Stock(QObject):
             view.redraw()
 
     def clear(self) -> None:
-        docks, self.docks, self._settings = self.docks, {}, {}
-        for dock in docks.values():
-            for worker in dock.findChildren(Worker):
-                worker.cancel()
-            dock.deleteLater()
+        self._settings = {}
+        for name in list(self.docks):
+            self._destroy(name)
+
+    def shed(self) -> None:
+        """A hidden view holds the study that it last drew. If that is huge, only settings stay."""
+        for name, dock in list(self.docks.items()):
+            is_heavy = dock.isHidden() and len(dock.view.snapshot.study.table) > HUGE_ROWS
+            # One without a parent is being restyled. To destroy a busy one would wait for its job.
+            if (
+                is_heavy
+                and dock.parent()
+                and all(worker.is_idle for worker in dock.findChildren(Worker))
+            ):
+                self._settings[name] = settings = dock.view.settings()
+                settings.pop("frames", None)  # the model may be another by the time it is back
+                self._destroy(name)
 
     def restyle(self, *steps: Callable[[], object]) -> None:
         """Qt would restyle all the hidden views at once, so they leave and come back singly."""
@@ -103,6 +119,15 @@ class Stock(QObject):
         leaving = (partial(dock.setParent, None) for dock in hidden)
         returning = (partial(self._take_back, dock) for dock in hidden)
         self._workspace.agenda.add(*leaving, *steps, *returning)
+
+    def _destroy(self, name: str) -> None:
+        dock = self.docks.pop(name)
+        for worker in dock.findChildren(Worker):
+            worker.cancel()
+        # Its arrays would otherwise wait for the garbage collector, which cannot see their size.
+        held = vars(dock.view)
+        dock.view.destroyed.connect(lambda: held.clear())
+        dock.deleteLater()
 
     def _take_back(self, dock: Dock) -> None:
         dock.setParent(self._room)
