@@ -12,7 +12,6 @@ from tests.benchmarks.measuring import Result, peak_megabytes
 from tests.benchmarks.window import empty_window, waited_for
 
 FRAME, MEGABYTES = 1000 / 30, 3000
-until_done = partial(waited_for, patience=math.inf)
 
 
 def measure(is_quick):
@@ -21,6 +20,7 @@ def measure(is_quick):
     size = Size(10_000_000, 10)
     path = size.csv()
     with empty_window() as window:
+        until_done = partial(waited_for, window, patience=math.inf)
         yield Result(f"open, {size}", until_done(partial(window.open, path, formula="y ~ x1")))
         for formula in ("y ~ x1", "y ~ x1 + x2", size.formula):
             change = partial(commands.change_formula, window.workspace, lambda _, to=formula: to)
@@ -35,4 +35,10 @@ def measure(is_quick):
                 f"drag, 95th percentile, {job}", np.percentile(frames, 95), FRAME, "30 fps"
             )
             yield Result(f"undo, {job}", until_done(window.workspace.undo))
+        for name, layout in window.menus.layouts.items():
+            yield Result(f"switch to {name}, {size}", until_done(layout.trigger))
+        # The widest model that Sampling takes. Its first samples need as much memory as any.
+        until_done(partial(commands.change_formula, window.workspace, lambda _: Size(0, 7).formula))
+        waited_for(window, window.menus.layouts["Sampling"].trigger)
+        assert not window.view("sampling").obstacle
         yield Result(f"peak memory, {size}", peak_megabytes(), MEGABYTES, "of 3 GB", "MB")

@@ -90,23 +90,31 @@ def editing(window):
     yield "sort the sheet", partial(window.view("data").grid.sheet.sort_by, ("x1", False))
 
 
-def modelling(window):
-    def formula(text):
-        return partial(commands.change_formula, window.workspace, lambda _: text)
+def formula(window, text):
+    return partial(commands.change_formula, window.workspace, lambda _: text)
 
+
+def categorising(window):
+    yield "add a category", formula(window, f"{window.fit.formula} + C(g)")
+
+
+def modelling(window):
     def method(name):
         return partial(commands.change_model, window.workspace, partial(replace, method=name))
 
     frames.use(window, "Explore")
     for text in ("y ~ x0", "y ~ x0 * C(g) + log(x1)", "y ~ x0 + x1"):
-        yield f"change the model to {text}", formula(text)
+        yield f"change the model to {text}", formula(window, text)
     for name in ("ridge", "lasso", "huber", "quantile", "ols"):
         yield f"change the method to {name}", method(Method(name))
 
 
-def arranging(window):
+def switching(window):
     for layout in LAYOUTS:
         yield f"switch to {layout}", window.menus.layouts[layout].trigger
+
+
+def arranging(window):
     for name in VIEW_TYPES:
         window.docks.clear()
         frames.settle()
@@ -159,20 +167,21 @@ def teaching(window):
         yield f"step through lesson {number}", *[lessons.next.trigger] * (lessons.course.count - 1)
 
 
-PLAYS = [arranging, editing, modelling, sharing, asking]
+PLAYS = [switching, arranging, editing, modelling, sharing, asking]
 
 
-def results(n, plays):
+def results(n, predictors, plays):
     frames.start_qt()
-    with frames.opened(n) as window:
+    with frames.opened(n, predictors) as window:
         gc.freeze()  # as the command does
         for play in plays:
             for action, *steps in play(window):
                 stall = max(longest_stall(window, step) for step in steps)
-                yield Result(f"{action}, {n:,} rows", stall, ALLOWED, "the longest stall")
+                yield Result(f"{action}, {n:,} × {predictors}", stall, ALLOWED, "the longest stall")
 
 
 def measure(is_quick):
     if not is_quick:
-        yield from results(200, [*PLAYS, opening, teaching])
-    yield from results(frames.MILLION, [editing] if is_quick else PLAYS)
+        yield from results(200, 2, [*PLAYS, opening, teaching])
+        yield from results(10_000, 30, [categorising, switching, editing])
+    yield from results(frames.MILLION, 2, [editing] if is_quick else PLAYS)
