@@ -117,6 +117,8 @@ def _cholesky(blocks: Blocks, guess: Matrix) -> Matrix | None:
     return None
 
 
-@lru_cache(maxsize=8)
+@lru_cache(maxsize=256)
 def _upper(width: int) -> Matrix:
-    return np.triu(np.ones((width, width)))
+    """Ones on and above the diagonal, as a view of one short row."""
+    steps = np.repeat([0.0, 1.0], width)
+    return np.lib.stride_tricks.sliding_window_view(steps, width)[:0:-1]
