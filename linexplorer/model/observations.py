@@ -140,10 +140,19 @@ class Observations:
 
     @cached_property
     def extreme_rows(self) -> Rows:
-        """Where the first few inputs are least and greatest."""
-        columns = [self.column(name) for name in list(self.columns)[:4]] if len(self.rows) else []
-        places = [(x == end).argmax() for x in columns for end in (x.min(), x.max())]
-        return np.array(sorted(set(self.rows[places].tolist())), dtype=np.intp)
+        """Where each input is least and greatest, and a few rows of each level, however rare."""
+        if not len(self.rows):
+            return NO_ROWS
+        places = []
+        for name, ends in self.ranges.items():
+            x = self.column(name)
+            places += [int((x == end).argmax()) for end in ends]
+        for levels in set(self.design.categories.values()):
+            x = take(evaluate(levels.source, self.values), self.rows)
+            few = 8 if len(levels.codes) <= 30 else 1
+            for code in levels.codes:
+                places += np.flatnonzero(x == code)[:few].tolist()
+        return self.rows[sorted(set(places))]
 
     @cached_property
     def response_range(self) -> tuple[float, float]:

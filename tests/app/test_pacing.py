@@ -12,7 +12,7 @@ from linexplorer_app.plot.rows import census
 from linexplorer_app.plot.rows.density import Grid, Tally
 from linexplorer_app.state import commands
 from linexplorer_app.state.worker import Motion, Worker
-from tests.app.driving import finish_work, hold, hold_handle, move, plane_data, release
+from tests.app.driving import finish_work, has_colour, hold, hold_handle, move, plane_data, release
 
 AREA = QRectF(30, 20, 200, 120)
 
@@ -156,3 +156,22 @@ def test_a_search_that_waits_for_a_drag_is_drawn_once_and_then_left(open_window,
     release(view, end)
     finish_work(window)
     assert subsets.scene.subsets.best.rss[-1] == pytest.approx(window.fit.rss)
+
+
+@pytest.mark.parametrize("level", ["a rare reference", "rare", "dummy"])
+def test_a_cloud_follows_rare_rows_whose_line_alone_moves(open_window, qtbot, level):
+    data, rare = plane_data(100_000), [11, 50_001, 77_777]
+    noise = np.random.default_rng(1).normal(size=(3, 100_000))
+    data |= {"c": noise[0], "d": noise[1], "e": noise[2], "g": data["g"].astype("U20")}
+    if level == "dummy":
+        data["g"] = np.zeros(100_000)
+    data["g"][rare] = 1 if level == "dummy" else level
+    data["a"][rare], data["b"][rare], data["y"][rare] = 3, 3, 23
+    window = open_window(data, "y ~ a + b + c + d + e + g", ["residuals"])
+    view = at_rest(window, "residuals", qtbot)
+    window.workspace.set(selection=np.array(rare[-1:]))
+    window.workspace.drag(lambda batch: {"y": batch.values["y"] + 12})
+    at = view.position_of(rare[1])
+    assert window.fit.residuals[rare[1]] == pytest.approx(-4, abs=0.1)  # clear of the crowd
+    assert not has_colour(view, at, view.snapshot.theme.paper, reach=0)
+    window.workspace.cancel()
