@@ -48,8 +48,8 @@ def validate(
         raise InputError(f"Cross-validation needs {FEWEST_ROWS} rows or more.")
     folds = Folds(fit.observations, progress=lambda _: progress(0.0))
     squares, is_proven = [], True
-    for k, rows in enumerate(folds.rows):
-        training = pool.on(folds.training(k), fit.n - len(rows))
+    for k, size in enumerate(folds.sizes):
+        training = pool.on(folds.training(k), fit.n - size)
         for found in search(training, seconds and seconds / len(folds), is_greedy):
             progress((k + found.progress) / len(folds))
         is_proven &= len(found.proven) == len(training.sizes)
