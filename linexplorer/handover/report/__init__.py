@@ -32,6 +32,7 @@ def compose_report(study: Study, progress: Progress = unwatched) -> Report:
     title = model.response.label
     title += f" against {listing(model.predictors, most=4)}" * bool(model.predictors)
     about = [study.document.source.name, count(fit.n, "row"), fit.method.label]
+    about += [f"weights {model.weights.text}"] if model.weights else []
     return Report(
         title,
         " · ".join([*about, f"{today.day} {today:%B %Y}"]),

@@ -114,3 +114,10 @@ def test_names_stay_text(folder):
     for name in AWKWARD:
         assert name in page.texts
     assert "<b>x</b>" not in page.source
+
+
+def test_the_subtitle_names_the_weights():
+    plain = open_path(Path(sample_path("cars")), "dist ~ speed")[0]
+    weighted = replace(plain, model=plain.model.with_weights("1/speed", plain.source.table))
+    assert "Least squares · weights 1/speed ·" in Page(weighted).text
+    assert "· weights" not in Page(plain).text
