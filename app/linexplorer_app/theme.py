@@ -71,8 +71,12 @@ DARK = Theme(
 )
 
 
-def of_the_system() -> Theme:
-    return DARK if QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark else LIGHT
+THEMES = "System", "Light", "Dark"
+
+
+def named(name: str) -> Theme:
+    is_system_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
+    return DARK if name == "Dark" or (name == "System" and is_system_dark) else LIGHT
 
 
 def colour(name: str, alpha: float = 1.0) -> QColor:

@@ -51,6 +51,15 @@ def test_light_and_dark(open_window):
     assert pixels(window).mean() < 50
 
 
+def test_the_chosen_theme_is_kept(open_window):
+    open_window().menus.themes["Dark"].trigger()
+    later = open_window()
+    assert pixels(later).mean() < 50
+    later.menus.themes["System"].trigger()
+    assert [name for name, each in later.menus.themes.items() if each.isChecked()] == ["System"]
+    assert pixels(open_window()).mean() > 220
+
+
 def test_opening_by_menu_and_by_dropping(open_window, monkeypatch):
     window = open_window()
     monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_: (sample_path("cars"), ""))

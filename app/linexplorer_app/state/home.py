@@ -1,14 +1,16 @@
-"""The folder where the program keeps what is its own: recent files, and work to recover."""
+"""The folder where the program keeps what is its own: choices, and work to recover."""
 
 import json
 import os
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from PySide6.QtCore import QStandardPaths
 
 from linexplorer.errors import InputError
 from linexplorer.export.atomic import replacing
+from linexplorer_app.theme import THEMES
 
 MOST_RECENT = 10
 
@@ -24,12 +26,30 @@ def home() -> Path:
 
 def recent_files() -> list[Path]:
     try:
-        return [Path(name) for name in json.loads((home() / "recent.json").read_bytes())]
-    except (OSError, ValueError, TypeError):
+        return [Path(name) for name in _read("recent.json")]
+    except TypeError:
         return []
 
 
 def remember(path: Path) -> None:
     paths = dict.fromkeys([path.absolute(), *recent_files()])
-    with suppress(InputError), replacing(home() / "recent.json") as file:
-        file.write(json.dumps(list(map(str, paths))[:MOST_RECENT]).encode())
+    _write("recent.json", list(map(str, paths))[:MOST_RECENT])
+
+
+def chosen_theme() -> str:
+    name = str(_read("theme.json"))
+    return name if name in THEMES else THEMES[0]
+
+
+def choose_theme(name: str) -> None:
+    _write("theme.json", name)
+
+
+def _read(name: str) -> Any:
+    with suppress(OSError, ValueError):
+        return json.loads((home() / name).read_bytes())
+
+
+def _write(name: str, value: object) -> None:
+    with suppress(InputError), replacing(home() / name) as file:
+        file.write(json.dumps(value).encode())

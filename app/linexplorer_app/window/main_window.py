@@ -31,6 +31,7 @@ from linexplorer_app.panels.banner import Banner
 from linexplorer_app.panels.sidebar import Sidebar
 from linexplorer_app.panels.status import Status
 from linexplorer_app.plot.plot_view import PlotView
+from linexplorer_app.state.home import chosen_theme
 from linexplorer_app.state.snapshot import Snapshot
 from linexplorer_app.state.worker import Motion, Worker
 from linexplorer_app.state.workspace import Workspace
@@ -63,7 +64,7 @@ class MainWindow(QMainWindow):
         self.setWindowIcon(QIcon(theme.icon_path("linexplorer.svg")))
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
         self.workspace = Workspace(self, document)
-        self._theme = theme.of_the_system()
+        self._theme = theme.named(chosen_theme())
         self.workspace.set(theme=self._theme)
         self._restyle()  # now, while there is nothing in it to restyle
         self.docks, self.sidebar = Docks(self.workspace), Sidebar(self.workspace)

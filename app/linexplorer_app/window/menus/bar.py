@@ -15,7 +15,7 @@ from linexplorer_app import theme
 from linexplorer_app.controls.basic import Choice, action, fill_menu, menu_button
 from linexplorer_app.figures.catalogue import VIEW_TYPES
 from linexplorer_app.panels.sidebar import Sidebar
-from linexplorer_app.state import commands
+from linexplorer_app.state import commands, home
 from linexplorer_app.state.snapshot import Snapshot, Tool
 from linexplorer_app.state.workspace import Workspace
 from linexplorer_app.views import GROUPS
@@ -62,11 +62,15 @@ class Menus(QObject):
         self._fill_toolbar()
         workspace.changed.connect(self._follow)
         docks.rearranged.connect(self._follow_docks)
-        QGuiApplication.styleHints().colorSchemeChanged.connect(self.follow_system_theme)
+        QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_system_theme)
 
-    def follow_system_theme(self) -> None:
+    def _follow_system_theme(self) -> None:
         if self.themes["System"].isChecked():
-            self._workspace.set(theme=theme.of_the_system())
+            self._workspace.set(theme=theme.named("System"))
+
+    def _choose_theme(self, name: str) -> None:
+        home.choose_theme(name)
+        self._workspace.set(theme=theme.named(name))
 
     def _make_edit_actions(self) -> None:
         workspace = self._workspace
@@ -106,7 +110,7 @@ class Menus(QObject):
         }
 
     def _make_view_actions(self) -> None:
-        docks, choose = self._docks, self._workspace.set
+        docks = self._docks
         self.layouts = {
             name: action(
                 self,
@@ -126,15 +130,10 @@ class Menus(QObject):
             name: action(self, view.title, partial(docks.toggle, name), checked=False)
             for name, view in VIEW_TYPES.items()
         }
-        group = QActionGroup(self)
-        themes: dict[str, Callable[[], None]] = {
-            "System": self.follow_system_theme,
-            "Light": partial(choose, theme=theme.LIGHT),
-            "Dark": partial(choose, theme=theme.DARK),
-        }
+        group, chosen = QActionGroup(self), home.chosen_theme()
         self.themes = {
-            name: group.addAction(action(self, name, run, checked=name == "System"))
-            for name, run in themes.items()
+            name: action(group, name, partial(self._choose_theme, name), checked=name == chosen)
+            for name in theme.THEMES
         }
 
     def _fill_menu_bar(
