@@ -17,7 +17,8 @@ def are_clock_times(cells: pl.Series) -> bool:
     present = cells.filter(~cells.str.contains(MISSING))
     if not present.str.contains(CLOCK).all() or present.str.contains(r"^1:\d\d$").all():
         return False
-    return present.str.extract(r"(?i)([a-z]+[^m.\d])$").drop_nulls().n_unique() < 2
+    zoned = present.filter(present.str.contains("[^Mm.0-9]$"))
+    return zoned.str.extract("([A-Za-z]+)$").n_unique() < 2
 
 
 def from_midnight(hour: pl.Expr, half: pl.Expr) -> pl.Expr:

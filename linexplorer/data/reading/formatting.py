@@ -1,7 +1,7 @@
-"""What the library that reads a sheet's values does not tell.
+"""What the library that reads a sheet's values does not tell, or only by reading it twice.
 
 That is which cells are displayed as percentages (they hold 0.421 and show 42.1%), which formulas
-of an xlsx sheet were never worked out, and which cells of an ods sheet are merged.
+of an xlsx sheet were never worked out, and which cells are merged.
 """
 
 import io
@@ -20,6 +20,7 @@ Merge = tuple[tuple[int, int], tuple[int, int]]
 
 BUILT_IN = {"9": "0%", "10": "0.00%"}
 MOST_REPEATS = 1_100_000
+MERGE = re.compile(rb"""mergeCell ref=["']([A-Z]+\d+):([A-Z]+\d+)""")
 FORMULA = re.compile(rb'<c r="([A-Z]+\d+)"([^<>]*)><f\b[^<>]*>(?:[^<]*</f>)?(?:<v>([^<]*))?')
 
 
@@ -32,11 +33,18 @@ def percent_cells(data: bytes, sheet: str) -> Cells:
         return _in_xlsx(archive, sheet) if "xl/styles.xml" in archive.namelist() else {}
 
 
-def unworked_formulas(data: bytes, sheet: str) -> list[str]:
-    """Their cells in an xlsx file. Libraries store no value with a formula, or 0 with every one."""
+def scan_xlsx(data: bytes, sheet: str) -> tuple[list[Merge], list[str]]:
+    """The merged cells, and those whose formulas were never worked out."""
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         content = archive.read(_member_of(archive, sheet))
         is_stale = b"fullCalcOnLoad" in archive.read("xl/workbook.xml")
+    ranges = MERGE.findall(content, max(content.rfind(b"sheetData>"), 0))
+    merges = [(cell_position(a.decode()), cell_position(b.decode())) for a, b in ranges]
+    return merges, _unworked_formulas(content, is_stale)
+
+
+def _unworked_formulas(content: bytes, is_stale: bool) -> list[str]:
+    """Libraries store no value with a formula, or 0 with every one."""
     found = FORMULA.findall(content) if b"</f>" in content else []
     are_placeholders = is_stale and all(value in (b"", b"0") for *_, value in found)
     return [

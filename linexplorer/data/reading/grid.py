@@ -1,9 +1,9 @@
 """What every kind of file is brought to before its columns are typed."""
 
-from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, islice, zip_longest
+from operator import countOf
 from typing import Any
 
 import polars as pl
@@ -14,7 +14,7 @@ from linexplorer.errors import InputError
 from linexplorer.progress import Progress
 
 MAX_CELLS = 500_000_000
-BATCH = 20_000
+BATCH = 2_000  # rows whose cells stay in the cache
 SAMPLE_ROWS = 500
 
 Values = Sequence[Any]
@@ -50,7 +50,9 @@ def grid_from_rows(
     top, left, bottom, right = options.corners
     end = min(filter(None, (bottom, options.last_row)), default=None)
     # Rows above the range are blanked and not dropped, so that the others keep their numbers.
-    rest = (row[left:right] if at >= top else [] for at, row in enumerate(islice(rows, end)))
+    rest: Iterator[Values] = islice(rows, end)
+    if options.range:
+        rest = (row[left:right] if at >= top else [] for at, row in enumerate(rest))
     first = list(islice(rest, max(top, options.header_row or 0) + SAMPLE_ROWS))
     spelled = [list(map(spell, row)) for row in first]
     layout = find_layout(spelled, options.header_row, spaced=separator == " ")
@@ -93,14 +95,16 @@ def frame_of(
 
 def _series(values: Values, spell: Spell) -> pl.Series:
     """Numbers if there is nothing else, since spelling and parsing them takes long."""
-    kinds = Counter(map(type, values))
-    blanks = values.count("") if kinds[str] else 0
+    kinds = set(map(type, values))
+    blanks = values.count("") if str in kinds else 0
     if blanks == len(values):
         return pl.Series([None] * blanks)
-    if kinds[float] + kinds[int] + blanks == len(values):
+    if kinds <= {float, int, str} and (
+        str not in kinds or countOf(map(type, values), str) == blanks
+    ):
         numbers = [None if each == "" else each for each in values] if blanks else values
         return pl.Series(numbers, dtype=pl.Float64)
-    return pl.Series(values if kinds[str] == len(values) else list(map(spell, values)))
+    return pl.Series(values if kinds == {str} else list(map(spell, values)))
 
 
 def _spelled(column: pl.Series, spell: Spell) -> pl.Series:

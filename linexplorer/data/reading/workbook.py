@@ -5,7 +5,8 @@ import io
 import re
 import zipfile
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from decimal import Decimal
 from functools import partial
 from typing import Any
@@ -17,7 +18,7 @@ from linexplorer.data.reading.formatting import (
     Merge,
     merges_in_ods,
     percent_cells,
-    unworked_formulas,
+    scan_xlsx,
 )
 from linexplorer.data.reading.grid import Grid, grid_from_rows
 from linexplorer.data.reading.options import ReadOptions, cell_position
@@ -26,6 +27,9 @@ from linexplorer.errors import InputError
 from linexplorer.progress import Progress
 from linexplorer.wording import count, listing
 
+Loaded = tuple[CalamineSheet, list[Merge], list[str]]
+"""A sheet, its merged cells, and its formulas that have no value."""
+
 _is_number = re.compile(r"-?\d[\d.e+-]*%?").fullmatch
 _could_be_thousands = re.compile(r"-?[1-9]\d{0,2}\.\d{3}").fullmatch
 
@@ -33,14 +37,14 @@ _could_be_thousands = re.compile(r"-?[1-9]\d{0,2}\.\d{3}").fullmatch
 def grid_from_workbook(data: bytes, name: str, options: ReadOptions, progress: Progress) -> Grid:
     with damage_reported(name, "a workbook"):
         members = _members(data, name)
-        tells_merges = "content.xml" not in members  # the library cannot for ods
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        sheet = _choose_sheet(book, name, options.sheet, tells_merges)
-        merges = sheet.merged_cell_ranges if tells_merges else merges_in_ods(data, sheet.name)
+        load = partial(_load, book, data, members)
+        sheet, merges, unworked = _choose_sheet(book, name, options.sheet, load)
         percentages = percent_cells(data, sheet.name)
-        unworked = unworked_formulas(data, sheet.name) if "xl/workbook.xml" in members else []
     progress(0.2)
-    rows = _filled_down(_blanked(_rows(sheet, percentages), unworked), merges)
+    rows = _rows(sheet, percentages)
+    rows = _blanked(rows, unworked) if unworked else rows
+    rows = _filled_down(rows, merges) if merges else rows
     grid = grid_from_rows(rows, sheet.total_height + 1, options, "", progress, _as_text)
     grid.sheets, grid.sheet = _worksheets(book), sheet.name
     if len(grid.sheets) > 1 and options.sheet is None:
@@ -68,11 +72,21 @@ def _worksheets(book: CalamineWorkbook) -> list[str]:
     return [sheet.name for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
 
 
+def _load(book: CalamineWorkbook, data: bytes, members: list[str], name: str) -> Loaded:
+    if "xl/workbook.xml" in members:
+        with ThreadPoolExecutor(1) as beside:
+            scan = beside.submit(scan_xlsx, data, name)
+            return book.get_sheet_by_name(name, load_merged_cells=False), *scan.result()
+    is_ods = "content.xml" in members
+    sheet = book.get_sheet_by_name(name, load_merged_cells=not is_ods)
+    return sheet, merges_in_ods(data, name) if is_ods else sheet.merged_cell_ranges, []
+
+
 def _choose_sheet(
-    book: CalamineWorkbook, name: str, wanted: str | None, with_merges: bool
-) -> CalamineSheet:
+    book: CalamineWorkbook, name: str, wanted: str | None, load: Callable[[str], Loaded]
+) -> Loaded:
     """The one that is asked for, or else the first visible one that holds some numbers."""
-    names, load = _worksheets(book), partial(book.get_sheet_by_name, load_merged_cells=with_merges)
+    names = _worksheets(book)
     if wanted is not None:
         alike = [each for each in names if each.strip().casefold() == wanted.strip().casefold()]
         if not alike:
@@ -83,11 +97,11 @@ def _choose_sheet(
         each.name for each in book.sheets_metadata if each.visible != SheetVisibleEnum.Visible
     }
     filled = []
-    for sheet in map(load, sorted(names, key=hidden.__contains__)):
-        rows = sheet.to_python(nrows=300)
+    for loaded in map(load, sorted(names, key=hidden.__contains__)):
+        rows = loaded[0].to_python(nrows=300)
         if sum(any(type(cell) in (int, float) for cell in row) for row in rows) > 1:
-            return sheet
-        filled += [sheet] * bool(rows)
+            return loaded
+        filled += [loaded] * bool(rows)
     if not filled:
         raise InputError(f"{name} is empty.")
     return filled[0]
@@ -99,7 +113,7 @@ def _rows(sheet: CalamineSheet, percentages: Cells) -> Iterator[list[Any]]:
         raise InputError(f"The sheet “{sheet.name}” is empty.")
     margin: list[Any] = [""] * sheet.start[1]
     for at, cells in enumerate(sheet.iter_rows()):
-        row = margin + cells
+        row = margin + cells if margin else cells
         for column in percentages.get(at, ()):
             if column < len(row) and type(value := row[column]) in (int, float):
                 row[column] = f"{_plain_number(Decimal(repr(value)).scaleb(2))}%"
