@@ -106,9 +106,3 @@ class Source:
 def _is_same(one: Column, other: Column) -> bool:
     mine, theirs = ((c.kind, tuple(c.levels), c.strays, c.question) for c in (one, other))
     return mine == theirs and np.array_equal(one.values, other.values, equal_nan=True)
-
-
-def for_another_file(options: Mapping[str, Any]) -> dict[str, Any]:
-    """The reading options that describe how a file is written, and not where its table lies."""
-    positions = ("sheet", "range", "header_row", "last_row", "types")
-    return {name: value for name, value in options.items() if name not in positions}

@@ -137,6 +137,10 @@ class Typist:
         levels = sorted_levels(tidy.drop_nulls().unique())
         if note := case_note(name, levels.to_list()):
             self.notes.append(note)
+        plain = levels.str.normalize("NFKC").str.strip_suffix(".")
+        if plain.n_unique() < len(levels):
+            one, other = levels.filter(plain == plain.filter(plain.is_duplicated())[0])[:2]
+            self.notes.append(f"Labels in “{name}” are nearly the same: “{one}”, “{other}”")
         codes = places_of(tidy, levels).gather(places)
         return Column(_vector(codes), "text", tuple(levels.to_list()))
 

@@ -140,7 +140,7 @@ def _time_of_day(name: str, parts: pl.DataFrame) -> tuple[pl.Series, list[str]]:
     """In days from midnight in UTC, or null; and notes."""
     hour = from_midnight(_number(pl.col("hour")), pl.col("half"))
     west = pl.col("zone_hour").str.starts_with("-").fill_null(False)
-    stated = pl.col("zone_hour").cast(pl.Float64)
+    stated = pl.col("zone_hour").cast(pl.Float64, strict=False)
     stated += (1 - 2 * west) * _number(pl.col("zone_minute")) / 60
     zone = pl.when(stated.is_null()).then(pl.col("zone").str.to_uppercase())
     zones = parts.select(zone).to_series().drop_nulls().unique().sort().to_list()

@@ -184,6 +184,11 @@ def test_every_answer_settles_its_question(read, cells, firsts):
     assert_array_equal(answered, firsts)
 
 
+@pytest.mark.parametrize("twin", ["No.", "Ｎｏ"])
+def test_labels_that_are_nearly_the_same_get_a_note(read, twin):
+    assert f"“No”, “{twin}”" in read(f"g,x\nNo,1\nYes,2\n{twin},4\n").notes[0]
+
+
 def test_na_can_be_kept_as_a_label(read):
     assert read("g,x\nNA,1\nZA,2\n", missing="not NA")["g"].tolist() == ["NA", "ZA"]
 
