@@ -103,7 +103,6 @@ def open_window(
         window = _show(Document.of(first_screen().source, *model), views)
     if path and is_later:
         window.open(path, options, formula, settings)
-    gc.freeze()  # or each full collection would hold the window while it scans every module
     gc.set_threshold(2000)  # from here on, collections are to be short and not rare
     with _closing_when_interrupted():
         _run_until_closed(window)
@@ -197,6 +196,8 @@ def _run_until_closed(window: "MainWindow") -> None:
     from PySide6.QtCore import QEventLoop
 
     earlier = set(_still_open()) - {window}
+    gc.freeze()  # or each full collection would hold the window while it scans every module
     while waited_for := set(_still_open()) - earlier:
         waited_for.pop().closed.connect((loop := QEventLoop()).quit)
         loop.exec()
+    gc.unfreeze()
