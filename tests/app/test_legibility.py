@@ -9,6 +9,7 @@ from PySide6.QtGui import QEnterEvent
 from PySide6.QtWidgets import QApplication, QToolButton
 
 from linexplorer_app.figures.parts import parts_of
+from linexplorer_app.plot.drawing.memo import Memo
 from linexplorer_app.plot.drawing.sketch import Sketch, text_box
 from tests.app.driving import CONTROL, choose, click, finish_work, key, pixels, plane_data, settle
 
@@ -180,3 +181,38 @@ def test_the_summary_explains_itself_once_the_mouse_is_there(open_window):
         QApplication.sendEvent(widget, QEnterEvent(QPointF(), QPointF(), QPointF()))
     assert "R²" in view.headline.toolTip()
     assert "standard error" in view.table.horizontalHeaderItem(2).toolTip().lower()
+
+
+def test_the_legend_keeps_off_a_lone_outlier_of_a_large_cloud(open_window):
+    random = np.random.default_rng(3)
+    x = random.random(50_000)
+    y = x + random.normal(0, 0.02, len(x))
+    x[777], y[777] = 0.0, 1.05
+    data = {"x": x, "y": y, "g": random.choice(["first", "second"], len(x))}
+    view = open_window(data, "y ~ x + g", ["scatter"]).view("scatter")
+    view.setFixedSize(500, 400)
+    finish_work(view.window())
+    pixels(view)
+    assert not view.panel.legend.box.contains(QPointF(*view.panel.position_of(777)))
+
+
+def test_the_name_of_an_influential_row_covers_no_other(open_window, monkeypatch):
+    x = np.r_[np.linspace(0, 1, 40), 2.0, 2.01, 2.06]
+    y = np.r_[np.sin(np.arange(40) * 7) / 4, 3, 3, 3.1]
+    view = open_window({"x": x, "y": y}, "y ~ x", ["influence"]).view("influence")
+    view.setFixedSize(700, 500)
+    names = [box for text, box in texts_in(view, monkeypatch) if text.endswith(("41", "42", "43"))]
+    points = [QPointF(*view.panel.position_of(row)) for row in (40, 41, 42)]
+    assert len(names) == 3
+    assert not any(box.adjusted(-4, -4, 4, 4).contains(at) for box in names for at in points)
+
+
+def test_long_ticks_of_the_plane_do_not_collide(open_window, monkeypatch):
+    a, b, y = np.random.default_rng(1).uniform(1e6, 1.4e6, (3, 60))
+    monkeypatch.setattr(Memo, "get", lambda memo, key, make: make())  # the cage is drawn each time
+    view = open_window({"a": a, "b": b, "y": y}, "y ~ a + b", ["plane"]).view("plane")
+    for size in ((500, 400), (800, 600), (1100, 700)):
+        view.setFixedSize(*size)
+        ticks = [box for text, box in texts_in(view, monkeypatch) if text.endswith(",000")]
+        assert len(ticks) > 4
+        assert not any(p.intersects(q) for p, q in combinations(ticks, 2))

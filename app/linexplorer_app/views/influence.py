@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
+from PySide6.QtCore import QRectF
 
 from linexplorer.analysis import influence
 from linexplorer.analysis.profiles import most_influential
@@ -72,10 +73,13 @@ class _Panel(FlatPanel):
     def _name(self, sketch: Sketch, labels: Labels, are_held: bool) -> None:
         table = self.snapshot.study.table
         rows = NO_ROWS if self.digest is None else table.rows_of(self.digest)
-        for row in rows[contains(self.snapshot.held, rows) == are_held].tolist():
-            if (at := self.position_of(row)) is not None:
-                words = Words(table.name_of_row(row), sketch.theme.ink, 11)
-                labels.put(at, words, (-1, 0), 9, backed=True)
+        rows = rows[contains(self.snapshot.held, rows) == are_held]
+        places = {row: at for row in rows.tolist() if (at := self.position_of(row)) is not None}
+        for x, y in places.values():
+            labels.reserve(QRectF(x - 5, y - 5, 10, 10))
+        for row, at in places.items():
+            words = Words(table.name_of_row(row), sketch.theme.ink, 11)
+            labels.put(at, words, (-1, 0), 9, backed=True)
 
 
 class InfluenceView(DiagnosticPlot):

@@ -107,6 +107,11 @@ class Cloud:
             alpha = marker.alpha if marker.fill and depth else 0.65
             picture.paint(sketch, picture.tally.discs, kind, marker.colour, deep, peak, alpha)
 
+    def outline(self) -> Rows:
+        if self._sample:
+            return self.rows[np.sort(self._sample.places[:10_000])]
+        return thinned(self.rows, 1000)
+
     def positions(self, place: Place, insist: bool) -> Pixels | None:
         census = self._counted(place, self._probed(place), np.inf if insist else 0.0)
         return census.pixels[:2] if census else None

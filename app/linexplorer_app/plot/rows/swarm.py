@@ -51,6 +51,9 @@ class Swarm(Protocol):
 
     def paint_points(self, sketch: Sketch, kind: int) -> None: ...
 
+    def outline(self) -> Rows:
+        """Few enough rows to place at once, among them the loneliest as far as they are known."""
+
     def positions(self, place: Place, insist: bool) -> NDArray[np.floating] | None:
         """Where each row is; without `insist`, None if that would take a pass over many rows."""
 
@@ -90,6 +93,9 @@ class Dots:
     def paint_points(self, sketch: Sketch, kind: int) -> None:
         if self.layers:
             sketch.dots(self.layers[kind][:2], self._look.markers[kind])
+
+    def outline(self) -> Rows:
+        return self.rows
 
     def positions(self, place: Place, insist: bool) -> Matrix | None:
         return place(self._batch)[0][:2] if len(self.rows) else None

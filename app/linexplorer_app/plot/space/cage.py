@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 
 import numpy as np
+from PySide6.QtCore import QRectF
 
 from linexplorer.arrays import Matrix, Vector
-from linexplorer_app.plot.drawing.sketch import Sketch, Stroke
+from linexplorer_app.plot.drawing.sketch import Sketch, Stroke, text_box
 from linexplorer_app.plot.drawing.words import Words
 from linexplorer_app.plot.space.camera import Camera
 from linexplorer_app.plot.space.ticks import Ruler
@@ -42,6 +43,7 @@ def paint_cage(sketch: Sketch, camera: Camera, rulers: Sequence[Ruler]) -> None:
         sketch.segments(starts, ends, stroke)
 
     leftmost = min(0, 1, key=lambda axis: camera.pixels(mixed(axis)[:, None])[0, 0])
+    written: list[QRectF] = []
     for axis, outward in enumerate((1, 0, leftmost)):
         if reach[axis] < 45:
             continue
@@ -55,7 +57,10 @@ def paint_cage(sketch: Sketch, camera: Camera, rulers: Sequence[Ruler]) -> None:
         labels = [Words(text, theme.muted, 11) for _, text in ticks[axis]]
         places = along(corner, axis, [value for value, _ in ticks[axis]])
         for place, words in zip(places.T, labels, strict=True):
-            sketch.text(place + 5 * normal, words, anchor)
+            room = text_box(at := place + 5 * normal, words, anchor)
+            if not any(map(room.adjusted(-3, 0, 3, 0).intersects, written)):  # at a corner
+                written.append(room)
+                sketch.text(at, words, anchor)
         widest = max((words.width for words in labels), default=0)
         place = ends.mean(axis=1) + normal * (12 + np.abs(normal) @ [widest, 13])
         title = Words(rulers[axis].title, theme.ink).elided(max(reach[axis], 120))

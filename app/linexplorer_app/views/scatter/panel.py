@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from linexplorer.arrays import Matrix, Rows, Vector, contains, thinned
+from linexplorer.arrays import Matrix, Rows, Vector, contains
 from linexplorer.model.observations import Batch
 from linexplorer.theory.correlation import Moments
 from linexplorer.wording import number
@@ -211,9 +211,9 @@ class ScatterPanel(SlicePanel, FlatPanel):
 
     def _paint_legend(self, sketch: Sketch, group: str) -> None:
         names = map(self.observations.table.column(group).spell, np.sort(self._levels()))
-        rows, points = self.observations.rows, None
-        if not (self.snapshot.is_moving or self.is_navigating):
-            points = self.place(self.snapshot.rows_now(thinned(rows, MOST_DOTS)))[0]
+        points = None
+        if self.points and not (self.snapshot.is_moving or self.is_navigating):
+            points = self.place(self.snapshot.rows_now(self.points.used.outline()))[0]
         self.legend.paint(sketch, self.frame, [*zip(self._markers(), names, strict=True)], points)
 
     def _halo(self) -> list[Stroke]:
