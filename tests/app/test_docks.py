@@ -5,7 +5,7 @@ import weakref
 from functools import partial
 
 import pytest
-from PySide6.QtCore import QEvent, QPoint
+from PySide6.QtCore import QEvent, QPoint, QTimer
 from PySide6.QtWidgets import QApplication
 
 from linexplorer_app.state import commands
@@ -128,3 +128,14 @@ def test_hidden_views_let_go_of_huge_data_and_come_back_as_they_were(open_window
     assert window.view("flexibility").kind.currentText() == "spline"
     settle()
     assert set(window.docks.open_names) == {"data", "flexibility"}
+
+
+def test_the_loop_turns_between_showing_a_new_fit_and_painting_it(open_window, monkeypatch):
+    window, order = open_window(plane_data(), "y ~ a", ["residuals"]), []
+    settle()
+    view = window.view("residuals")
+    monkeypatch.setattr(view.canvas, "paint_panels", lambda _: order.append("paint"))
+    window.workspace.changed.connect(lambda _: QTimer.singleShot(0, lambda: order.append("turn")))
+    commands.change_formula(window.workspace, lambda _: "y ~ a + g")
+    settle()
+    assert order[:2] == ["turn", "paint"]

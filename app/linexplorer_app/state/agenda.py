@@ -3,7 +3,8 @@
 from collections import deque
 from collections.abc import Callable
 
-from PySide6.QtCore import QObject, QTimer
+from PySide6.QtCore import QCoreApplication, QEvent, QObject, QTimer
+from PySide6.QtWidgets import QWidget
 
 
 class Agenda(QObject):
@@ -37,3 +38,26 @@ class Agenda(QObject):
             finally:
                 self._is_in_step = False
                 self._turn.start()
+
+
+class LatePaint(QObject):
+    """Qt paints straight after the work that calls for it. This lets input in between the two."""
+
+    def __init__(self, widget: QWidget) -> None:
+        super().__init__(widget)
+        self._widget = widget
+        self._turn = QTimer(self, singleShot=True, interval=0)
+        self._turn.timeout.connect(self._paint)
+
+    def hold(self) -> None:
+        """The window's next paint waits for the input and the timers that are due."""
+        self._widget.window().installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if is_paint := event.type() == QEvent.Type.UpdateRequest:
+            self._turn.start()
+        return is_paint
+
+    def _paint(self) -> None:
+        (window := self._widget.window()).removeEventFilter(self)
+        QCoreApplication.sendEvent(window, QEvent(QEvent.Type.UpdateRequest))

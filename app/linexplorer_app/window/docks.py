@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QApplication, QDockWidget, QMainWindow, QWidget
 
 from linexplorer_app.controls.basic import label
 from linexplorer_app.figures.catalogue import saved_places
+from linexplorer_app.state.agenda import LatePaint
 from linexplorer_app.state.snapshot import Snapshot
 from linexplorer_app.state.workspace import Workspace
 from linexplorer_app.view import View
@@ -57,6 +58,8 @@ class Docks(QMainWindow):
         self._workspace = workspace
         self.stock = Stock(self, workspace)
         self.stock.made.connect(self._adopt)
+        self._late_paint = LatePaint(self)
+        self._study = workspace.snapshot.study
         self._fit_view = ""
         self._unsized: Places = {}
         self._maximised: _Maximised | None = None
@@ -258,6 +261,7 @@ class Docks(QMainWindow):
     def _settle(self, layout_name: str | None) -> None:
         self.layout_name = layout_name
         self.stock.shed()
+        self._late_paint.hold()
         self._empty.setVisible(not self.open_names)
         QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
         self.rearranged.emit()
@@ -286,6 +290,9 @@ class Docks(QMainWindow):
     def _follow(self, snapshot: Snapshot) -> None:
         """A layout swaps the scatter plot for the plane, and back, as the model needs."""
         self.stock.shed()
+        before, self._study = self._study, snapshot.study
+        if snapshot.study is not before and not snapshot.is_moving:
+            self._late_paint.hold()
         if self.layout_name and self._is_outdated():
             self.prepare_layout(self.layout_name, self._swap)
 

@@ -75,8 +75,6 @@ class Stock(QObject):
         names, agenda = list(names), self._workspace.agenda
 
         def use() -> None:
-            self._room.setUpdatesEnabled(False)  # to paint them all takes a turn of its own
-            agenda.add(partial(self._room.setUpdatesEnabled, True))
             then()
             for name in self._spares.keys() & names:  # the user may have thought better of it
                 self._spares.pop(name).deleteLater()
