@@ -27,10 +27,8 @@ def measure(is_quick):
         with empty_window() as window:
             for name, step in _steps(window, size):
                 taken = waited_for(window, step)
-                obstacles = [
-                    view.obstacle.sentence for view in window.docks.on_screen if view.obstacle
-                ]
-                basis = "not yet done" if taken >= PATIENCE else " ".join(obstacles[:1])
+                is_blank = all(view.obstacle for view in window.docks.on_screen)
+                basis = "not yet done" if taken >= PATIENCE else "does not apply" * is_blank
                 yield Result(f"{name}, {size}", taken, basis=basis)
 
 
