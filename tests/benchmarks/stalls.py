@@ -95,7 +95,8 @@ def formula(window, text):
 
 
 def categorising(window):
-    yield "add a category", formula(window, f"{window.fit.formula} + C(g)")
+    yield "add a category", formula(window, f"{window.fit.formula} + factor(g)")
+    assert window.fit.design.categories
 
 
 def modelling(window):
@@ -103,8 +104,9 @@ def modelling(window):
         return partial(commands.change_model, window.workspace, partial(replace, method=name))
 
     frames.use(window, "Explore")
-    for text in ("y ~ x0", "y ~ x0 * C(g) + log(x1)", "y ~ x0 + x1"):
+    for text in ("y ~ x0", "y ~ x0 * factor(g) + log(x1)", "y ~ x0 + x1"):
         yield f"change the model to {text}", formula(window, text)
+        assert len(window.fit.model.variables) == text.count("x") + text.count("factor")
     for name in ("ridge", "lasso", "huber", "quantile", "ols"):
         yield f"change the method to {name}", method(Method(name))
 
