@@ -6,6 +6,7 @@ import pytest
 from PySide6.QtCore import QEvent, QObject, QPoint, QRectF
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication
+from threadpoolctl import threadpool_info, threadpool_limits
 
 from linexplorer_app.plot.drawing.pacing import CROWDED_SECONDS, LEAST_SECONDS, Slices
 from linexplorer_app.plot.rows import census
@@ -175,3 +176,18 @@ def test_a_cloud_follows_rare_rows_whose_line_alone_moves(open_window, qtbot, le
     assert window.fit.residuals[rare[1]] == pytest.approx(-4, abs=0.1)  # clear of the crowd
     assert not has_colour(view, at, view.snapshot.theme.paper, reach=0)
     window.workspace.cancel()
+
+
+def test_blas_keeps_to_one_thread_only_while_a_job_runs(qapp):
+    def threads(progress=None):
+        pools = (pool for pool in threadpool_info() if "numpy" in pool["filepath"])
+        return [pool["num_threads"] for pool in pools if pool["user_api"] == "blas"]
+
+    worker, seen = Worker(owner := QObject()), []
+    with threadpool_limits(2, "blas"):
+        if threads() != [2]:
+            pytest.skip("numpy has no pool of threads of its own")
+        worker.run(threads, seen.append, seen.append)
+        worker.wait()
+        assert (seen, threads()) == ([[1]], [2])
+    owner.deleteLater()

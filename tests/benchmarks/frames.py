@@ -15,7 +15,7 @@ import pyqtgraph as pg  # isort: skip
 from linexplorer_app import explore
 from linexplorer_app.plot.plot_view import PlotView
 from linexplorer_app.state import commands
-from linexplorer_app.state.worker import _Collector
+from linexplorer_app.state.worker import _Threads
 from linexplorer_app.window.layouts import EVERYDAY, LAYOUTS
 from tests.app.driving import handle_at
 from tests.benchmarks.measuring import Result
@@ -42,7 +42,7 @@ def is_at_rest():
     """It is asked in every turn, so it must not search the widgets."""
     windows = [w for w in QApplication.topLevelWidgets() if hasattr(w, "docks")]
     views = (v for w in windows for v in w.docks.on_screen if isinstance(v, PlotView))
-    is_busy = _Collector.threads or any(w.workspace.agenda.is_busy for w in windows)
+    is_busy = _Threads.threads or any(w.workspace.agenda.is_busy for w in windows)
     return not is_busy and all(v.canvas.is_complete for v in views)
 
 

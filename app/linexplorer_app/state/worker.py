@@ -6,8 +6,9 @@ import sys
 import threading
 import time
 from collections.abc import Callable
+from contextlib import ExitStack
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from typing import Any, ClassVar
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
@@ -26,21 +27,31 @@ class _Job:
     outcome: Any = None
 
 
-class _Collector:
-    """A garbage collection on another thread would destroy Qt objects there, and crash.
+@cache
+def _thread_pools() -> Any:
+    from threadpoolctl import ThreadpoolController
 
-    The threads also take short turns: a frame gives up the interpreter lock hundreds of times.
-    """
+    return ThreadpoolController()
+
+
+class _Threads:
+    """Sets the process up for jobs while there are any, and then puts it back as it was."""
 
     threads: ClassVar[set[threading.Thread]] = set()
-    was_enabled, usual_turn = True, sys.getswitchinterval()
+    _undo = ExitStack()
 
     @classmethod
     def start(cls, thread: threading.Thread) -> None:
         if not cls.threads:
-            cls.was_enabled = gc.isenabled()
-            gc.disable()
+            # A garbage collection on another thread would destroy Qt objects there, and crash.
+            if gc.isenabled():
+                cls._undo.callback(gc.enable)
+                gc.disable()
+            # A frame gives up the interpreter lock hundreds of times.
+            cls._undo.callback(sys.setswitchinterval, sys.getswitchinterval())
             sys.setswitchinterval(SHORT_TURN)
+            # Each small batch would wait for a BLAS thread whose core the window is using.
+            cls._undo.enter_context(_thread_pools().limit(limits=1, user_api="blas"))
         cls.threads.add(thread)
         thread.start()
 
@@ -49,9 +60,7 @@ class _Collector:
         thread.join()
         cls.threads.discard(thread)
         if not cls.threads:
-            sys.setswitchinterval(cls.usual_turn)
-            if cls.was_enabled:
-                gc.enable()
+            cls._undo.close()
 
 
 class Motion:
@@ -71,7 +80,7 @@ class Motion:
 def _abandon(running: list[tuple[_Job, threading.Thread]], *_: object) -> None:
     for job, thread in running:
         job.is_cancelled = True
-        _Collector.join(thread)
+        _Threads.join(thread)
     running.clear()
 
 
@@ -134,7 +143,7 @@ class Worker(QObject):
             return
         job, self._waiting, self.share_done = self._waiting, None, 0.0
         self._threads.append((job, threading.Thread(target=self._work, args=(job,), daemon=True)))
-        _Collector.start(self._threads[0][1])
+        _Threads.start(self._threads[0][1])
         self._watch.start()
 
     def _work(self, job: _Job) -> None:
@@ -159,7 +168,7 @@ class Worker(QObject):
 
     def _collect(self, job: _Job) -> None:
         self._watch.stop()
-        _Collector.join(self._threads.pop()[1])
+        _Threads.join(self._threads.pop()[1])
         self._start_next()
         outcome, job.outcome = job.outcome, None
         self.busy_changed.emit(self.is_busy)
