@@ -64,7 +64,7 @@ def write_script(
     heading = ["# Repeats an analysis that was made in linexplorer.", "#", comment(fit.formula)]
     if fit.model.is_selected:
         heading.append(comment("A search chose these terms, so the p-values are too small."))
-    return "\n\n".join(["\n".join(heading), *syntax.preamble(body), body]) + "\n"
+    return "\n\n".join(["\n".join(heading), *syntax.preamble(body), body + "\n"])
 
 
 def caution_for(study: Study, script: str) -> str:

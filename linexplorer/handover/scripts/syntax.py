@@ -29,6 +29,8 @@ class Syntax(ABC):
     def __init__(self, table: Table) -> None:
         self.table = table
         """With every row, the deleted and filtered ones too."""
+        self._long: list[str] = []
+        """Long lists, for the preamble. Each copy of so much text would hold up other threads."""
 
     def number(self, value: float) -> str:
         if math.isfinite(value):
@@ -63,6 +65,9 @@ class Syntax(ABC):
             is_long = last - first > 2
             items += [self.span(first, last)] if is_long else map(str, range(first, last + 1))
         return self.vector(items)
+
+    def _next_long_name(self) -> str:
+        return f"long{len(self._long) + 1}"
 
     def values(self, cells: Iterable[Cell]) -> str:
         return self.vector(map(self.literal, cells))
@@ -124,7 +129,7 @@ class Syntax(ABC):
 
     @abstractmethod
     def preamble(self, body: str) -> list[str]:
-        """The imports and functions that the rest needs."""
+        """The imports, functions and long lists that the rest needs."""
 
 
 def comment(text: str) -> str:

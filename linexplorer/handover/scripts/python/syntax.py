@@ -133,8 +133,10 @@ class Python(Syntax):
                 kind = "float" if column.is_numeric else "object"
                 code = f"pd.Series({self.values(column.cells().tolist())}, dtype={kind})"
             else:
-                words = "\n".join(filled(map(repr, column.values.tolist()), " "))
-                code = f'np.fromstring("""\n{words}\n""", sep=" ")'
+                code, lines = self._next_long_name(), filled(map(repr, column.values.tolist()), " ")
+                self._long.append(
+                    "\n".join([f'{code} = np.fromstring("""', *lines, '""", sep=" ")'])
+                )
                 if not column.is_numeric:
                     code = f"pd.Series({code}).map(dict(enumerate({self.values(column.levels)})))"
             written[wanted.name] = code
@@ -181,7 +183,7 @@ class Python(Syntax):
         code += "\n".join(functions)
         groups = ([line for start, line in g.items() if _uses(code, start)] for g in IMPORTS)
         defined = ["\n" + "\n\n\n".join(functions) + "\n"] * bool(functions)
-        return [*("\n".join(group) for group in groups if group), *defined]
+        return [*("\n".join(group) for group in groups if group), *defined, *self._long]
 
 
 def _uses(code: str, start: str) -> bool:

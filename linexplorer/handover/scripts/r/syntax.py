@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 
 from linexplorer.arrays import Rows
-from linexplorer.data.table import Table
 from linexplorer.handover.scripts.reading import Wanted
 from linexplorer.handover.scripts.syntax import MOST_LISTED, Cell, Syntax, filled
 from linexplorer.model.arithmetic import COMPARISONS, LOGIC, Constant
@@ -27,15 +26,11 @@ def is_speakable(name: str) -> bool:
 class R(Syntax):
     missing_number, missing_text, infinity, indent = "NA", "NA", "Inf", "  "
 
-    def __init__(self, table: Table) -> None:
-        super().__init__(table)
-        self._long: list[str] = []
-
     def vector(self, items: Iterable[str]) -> str:
         """Rscript parses a statement again at each of its lines, so a long one comes in pieces."""
         items = list(items)
         if len(items) > MOST_LISTED:
-            name = f"long{len(self._long) + 1}"
+            name = self._next_long_name()
             pieces = enumerate(filled(items, ", ", LONGEST_LINE), 1)
             lines = (f"{name}[[{k}]] <- c({piece})" for k, piece in pieces)
             self._long.append("\n".join([f"{name} <- list()", *lines]))
