@@ -1,17 +1,18 @@
 """Draws the plots of a report, and writes it as a web page or sets it on the pages of a PDF."""
 
+import base64
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QLocale, QRectF, QSizeF, Qt
-from PySide6.QtGui import QPageSize, QPainter, QPdfWriter, QTextDocument
+from PySide6.QtCore import QBuffer, QLocale, QRectF, QSizeF, Qt, QUrl
+from PySide6.QtGui import QImage, QImageReader, QPageSize, QPainter, QPdfWriter, QTextDocument
 
 from linexplorer.document.study import Study
 from linexplorer.errors import InputError
 from linexplorer.export.atomic import replacing
-from linexplorer.handover.report.blocks import Report
+from linexplorer.handover.report.blocks import WIDE, Report
 from linexplorer.handover.report.page import PRINT_WIDTH, Picture, as_html, pieces_to_print
 from linexplorer.progress import Progress, part_of, unwatched
 from linexplorer_app.figures.formats import write_pdf
@@ -38,8 +39,10 @@ def draw_for_report(
     """Without the user's own line, which is no part of the result."""
     study = replace(study, document=replace(study.document, guess=None))
     pictures: dict[str, Picture] = {}
+    zoom = PRINT_WIDTH / WIDE[0] if kind == "png" else 1.0  # no more dots than the page needs
     for done, (name, (width, height)) in enumerate(report.views.items()):
-        size, part = Size(width / 96, height / 96, "in"), part_of(progress, done, len(report.views))
+        size = Size(zoom * width / 96, zoom * height / 96, "in", zoom)
+        part = part_of(progress, done, len(report.views))
         pictures |= pictures_of(study, [name], kind, size, progress=part)
     return pictures
 
@@ -84,9 +87,19 @@ def _set_pages(pieces: Sequence[str], progress: Progress, writer: QPdfWriter) ->
                 y += part.height()
 
 
+class _Piece(QTextDocument):
+    def loadResource(self, kind: int, address: QUrl | str) -> QImage:
+        """Qt would decode the picture under the interpreter lock, and so hold the window."""
+        buffer = QBuffer()
+        buffer.setData(base64.b64decode(QUrl(address).path().partition(",")[2]))
+        image = QImageReader(buffer).read()
+        self.addResource(kind, address, image)
+        return image
+
+
 def _parts(piece: str, height: int) -> Iterator[tuple[QTextDocument, QRectF]]:
     """The whole of it, or a part for each page if it is longer than one."""
-    document = QTextDocument()
+    document = _Piece()
     document.setDefaultFont(print_font(12))
     document.setDocumentMargin(0)
     document.setUseDesignMetrics(True)
