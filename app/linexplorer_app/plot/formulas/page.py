@@ -60,7 +60,8 @@ class Page(Panel):
         if is_new := self.sections != self._structure:
             self._structure, self._flowed, self._is_ready = self.sections, None, False
             self.marks = []
-            self.catch_up()
+            if is_loaded() or snapshot.is_figure:  # the import waits until the view is painted
+                self.catch_up()
         if is_new or not snapshot.is_moving:
             self._likes, self._widths = [f.value for f in figures], [0.0] * len(figures)
             self._study = snapshot.study
