@@ -91,7 +91,7 @@ def animate_a_drag():
 def take_the_tour():
     with opened(layout="Guess the line") as window:
         drag_handle(window.view("scatter"), "Your line, handle 2", 0, -70)
-        press_button(window, "Hide the fit")
+        press_button(window, "Reveal the fit")
         keep(window, "guess")
     with opened("trees", "Volume ~ Girth + Height", side_panel=True) as window:
         keep(window, "plane")
