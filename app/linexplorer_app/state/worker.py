@@ -7,7 +7,7 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache, partial
 from typing import Any, ClassVar
 
@@ -15,7 +15,7 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from linexplorer.progress import Cancelled, Progress
 
-SHORT_TURN, STILL_AFTER = 0.0002, 0.25  # seconds
+SHORT_TURN, STILL_AFTER, LONGEST_WAIT = 0.0002, 0.25, 0.1  # seconds
 
 
 @dataclass(eq=False)
@@ -25,6 +25,8 @@ class _Job:
     failed: Callable[[Exception], None]
     is_cancelled: bool = False
     outcome: Any = None
+    gate: threading.Event = field(default_factory=threading.Event)
+    """Opened once the turn that asked for the job is over, which would else take twice as long."""
 
 
 @cache
@@ -80,6 +82,7 @@ class Motion:
 def _abandon(running: list[tuple[_Job, threading.Thread]], *_: object) -> None:
     for job, thread in running:
         job.is_cancelled = True
+        job.gate.set()
         _Threads.join(thread)
     running.clear()
 
@@ -154,6 +157,8 @@ class Worker(QObject):
                 raise Cancelled
             self.share_done = share
 
+        if not self._serves_motion:
+            job.gate.wait(LONGEST_WAIT)
         try:
             job.outcome = job.work(progress)
         except Exception as error:
@@ -163,11 +168,13 @@ class Worker(QObject):
             job.outcome.__cause__ = panic
 
     def _look(self) -> None:
-        if self._running and not self._running[1].is_alive():
-            self._collect(self._running[0])
+        if self._running:
+            job, thread = self._running
+            job.gate.set() if thread.is_alive() else self._collect(job)
 
     def _collect(self, job: _Job) -> None:
         self._watch.stop()
+        job.gate.set()
         _Threads.join(self._threads.pop()[1])
         self._start_next()
         outcome, job.outcome = job.outcome, None
