@@ -66,7 +66,8 @@ class Scale:
     def values_at(self, positions: Vector) -> Vector:
         if self.levels is None:
             return solve(self.expression, self.name, positions, {})
-        return self.codes.take(np.round(positions).astype(np.intp), mode="clip")
+        places = np.nan_to_num(positions).clip(0, len(self.codes) - 1)
+        return self.codes[places.round().astype(np.intp)]
 
     def widened(self, bounds: Matrix) -> Matrix:
         """Bounds for a plot along this scale, with room for every level of a category."""

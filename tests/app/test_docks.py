@@ -4,6 +4,7 @@ import gc
 import weakref
 from functools import partial
 
+import numpy as np
 import pytest
 from PySide6.QtCore import QEvent, QPoint, QTimer
 from PySide6.QtWidgets import QApplication
@@ -139,3 +140,14 @@ def test_the_loop_turns_between_showing_a_new_fit_and_painting_it(open_window, m
     commands.change_formula(window.workspace, lambda _: "y ~ a + g")
     settle()
     assert order[:2] == ["turn", "paint"]
+
+
+def test_a_view_that_is_destroyed_while_it_adds_sliders_is_freed(open_window):
+    columns = np.random.default_rng(1).random((21, 60))
+    window = open_window({f"x{j}": x for j, x in enumerate(columns)}, "x0 ~ .", ["summary"])
+    view = weakref.ref(window.view("profiler"))
+    window.docks.clear()
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    settle()
+    gc.collect()
+    assert view() is None

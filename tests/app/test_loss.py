@@ -210,3 +210,15 @@ def test_weights_are_in_the_gradient_and_the_hessian(open_window):
     view = open_window(DATA, "y ~ a", ["loss"], weights="b").view("loss")
     assert "−2XᵀW(y − Xβ)" in words(view)
     assert "2XᵀWX" in words(view)
+
+
+def test_earlier_tries_are_dropped_when_the_model_loses_a_column(open_window):
+    window = open_window(DATA | {"g": ["p", "q"] * 14 + ["r"] * 2}, "y ~ a + g", ["loss"])
+    workspace, loss = window.workspace, window.view("loss")
+    commands.set_guess(workspace, np.zeros(4))
+    workspace.set(hides_fit=True, selection=np.array([28, 29]))
+    pull(loss, 20, 0)
+    commands.toggle_exclusion(workspace)
+    settle()
+    assert len(window.fit.coef) == 3
+    assert not loss.obstacle

@@ -142,15 +142,17 @@ class Profiler(PlotView):
         self.sliders = sliders
         self._side.setWidget(holder)
 
-        def add(start: int) -> None:
-            if self.sliders is sliders:
-                for name, scale in islice(scales.items(), start, start + AT_ONCE):
-                    sliders[name] = self._slider(observations, scale)
-                    layout.insertWidget(layout.count() - 1, sliders[name])
-                if start + AT_ONCE < len(scales):
-                    QTimer.singleShot(0, self, partial(add, start + AT_ONCE))
+        def add() -> None:
+            for name, scale in islice(scales.items(), len(sliders), len(sliders) + AT_ONCE):
+                sliders[name] = self._slider(observations, scale)
+                layout.insertWidget(layout.count() - 1, sliders[name])
+            if len(sliders) < len(scales):
+                later.start()
 
-        add(0)
+        # It ends with the holder. A static `singleShot` that never fires would keep the view.
+        later = QTimer(holder, singleShot=True, interval=0)
+        later.timeout.connect(add)
+        add()
 
     def _slider(self, observations: Observations, scale: Scale) -> Slider:
         name, column = scale.name, observations.table.column(scale.name)

@@ -113,7 +113,8 @@ class Trial:
         assert threading.active_count() == 1, "a thread is left"
         gc.collect()
         alive = Counter(type(each) for each in gc.get_objects())
-        assert all(alive[view.load()] == 1 for view in VIEWS), "a destroyed view is kept"
+        odd = {view.name: alive[view.load()] for view in VIEWS if alive[view.load()] != 1}
+        assert not odd, f"each view should be alive once, not {odd}"
         # A dialog is made when it is first needed, and may then be kept: but only one of a kind.
         dialogs = window.findChildren(QDialog)
         assert len(set(map(type, dialogs))) == len(dialogs), f"dialogs pile up: {dialogs}"

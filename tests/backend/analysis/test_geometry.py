@@ -6,6 +6,7 @@ from numpy.testing import assert_allclose
 
 import linexplorer as lx
 from linexplorer.analysis.geometry import project
+from linexplorer.analysis.slices import Scale
 from tests.samples import sample
 
 
@@ -63,3 +64,9 @@ def test_the_picture_never_jumps_as_a_point_moves(n, p):
 def test_the_normal_equations_balance_for_a_high_polynomial():
     picture = project(lx.fit("dist ~ poly(speed, 15, raw = TRUE)", sample("cars")), centred=True)
     assert picture.columns[0].times_fitted == pytest.approx(picture.columns[0].times_y, rel=1e-8)
+
+
+def test_a_place_far_off_an_axis_of_levels_is_the_nearest_level():
+    fit = lx.fit("y ~ g", {"g": list("abcabc"), "y": [1, 2, 4, 2, 3, 3]})
+    scale = Scale.of(fit.design, "g")
+    assert list(scale.values_at(np.array([-1e30, 1.2, 1e30]))) == list(scale.codes)

@@ -189,7 +189,7 @@ class Loss(PlotView):
 
     def _tries(self, scene: Scene) -> list[tuple[Vector, float]]:
         """Where the user's line has come to rest since the fit was hidden."""
-        if (subject := scene.subject) != self._tried_on:
+        if (subject := (scene.subject, scene.fit.terms)) != self._tried_on:
             self._tried_on = subject
             self._tried.clear()
         if not (scene.is_blind and (guess := scene.snapshot.guess)):
