@@ -43,12 +43,14 @@ def anova(fit: Fit) -> Anova:
         sequential.append(np.sum(fit.coordinates[own, -1] ** 2))
         partial.append(_added_last(fit, own, containing))
     unit = np.nan if fit.estimate else fit.unit  # the squares only add up for least squares
+    with np.errstate(over="ignore"):  # the squares of numbers above 1e154 are infinite
+        sequential_ss, partial_ss = np.array([sequential, partial]) * unit * unit
     return Anova(
         fit,
         [unquoted(term_text(fit.model.terms[term])) for term in places],
         np.array([len(own) for own in places.values()]),
-        np.array(sequential) * unit * unit,
-        np.array(partial) * unit * unit,
+        sequential_ss,
+        partial_ss,
     )
 
 

@@ -70,3 +70,8 @@ def test_a_place_far_off_an_axis_of_levels_is_the_nearest_level():
     fit = lx.fit("y ~ g", {"g": list("abcabc"), "y": [1, 2, 4, 2, 3, 3]})
     scale = Scale.of(fit.design, "g")
     assert list(scale.values_at(np.array([-1e30, 1.2, 1e30]))) == list(scale.codes)
+
+
+def test_sums_of_squares_overflow_without_a_warning():
+    fit = lx.fit("y ~ x", {"x": [1, 2, 3, 4], "y": np.array([1, 3, 2, 5]) * 1e200})
+    assert list(fit.anova.sequential_ss) == [np.inf]
