@@ -18,6 +18,7 @@ from linexplorer_app.state import commands
 from linexplorer_app.state.worker import Worker
 from linexplorer_app.state.workspace import INSTANT_CELLS, Refused, Workspace
 
+QUICK_CELLS = INSTANT_CELLS / 10  # an edit of whole columns costs more than a fit
 EXAMPLES = 'For example: log(dose / mass), or ifelse(age >= 65, "old", "young").'
 
 
@@ -114,7 +115,7 @@ class SheetMenus:
 
     def set_filters(self, conditions: list[str], refused: Refused | None = None) -> None:
         document = self._workspace.document
-        is_slow = document.cells > INSTANT_CELLS / 10
+        is_slow = document.cells > QUICK_CELLS
         self._workspace.load(
             "filter", lambda _: columns.with_filters(document, conditions), is_slow, refused
         )
@@ -181,7 +182,7 @@ class SheetMenus:
                 )
             document = workspace.document
             self._worker.run(lambda _: edit(document, *texts), keep, refuse)
-            if document.cells <= INSTANT_CELLS / 10:
+            if document.cells <= QUICK_CELLS:
                 self._worker.wait()
             return False
 

@@ -109,7 +109,7 @@ class Cloud:
 
     def outline(self) -> Rows:
         if self._sample:
-            return self.rows[np.sort(self._sample.places[:10_000])]
+            return self.rows[self._sample.first(10_000)[0]]
         return thinned(self.rows, 1000)
 
     def positions(self, place: Place, insist: bool) -> Pixels | None:

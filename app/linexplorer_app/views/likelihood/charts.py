@@ -70,16 +70,10 @@ class _Chart(ChartPanel):
 
     def paint(self, sketch: Sketch) -> None:
         state, self._marks = self.state, list(self.marks(self.frame.box[0] @ ALONG))
-
-        def paint(sketch: Sketch) -> None:
-            self.frame.paint_on_paper(sketch, self.room)
-            with sketch.clipped(self.frame.area):
-                self.paint_chart(sketch)
-
         places, looks = zip(*self._marks, strict=True)
         sigmas = [_sigma_name(sigma, state) for sigma in _sigmas(state)]
         key = self._stillness.key(np.hstack(places)), looks, sigmas, self.frame.state
-        sketch.backdrop(self._picture, key, self.room, paint)
+        sketch.backdrop(self._picture, key, self.room, super().paint)
         at, colour = self.handles()[0].at, self.state.colour
         if self.snapshot.is_figure:
             sketch.dots(at, Marker(4.5, colour, sketch.theme.paper))
